@@ -1,0 +1,132 @@
+import { EvofeatError } from "./errors.js";
+import type { Progress, RunOptions } from "./interfaces.js";
+import type { Steps } from "./steps.js";
+
+const MILLISECONDS_BETWEEN_PAUSES = 20;
+
+/**
+ * Work that may move to another thread: a replicate, a fold, a slice. Input and output are plain data, typed arrays,
+ * views, and evofeat's estimators and models. A task's randomness comes from its input alone.
+ */
+export interface Task<Input, Output> {
+  /** Finds the task inside a worker. */
+  readonly name: string;
+  run(input: Input, context: FitContext): Promise<Output>;
+}
+
+/** One input of a task, with the context that reports its progress and carries the signal. */
+export interface Job<Input> {
+  readonly input: Input;
+  readonly context: FitContext;
+}
+
+/** Runs the jobs, calls `onDone` after each, and gives the outputs in the jobs' order. */
+export type TaskRunner = <Input, Output>(
+  task: Task<Input, Output>,
+  jobs: readonly Job<Input>[],
+  onDone: () => void,
+) => Promise<Output[]>;
+
+/** The key under which a pool holds its runner. Registered, so that separate bundles agree on it. */
+export const RUNNER: unique symbol = Symbol.for("evofeat.runner");
+
+/** A pool of worker threads, from `createWorkers`. */
+export interface Workers {
+  readonly [RUNNER]: TaskRunner;
+  /** Stops the threads. */
+  close(): Promise<void>;
+}
+
+export const runInPlace: TaskRunner = async (task, jobs, onDone) => {
+  const outputs = [];
+  for (const { input, context } of jobs) {
+    outputs.push(await task.run(input, context));
+    onDone();
+  }
+  return outputs;
+};
+
+// One clock for the thread, so that many short fits in a row also let the event loop turn.
+let lastPause = 0;
+
+/** What a fit hands down to the fits inside it: signal, progress and the task runner. */
+export class FitContext {
+  readonly signal: AbortSignal | undefined;
+  readonly onProgress: RunOptions["onProgress"];
+  readonly path: readonly string[];
+  readonly #workers: Workers | undefined;
+
+  constructor({ signal, onProgress, workers }: RunOptions = {}, path: readonly string[] = []) {
+    this.signal = signal;
+    this.onProgress = onProgress;
+    this.path = path;
+    this.#workers = workers;
+  }
+
+  /** The context of a named part of this fit. */
+  child(name: string): FitContext {
+    const { signal, onProgress } = this;
+    return new FitContext({ signal, onProgress, workers: this.#workers }, [...this.path, name]);
+  }
+
+  report(progress: Omit<Progress, "path">): void {
+    this.onProgress?.({ ...progress, path: this.path });
+  }
+
+  throwIfAborted(): void {
+    if (this.signal?.aborted) throw new EvofeatError("ABORTED", "The fit was aborted.", { cause: this.signal.reason });
+  }
+
+  /** Runs steps to their end, and lets the event loop turn between them. */
+  async run<T>(steps: Steps<T>): Promise<T> {
+    try {
+      for (;;) {
+        if (performance.now() - lastPause > MILLISECONDS_BETWEEN_PAUSES) {
+          await pause();
+          lastPause = performance.now();
+        }
+        this.throwIfAborted();
+        const step = steps.next();
+        if (step.done) {
+          this.throwIfAborted();
+          return step.value;
+        }
+      }
+    } finally {
+      // After an abort this runs the steps' own `finally` blocks, which give their Wasm memory back.
+      steps.return(undefined as T);
+    }
+  }
+
+  /**
+   * Runs a task on each input, on the workers if there are any. Progress is the stage "`unit`s", and each job's path
+   * gains "`unit` 1", "`unit` 2" and so on. Tasks inside a task run in place.
+   */
+  map<Input, Output>(task: Task<Input, Output>, inputs: readonly Input[], unit: string): Promise<Output[]> {
+    const { signal, onProgress } = this;
+    const jobs = inputs.map((input, index) => ({
+      input,
+      context: new FitContext({ signal, onProgress }, [...this.path, `${unit} ${index + 1}`]),
+    }));
+    let done = 0;
+    const report = (): void => this.report({ stage: `${unit}s`, done: done++, total: inputs.length });
+    report();
+    return (this.#workers?.[RUNNER] ?? runInPlace)(task, jobs, report);
+  }
+}
+
+/** Waits for one turn of the event loop, without a timer, which background tabs would slow to one a second. */
+function pause(): Promise<void> {
+  return new Promise((resolve) => {
+    if (typeof setImmediate === "function") {
+      setImmediate(resolve);
+      return;
+    }
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = (): void => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(null);
+  });
+}

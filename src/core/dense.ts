@@ -1,0 +1,84 @@
+import { Matrix } from "ml-matrix";
+import type { MatrixLike } from "./interfaces.js";
+
+/** The matrix that evofeat computes with: plain data, row-major. */
+export interface Dense {
+  readonly rows: number;
+  readonly columns: number;
+  readonly values: Float64Array;
+}
+
+export function zeros(rows: number, columns: number): Dense {
+  return { rows, columns, values: new Float64Array(rows * columns) };
+}
+
+export function tabulate(rows: number, columns: number, cell: (row: number, column: number) => number): Dense {
+  const result = zeros(rows, columns);
+  for (let i = 0, at = 0; i < rows; i++) for (let j = 0; j < columns; j++) result.values[at++] = cell(i, j);
+  return result;
+}
+
+export function identity(size: number): Dense {
+  const result = zeros(size, size);
+  for (let i = 0; i < size; i++) result.values[i * size + i] = 1;
+  return result;
+}
+
+/** A row of the matrix itself, not a copy. */
+export function rowOf({ columns, values }: Dense, row: number): Float64Array {
+  return values.subarray(row * columns, (row + 1) * columns);
+}
+
+export function pickRows(matrix: Dense, rows: ArrayLike<number>): Dense {
+  const result = zeros(rows.length, matrix.columns);
+  for (let i = 0; i < rows.length; i++) result.values.set(rowOf(matrix, rows[i]), i * matrix.columns);
+  return result;
+}
+
+/** Rows `from` up to `to` of the matrix itself, not a copy. */
+export function rowRange({ columns, values }: Dense, from: number, to: number): Dense {
+  return { rows: to - from, columns, values: values.subarray(from * columns, to * columns) };
+}
+
+/** Matrices of one width, each below the last. */
+export function stack(parts: readonly Dense[]): Dense {
+  const result = zeros(sum(parts.map((part) => part.rows)), parts[0].columns);
+  let at = 0;
+  for (const { values } of parts) {
+    result.values.set(values, at);
+    at += values.length;
+  }
+  return result;
+}
+
+export function toMatrix({ rows, columns, values }: Dense): Matrix {
+  const matrix = new Matrix(rows, columns);
+  for (let i = 0, at = 0; i < rows; i++) for (let j = 0; j < columns; j++) matrix.set(i, j, values[at++]);
+  return matrix;
+}
+
+export function fromMatrix(matrix: MatrixLike): Dense {
+  const result = zeros(matrix.rows, matrix.columns);
+  for (let i = 0; i < matrix.rows; i++) result.values.set(matrix.getRow(i), i * matrix.columns);
+  return result;
+}
+
+/** 0, 1, … count − 1. */
+export function range(count: number): Int32Array {
+  const indices = new Int32Array(count);
+  for (let i = 0; i < count; i++) indices[i] = i;
+  return indices;
+}
+
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i];
+  return total;
+}
+
+/** Where the largest value is. Ties go to the lowest index. */
+export function argmax(values: ArrayLike<number>): number {
+  let best = 0;
+  for (let i = 1; i < values.length; i++) if (values[i] > values[best]) best = i;
+  return best;
+}

@@ -1,0 +1,35 @@
+export type ErrorCode =
+  | "INVALID_DATA"
+  | "INVALID_LABELS"
+  | "INVALID_OPTION"
+  | "INVALID_MODEL"
+  | "INVALID_FILE"
+  | "LIMIT_EXCEEDED"
+  | "UNSUPPORTED"
+  | "ABORTED";
+
+/** Every failure that evofeat foresees. The message says what was found, where, and what to change. */
+export class EvofeatError extends Error {
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
+    super(message, options);
+    this.code = code;
+    // Code written for fetch() and streams knows a cancellation by this name.
+    this.name = code === "ABORTED" ? "AbortError" : "EvofeatError";
+  }
+}
+
+/** A caller's value as an error message shows it. */
+export function show(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value);
+  if (typeof value === "function") return "a function";
+  if (typeof value === "bigint") return `${value}n`;
+  if (Array.isArray(value)) return "an array";
+  return typeof value === "object" && value !== null ? "an object" : String(value);
+}
+
+/** "1 row", "2 rows". */
+export function counted(count: number, one: string, many: string = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}

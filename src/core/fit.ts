@@ -1,0 +1,130 @@
+import { FitContext, RUNNER } from "./context.js";
+import { counted, EvofeatError } from "./errors.js";
+import { BaseEstimator } from "./estimator.js";
+import type { Data, Estimator, Json, Label, Labels, RunOptions } from "./interfaces.js";
+import { type Encoded, encodeClasses, encodeLabels } from "./labels.js";
+import { BaseModel, type Facts } from "./model.js";
+import { anything, callable, checkOptions, type Rules } from "./options.js";
+import type { Steps } from "./steps.js";
+import { checkData, type DataRules } from "./to-view.js";
+import type { View } from "./view.js";
+
+/** The checked input of a fit that needs no labels. */
+export interface Unlabelled {
+  readonly view: View;
+  readonly context: FitContext;
+  /** Each row's group as an index, or null where rows are independent. */
+  readonly groupOf: Int32Array | null;
+  readonly featureNames: readonly string[] | null;
+  readonly metadata: Json;
+  /** Passed on to the model. A fit adds its own. */
+  readonly warnings: string[];
+}
+
+/** The checked input of a supervised fit. */
+export interface Training<L extends Label = Label> extends Unlabelled, Encoded<L> {}
+
+export const runRules: Rules<RunOptions> = {
+  onProgress: callable,
+  signal: {
+    expected: "an AbortSignal",
+    accepts: (value) => typeof (value as AbortSignal | null)?.aborted === "boolean",
+  },
+  workers: { expected: "a pool from createWorkers()", accepts: (value) => RUNNER in Object(value) },
+  groups: anything,
+  featureNames: {
+    expected: "an array of strings",
+    accepts: (value) => Array.isArray(value) && [...value].every((name) => typeof name === "string"),
+  },
+  metadata: anything,
+};
+
+/** The contexts of nested fits, by the run options that `fitNested` made for them. */
+const inherited = new WeakMap<RunOptions, FitContext>();
+
+/** Checks the arguments of a `fit` that needs no labels. */
+export async function beginUnlabelled(X: Data, run: RunOptions | undefined, rules?: DataRules): Promise<Unlabelled> {
+  const { groups, featureNames, metadata, ...rest } = checkOptions("fit", run, runRules);
+  const context = (run && inherited.get(run)) ?? new FitContext(rest);
+  const view = await context.run(checkData(X, rules));
+  if (view.rows === 1) throw new EvofeatError("INVALID_DATA", "X has only one row. Fitting needs at least two rows.");
+  if (featureNames !== undefined && featureNames.length !== view.columns) {
+    throw new EvofeatError(
+      "INVALID_OPTION",
+      `featureNames has ${counted(featureNames.length, "name")}, but X has ${counted(view.columns, "column")}. ` +
+        "Pass one for each column.",
+    );
+  }
+  await context.run(requireVariation(view));
+  return {
+    view,
+    context,
+    groupOf: groups === undefined ? null : encodeLabels(groups, view.rows, "groups").classOf,
+    featureNames: featureNames === undefined ? null : [...featureNames],
+    metadata: copyMetadata(metadata),
+    warnings: [],
+  };
+}
+
+/** Checks the arguments of a supervised `fit`. */
+export async function beginFit<L extends Label>(
+  X: Data,
+  y: Labels<L>,
+  run: RunOptions | undefined,
+  rules?: DataRules,
+): Promise<Training<L>> {
+  const input = await beginUnlabelled(X, run, rules);
+  const encoded = encodeClasses(y, input.view.rows);
+  if (encoded.classes.length === input.view.rows) {
+    input.warnings.push("Every class has one row, so the labels may be ids. Check that y holds classes.");
+  }
+  return { ...input, ...encoded };
+}
+
+/** What every model records of its fit. `options` are the estimator's, with each "auto" resolved. */
+export function factsOf<Options extends object>(input: Unlabelled, options: Options): Facts<Options> {
+  const { view, featureNames, metadata, warnings } = input;
+  return { options, featureCount: view.columns, featureNames, metadata, warnings: [...new Set(warnings)] };
+}
+
+/** Fits an estimator inside another fit, under that fit's context. */
+export function fitNested<Model>(
+  estimator: Estimator<Model>,
+  view: View,
+  y: Labels,
+  context: FitContext,
+  extra: Pick<RunOptions, "groups" | "featureNames"> = {},
+): Promise<Model> {
+  const run: RunOptions = { ...extra, signal: context.signal };
+  if (context.onProgress !== undefined) {
+    run.onProgress = (progress): void =>
+      context.onProgress?.({ ...progress, path: [...context.path, ...(progress.path ?? [])] });
+  }
+  inherited.set(run, context);
+  return estimator.fit(dataFor(estimator, view), y, run);
+}
+
+/** A view as an estimator or model can take it: evofeat's own read it in place, a user's gets a Matrix. */
+export function dataFor(receiver: object, view: View): Data {
+  return receiver instanceof BaseEstimator || receiver instanceof BaseModel ? view : view.toMatrix();
+}
+
+function* requireVariation(view: View): Steps<void> {
+  const first = view.getRow(0);
+  for (let row = 1; row < view.rows; row++) {
+    if (view.getRow(row).some((value, column) => value !== first[column])) return;
+    yield;
+  }
+  throw new EvofeatError(
+    "INVALID_DATA",
+    `All ${view.rows} rows of X are equal, so every column is constant and there is nothing to learn. Check how X was filled.`,
+  );
+}
+
+function copyMetadata(metadata: unknown): Json {
+  try {
+    return JSON.parse(JSON.stringify(metadata ?? null));
+  } catch (cause) {
+    throw new EvofeatError("INVALID_OPTION", "metadata cannot be written as JSON. Pass plain data.", { cause });
+  }
+}

@@ -1,0 +1,89 @@
+import { counted, EvofeatError, show } from "./errors.js";
+import type { Label, Labels } from "./interfaces.js";
+import { isList } from "./to-view.js";
+
+/** Labels as indices into their sorted, distinct values. */
+export interface Encoded<L extends Label = Label> {
+  readonly classes: readonly L[];
+  /** Each row's index into `classes`. */
+  readonly classOf: Int32Array;
+  /** The rows in each class. */
+  readonly counts: Int32Array;
+}
+
+/** Past this many different fractions, labels are measurements however often each repeats. */
+const MOST_FRACTIONS = 30;
+
+export function isLabel(value: unknown): value is Label {
+  return typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
+}
+
+/** Numbers by value, strings by code unit, false before true. */
+export function compareLabels(a: Label, b: Label): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** Checks and encodes labels or group ids. `name` is what the caller knows them as. */
+export function encodeLabels<L extends Label>(y: Labels<L>, rows?: number, name: string = "y"): Encoded<L> {
+  if (!isList(y)) throw invalid(`${name} is ${show(y)}. Pass an array with one value for each row.`);
+  if (rows !== undefined && y.length !== rows) {
+    throw invalid(`${name} has ${counted(y.length, "value")}, but X has ${counted(rows, "row")}. Pass one for each row.`);
+  }
+  const distinct = new Set<L>();
+  for (let row = 0; row < y.length; row++) {
+    const label = y[row];
+    if (!isLabel(label)) {
+      throw invalid(`${name} has ${show(label)} at row ${row}. Use a string, a finite number or a boolean.`);
+    }
+    if (typeof label !== typeof y[0]) {
+      throw invalid(
+        `${name} mixes types: row 0 is the ${typeof y[0]} ${show(y[0])}, ` +
+          `and row ${row} is the ${typeof label} ${show(label)}. Convert them all to one type.`,
+      );
+    }
+    distinct.add(label);
+  }
+  const classes = [...distinct].sort(compareLabels);
+  const indexOf = new Map(classes.map((label, index) => [label, index]));
+  const classOf = Int32Array.from(y, (label) => indexOf.get(label) as number);
+  return { classes, classOf, counts: countClasses(classOf, classes.length) };
+}
+
+/** Encodes labels that a classifier can learn from. */
+export function encodeClasses<L extends Label>(y: Labels<L>, rows: number): Encoded<L> {
+  const encoded = encodeLabels(y, rows);
+  const { classes } = encoded;
+  if (classes.length < 2) {
+    throw invalid(`y has only one class, ${show(classes[0])}. Learning needs rows from at least two classes.`);
+  }
+  const fractions = classes.filter((label) => typeof label === "number" && !Number.isInteger(label));
+  if (fractions.length > MOST_FRACTIONS || (fractions.length > 3 && 2 * classes.length > rows)) {
+    throw invalid(
+      `y has ${fractions.length} different fractions, such as ${fractions[0]}, so this looks like regression. ` +
+        "evofeat classifies: group the values into classes, or pass them as strings if they are names.",
+    );
+  }
+  return encoded;
+}
+
+export function countClasses(classOf: Int32Array, classCount: number): Int32Array {
+  const counts = new Int32Array(classCount);
+  for (const index of classOf) counts[index]++;
+  return counts;
+}
+
+/** The rows of each class, in order. */
+export function rowsByClass(classOf: Int32Array, classCount: number): number[][] {
+  const rows = Array.from({ length: classCount }, (): number[] => []);
+  for (let row = 0; row < classOf.length; row++) rows[classOf[row]].push(row);
+  return rows;
+}
+
+/** The values at the given places. */
+export function pick(values: ArrayLike<number>, places: ArrayLike<number>): Int32Array {
+  return Int32Array.from(places, (place) => values[place]);
+}
+
+function invalid(message: string): EvofeatError {
+  return new EvofeatError("INVALID_LABELS", message);
+}

@@ -1,0 +1,144 @@
+import { counted, EvofeatError, show } from "./errors.js";
+import type { Data, FlatData, MatrixLike } from "./interfaces.js";
+import { finish, type Steps } from "./steps.js";
+import { View } from "./view.js";
+
+/** Squares and their sums must stay finite. */
+const LARGEST_VALUE = 1e150;
+const CELLS_PER_STEP = 1 << 20;
+const INTEGER_ARRAYS = [Uint8Array, Uint8ClampedArray, Int8Array, Uint16Array, Int16Array, Uint32Array, Int32Array];
+
+export interface DataRules {
+  /** The width that a model was fitted on. */
+  readonly columns?: number;
+  /** Lets NaN, null, undefined and holes through, as NaN. */
+  readonly missing?: boolean;
+}
+
+/** Checks any form of X and gives a view of it. A view that was checked before costs nothing. */
+export function toView(X: Data, rules: DataRules = {}): View {
+  return finish(checkData(X, rules));
+}
+
+/** `toView` in steps, for a fit. */
+export function* checkData(X: Data, { columns, missing = false }: DataRules = {}): Steps<View> {
+  const view = X instanceof View ? X : uncheckedView(X);
+  if (columns !== undefined && view.columns !== columns) {
+    throw invalid(
+      `X has ${counted(view.columns, "column")}, but the model was fitted on ${columns}. ` +
+        "Pass the same columns in the same order.",
+    );
+  }
+  if (view.complete || (missing && X instanceof View)) return view;
+
+  const lines = [...view.lines];
+  const rowsPerStep = Math.ceil(CELLS_PER_STEP / view.columns);
+  let complete = true;
+  for (let row = 0; row < view.rows; row++) {
+    if (!isSound(lines[row], view.columnIndex)) {
+      lines[row] = markMissing(view, row, missing);
+      complete = false;
+    }
+    if ((row + 1) % rowsPerStep === 0) yield;
+  }
+  return new View({ ...view, lines, complete });
+}
+
+function isSound(line: ArrayLike<number>, index: Int32Array | null): boolean {
+  if (index !== null) return index.every((column) => Math.abs(line[column]) <= LARGEST_VALUE);
+  if (line instanceof Float64Array || line instanceof Float32Array) return areFloatsSound(line);
+  return INTEGER_ARRAYS.some((kind) => line instanceof kind) || areValuesSound(line);
+}
+
+// Two loops, so that the engine sees few kinds of array in each and keeps both fast.
+function areFloatsSound(line: Float64Array | Float32Array): boolean {
+  for (let j = 0; j < line.length; j++) if (!(Math.abs(line[j]) <= LARGEST_VALUE)) return false;
+  return true;
+}
+
+function areValuesSound(line: ArrayLike<unknown>): boolean {
+  for (let j = 0; j < line.length; j++) {
+    const value = line[j];
+    if (typeof value !== "number" || !(Math.abs(value) <= LARGEST_VALUE)) return false;
+  }
+  return true;
+}
+
+/** A copy of a row with NaN for each missing cell. Throws at the first cell that is not allowed. */
+function markMissing(view: View, row: number, allowed: boolean): Float64Array {
+  const line: ArrayLike<unknown> = view.lines[row];
+  const copy = new Float64Array(line.length);
+  for (let j = 0; j < view.columns; j++) {
+    const column = view.columnIndex?.[j] ?? j;
+    const value = line[column];
+    const isMissing = value === null || value === undefined || Number.isNaN(value);
+    if (typeof value === "number" && Math.abs(value) <= LARGEST_VALUE) copy[column] = value;
+    else if (isMissing && allowed) copy[column] = Number.NaN;
+    else {
+      const advice = isMissing
+        ? "Fill missing values first, such as with a Pipeline that starts with Impute."
+        : typeof value === "number"
+          ? `Values must be finite and at most ${LARGEST_VALUE} in size.`
+          : "Convert every cell to a number.";
+      throw invalid(`X has ${show(value)} at row ${view.rowIndex?.[row] ?? row}, column ${column}. ${advice}`);
+    }
+  }
+  return copy;
+}
+
+function uncheckedView(X: unknown): View {
+  const lines = linesOf(X);
+  if (lines.length === 0) throw invalid("X is empty: it has no rows. Pass at least one.");
+  if (typeof lines[0] === "number") {
+    throw invalid("X is one flat row of numbers, but must be a list of rows. For a single row, pass [row].");
+  }
+  for (let row = 0; row < lines.length; row++) {
+    const line = lines[row];
+    if (!isList(line)) throw invalid(`Row ${row} of X is ${show(line)}. Each row must be an array of numbers.`);
+    const width = (lines[0] as ArrayLike<unknown>).length;
+    if (line.length !== width) {
+      throw invalid(
+        `Row ${row} of X has ${counted(line.length, "column")}, but row 0 has ${width}. Give every row the same columns.`,
+      );
+    }
+  }
+  const rows = lines as ArrayLike<number>[];
+  if (rows[0].length === 0) throw invalid("X is empty: its rows have no columns. Pass at least one.");
+  return new View({ columns: rows[0].length, lines: rows, rowIndex: null, columnIndex: null, complete: false });
+}
+
+function linesOf(X: unknown): ArrayLike<unknown> {
+  if (isList(X)) return X;
+  const table = (X ?? {}) as Partial<FlatData & MatrixLike & { data: unknown }>;
+  const { rows = Number.NaN, columns = Number.NaN, values } = table;
+  if (Number.isInteger(rows) && Number.isInteger(columns) && rows >= 0 && columns >= 0) {
+    // A Matrix keeps its rows in `data`. Its views and wrappers do not, and are copied.
+    if (table.getRow !== undefined) {
+      const { data } = table;
+      const ownRows = Array.isArray(data) && data.length === rows && data[0] instanceof Float64Array;
+      return ownRows ? data : Array.from({ length: rows }, (_, row) => table.getRow?.(row));
+    }
+    if (isList(values)) return splitRows(values, rows, columns);
+  }
+  throw invalid(`X is ${show(X)}. Pass an array of rows, an ml-matrix Matrix, or { rows, columns, values }.`);
+}
+
+function splitRows(values: ArrayLike<unknown>, rows: number, columns: number): unknown[] {
+  if (values.length !== rows * columns) {
+    throw invalid(`X.values has ${values.length} numbers, but ${rows} rows of ${columns} need ${rows * columns}.`);
+  }
+  return Array.from({ length: columns === 0 ? Math.min(rows, 1) : rows }, (_, row) =>
+    Array.isArray(values)
+      ? values.slice(row * columns, (row + 1) * columns)
+      : (values as Float64Array).subarray(row * columns, (row + 1) * columns),
+  );
+}
+
+/** An array or a typed array. */
+export function isList(value: unknown): value is ArrayLike<unknown> {
+  return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
+}
+
+function invalid(message: string): EvofeatError {
+  return new EvofeatError("INVALID_DATA", message);
+}

@@ -27,7 +27,9 @@ export function compareLabels(a: Label, b: Label): number {
 export function encodeLabels<L extends Label>(y: Labels<L>, rows?: number, name: string = "y"): Encoded<L> {
   if (!isList(y)) throw invalid(`${name} is ${show(y)}. Pass an array with one value for each row.`);
   if (rows !== undefined && y.length !== rows) {
-    throw invalid(`${name} has ${counted(y.length, "value")}, but X has ${counted(rows, "row")}. Pass one for each row.`);
+    throw invalid(
+      `${name} has ${counted(y.length, "value")}, but X has ${counted(rows, "row")}. Pass one for each row.`,
+    );
   }
   const distinct = new Set<L>();
   for (let row = 0; row < y.length; row++) {

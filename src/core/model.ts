@@ -55,5 +55,7 @@ export function frozen<T>(value: T): T {
 }
 
 function describeCustom(_name: string, value: unknown): unknown {
-  return typeof value === "function" || typeof (value as { fit?: unknown } | null)?.fit === "function" ? "custom" : value;
+  return typeof value === "function" || typeof (value as { fit?: unknown } | null)?.fit === "function"
+    ? "custom"
+    : value;
 }

@@ -64,7 +64,10 @@ export function checkOptions<Options extends object>(
     }
     const rule = rules[name as keyof Options];
     if (value !== undefined && !rule.accepts(value)) {
-      throw new EvofeatError("INVALID_OPTION", `The option ${name} of ${owner} is ${show(value)}. Use ${rule.expected}.`);
+      throw new EvofeatError(
+        "INVALID_OPTION",
+        `The option ${name} of ${owner} is ${show(value)}. Use ${rule.expected}.`,
+      );
     }
     return value !== undefined;
   });

@@ -18,4 +18,7 @@ export function testNeeding(present, reason) {
     );
 }
 
-export const testWithData = testNeeding(existsSync(sharedData), "needs the data sets: set EVOFEAT_DATA to their folder");
+export const testWithData = testNeeding(
+  existsSync(sharedData),
+  "needs the data sets: set EVOFEAT_DATA to their folder",
+);

@@ -1,0 +1,7 @@
+// Kernels take raw pointers and sizes, allocate nothing and keep no state. src/kernels/arena.ts owns the memory.
+export * from "./math";
+
+/** Where the memory that the arena may hand out begins. */
+export function heapBase(): usize {
+  return __heap_base;
+}

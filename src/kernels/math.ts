@@ -1,0 +1,21 @@
+import type { Dense } from "../core/dense.js";
+import { withArena } from "./arena.js";
+
+/** Math.exp, but the same to the last bit on every engine. */
+export function exp(x: number): number {
+  return withArena(({ kernels }) => kernels.exp(x));
+}
+
+/** Math.log, but the same to the last bit on every engine. */
+export function log(x: number): number {
+  return withArena(({ kernels }) => kernels.log(x));
+}
+
+/** Each row of `sharpness` × scores as probabilities. A row needs one finite score; −Infinity gives 0. */
+export function softmax({ rows, columns, values }: Dense, sharpness: number = 1): Dense {
+  return withArena((arena) => {
+    const scores = arena.put(values);
+    arena.kernels.softmaxRows(scores, rows, columns, sharpness);
+    return { rows, columns, values: arena.f64(scores, values.length).slice() };
+  });
+}

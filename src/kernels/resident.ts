@@ -1,0 +1,45 @@
+import { Arena } from "./arena.js";
+
+/** Beside the largest single item, which always stays. */
+const BUDGET_BYTES = 32 << 20;
+
+/** A model's immutable data, and how it is laid out in memory. `place` returns its address. */
+export interface Resident {
+  readonly key: object;
+  place(arena: Arena): number;
+}
+
+let shared: Arena | undefined;
+let addresses = new WeakMap<object, number>();
+let largest = 0;
+
+/**
+ * Lends the arena that keeps recently used models in memory, so that repeated predictions copy no model data.
+ * When they outgrow the budget all are dropped, and those still in use return on their next call.
+ * `work` is synchronous and does not call this again.
+ */
+export function withResidents<T>(residents: readonly Resident[], work: (arena: Arena, addresses: number[]) => T): T {
+  shared ??= new Arena();
+  const arena = shared;
+  if (arena.top > BUDGET_BYTES + largest) {
+    arena.top = arena.kernels.heapBase();
+    addresses = new WeakMap();
+    largest = 0;
+  }
+  const placed = residents.map(({ key, place }) => {
+    let address = addresses.get(key);
+    if (address === undefined) {
+      const before = arena.top;
+      address = place(arena);
+      addresses.set(key, address);
+      largest = Math.max(largest, arena.top - before);
+    }
+    return address;
+  });
+  const floor = arena.top;
+  try {
+    return work(arena, placed);
+  } finally {
+    arena.top = floor;
+  }
+}

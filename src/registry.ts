@@ -1,0 +1,41 @@
+import { EvofeatError, show } from "./core/errors.js";
+import type { BaseEstimator } from "./core/estimator.js";
+import type { Classifier, Estimator, Transformer } from "./core/interfaces.js";
+import { type Loader, openSaved, parseSaved, type Saved } from "./core/load.js";
+import type { BaseModel } from "./core/model.js";
+
+interface Method {
+  /** Takes an estimator's `options`, with any estimators among them already built. */
+  create(options: never): BaseEstimator<object> & Estimator;
+  readonly load: Loader;
+}
+
+/** Every method, by the name that saved models, workers and the command use. */
+export const methods: Readonly<Record<string, Method>> = {};
+
+export function createEstimator(method: string, options: object = {}): BaseEstimator<object> & Estimator {
+  if (!Object.hasOwn(methods, method)) {
+    const known = Object.keys(methods).join(", ");
+    throw new EvofeatError("INVALID_OPTION", `There is no method ${show(method)}. Use one of ${known}.`);
+  }
+  return methods[method].create(options as never);
+}
+
+/** What `loadModel` gives unless told the type: a model has those of these methods that its estimator gave it. */
+export type LoadedModel = BaseModel & Classifier & Transformer;
+
+/** Rebuilds a model from the text that `JSON.stringify(model)` gave, or from that text parsed. */
+export function loadModel<Model extends BaseModel = LoadedModel>(saved: string | object): Model {
+  return load(parseSaved(saved)) as Model;
+}
+
+function load(saved: Saved): BaseModel {
+  const { method, facts, state } = openSaved(saved);
+  if (!Object.hasOwn(methods, method)) {
+    throw new EvofeatError(
+      "INVALID_MODEL",
+      `The saved model has the method ${show(method)}, which this release does not know. Upgrade evofeat.`,
+    );
+  }
+  return methods[method].load(state, facts, load);
+}

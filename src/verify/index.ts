@@ -1,0 +1,2 @@
+export type { Check, Verification } from "./check.js";
+export { verifyKernels } from "./verify-kernels.js";

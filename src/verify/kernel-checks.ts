@@ -1,0 +1,5 @@
+import type { KernelCheck } from "./check.js";
+import { mathChecks } from "./math-checks.js";
+
+/** Every kernel beside its reference. `verifyKernels` and the property tests both run this list. */
+export const kernelChecks: readonly KernelCheck[] = [...mathChecks];

@@ -1,0 +1,71 @@
+import { argmax, sum } from "../core/dense.js";
+import { EvofeatError, show } from "../core/errors.js";
+import type { Data, Estimator, Label, Labels } from "../core/interfaces.js";
+import { checkOptions, estimator, oneOf } from "../core/options.js";
+import {
+  type CrossValidateOptions,
+  type CrossValidation,
+  crossValidateRules,
+  makePlan,
+  requireEstimator,
+  runPlan,
+} from "./cross-validate.js";
+import { pairedTTest } from "./significance.js";
+
+export interface CompareOptions<L extends Label = Label> extends CrossValidateOptions<L> {
+  /** "corrected", the default, allows for the overlap of training sets. "plain" does not, and finds too much. */
+  test?: "corrected" | "plain";
+}
+
+export interface Compared<L extends Label = Label> extends CrossValidation<L> {
+  readonly name: string;
+  /** Two-sided, from a paired t-test against the best. Null for the best itself, and with only one split. */
+  readonly pValue: number | null;
+}
+
+export interface Comparison<L extends Label = Label> {
+  /** The name with the highest mean; the first of equals. */
+  readonly best: string;
+  /** In the order given. */
+  readonly methods: Compared<L>[];
+}
+
+/** Cross-validates each estimator on the same splits, and tests each against the best. */
+export async function compare<L extends Label>(
+  estimators: Readonly<Record<string, Estimator>>,
+  X: Data,
+  y: Labels<L>,
+  options?: CompareOptions<L>,
+): Promise<Comparison<L>> {
+  const entries = typeof estimators === "object" ? Object.entries(estimators ?? {}) : [];
+  if (entries.length === 0 || estimator.accepts(estimators)) {
+    throw new EvofeatError(
+      "INVALID_OPTION",
+      "compare was given no named estimators. Pass an object such as { svm: new SVM(), befe: new BEFE() }.",
+    );
+  }
+  for (const [name, value] of entries) requireEstimator(value, `The method ${show(name)}`);
+  const rules = { test: oneOf("corrected", "plain"), ...crossValidateRules };
+  const { test = "corrected", ...rest } = checkOptions("compare", options, rules);
+  const plan = await makePlan(X, y, rest);
+
+  const results: CrossValidation<L>[] = [];
+  for (const [name, method] of entries) {
+    try {
+      results.push(await runPlan(method, plan, plan.context.child(name)));
+    } catch (cause) {
+      if (!(cause instanceof EvofeatError) || cause.code === "ABORTED") throw cause;
+      throw new EvofeatError(cause.code, `${name}: ${cause.message}`, { cause });
+    }
+  }
+
+  const best = argmax(results.map(({ mean }) => mean));
+  const size = (side: "train" | "test"): number => sum(plan.splits.map((split) => split[side].length));
+  const overlap = test === "plain" ? 0 : size("test") / size("train");
+  const methods = results.map((result, at) => ({
+    name: entries[at][0],
+    pValue: at === best || plan.splits.length < 2 ? null : pairedTTest(result.scores, results[best].scores, overlap),
+    ...result,
+  }));
+  return { best: entries[best][0], methods };
+}

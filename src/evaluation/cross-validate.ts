@@ -1,0 +1,129 @@
+import type { FitContext } from "../core/context.js";
+import { type Dense, pickRows, range, stack, sum, toMatrix } from "../core/dense.js";
+import { EvofeatError, show } from "../core/errors.js";
+import { beginFit, runRules } from "../core/fit.js";
+import type { Split } from "../core/folds.js";
+import type { Data, Estimator, Label, Labels, RunOptions } from "../core/interfaces.js";
+import { checkOptions, estimator as estimatorRule, flag, type Rules } from "../core/options.js";
+import { checkSplits } from "./check-splits.js";
+import { type Dataset, foldTask } from "./fold.js";
+import { type Metric, metricRule, requireScorable, scoreOf, type Tested } from "./scoring.js";
+import { meanAndDeviation } from "./significance.js";
+import { defaultSplits } from "./splits.js";
+
+export interface CrossValidateOptions<L extends Label = Label> extends RunOptions {
+  /** Default: five stratified folds that keep `groups` whole. */
+  splits?: readonly { readonly train: ArrayLike<number>; readonly test: ArrayLike<number> }[];
+  /** Default "accuracy". */
+  metric?: Metric<L>;
+  /** Keeps each split's model. Default false. */
+  keepModels?: boolean;
+}
+
+/** One split's rows and results. */
+export interface Fold<L extends Label = Label> extends Split, Tested<L> {}
+
+/** `truth`, `predictions` and `probabilities` hold the test rows of all splits, in the order of `rows`. */
+export interface CrossValidation<L extends Label = Label, Model = object> extends Tested<L> {
+  /** One for each split. */
+  readonly scores: number[];
+  readonly mean: number;
+  /** The sample deviation of the scores. */
+  readonly deviation: number;
+  /** Spent fitting and predicting, summed over the splits. */
+  readonly milliseconds: number;
+  readonly classes: readonly L[];
+  /** The tested rows of X in rising order, each as often as it was tested. For k folds: every row, once. */
+  readonly rows: number[];
+  readonly folds: Fold<L>[];
+  /** One for each split, under `keepModels`. */
+  readonly models: Model[] | null;
+  readonly warnings: string[];
+}
+
+/** The checked data, splits and options, which any number of estimators can then run on. */
+export interface Plan<L extends Label> {
+  readonly dataset: Dataset;
+  readonly splits: readonly Split[];
+  readonly metric: Metric<L>;
+  readonly keepModels: boolean;
+  readonly context: FitContext;
+  readonly warnings: readonly string[];
+}
+
+export const crossValidateRules: Rules<CrossValidateOptions> = {
+  splits: {
+    expected: "a list of { train, test }, such as stratifiedFolds(y, { folds: 10 })",
+    accepts: (value) => Array.isArray(value) && value.length > 0,
+  },
+  metric: metricRule,
+  keepModels: flag,
+  ...runRules,
+};
+
+/** Fits the estimator on each split's training rows alone, and scores it on that split's test rows. */
+export async function crossValidate<L extends Label, Model extends object = object>(
+  estimator: Estimator<Model>,
+  X: Data,
+  y: Labels<L>,
+  options?: CrossValidateOptions<L>,
+): Promise<CrossValidation<L, Model>> {
+  requireEstimator(estimator, "The first argument of crossValidate");
+  const plan = await makePlan(X, y, checkOptions("crossValidate", options, crossValidateRules));
+  return runPlan(estimator, plan, plan.context);
+}
+
+export function requireEstimator(value: unknown, place: string): void {
+  if (estimatorRule.accepts(value)) return;
+  throw new EvofeatError("INVALID_OPTION", `${place} is ${show(value)} with no fit. Use ${estimatorRule.expected}.`);
+}
+
+export async function makePlan<L extends Label>(
+  X: Data,
+  y: Labels<L>,
+  { splits: given, metric = "accuracy", keepModels = false, ...run }: CrossValidateOptions<L>,
+): Promise<Plan<L>> {
+  // Missing cells pass here, so that a Pipeline can fill them from each split's own training rows.
+  const training = await beginFit(X, y, run, { missing: true });
+  const { view, classes, context, groupOf, featureNames, metadata, warnings } = training;
+  const splits = checkSplits(given ?? defaultSplits(training, groupOf), training);
+  const labels = Array.from(y);
+  requireScorable(metric, splits, labels);
+  const inner = { groups: run.groups && Array.from(run.groups), featureNames: featureNames ?? undefined, metadata };
+  return { dataset: { view, y: labels, classes, run: inner }, splits, metric, keepModels, context, warnings };
+}
+
+export async function runPlan<L extends Label, Model extends object>(
+  estimator: Estimator<Model>,
+  { dataset, splits, metric, keepModels, warnings }: Plan<L>,
+  context: FitContext,
+): Promise<CrossValidation<L, Model>> {
+  const inputs = splits.map((split) => ({ estimator, dataset, split, keepModel: keepModels }));
+  const outputs = await context.map(foldTask, inputs, "fold");
+  const [y, classes] = [dataset.y as L[], dataset.classes as L[]];
+  const folds = outputs.map(({ predictions, probabilities }, at) => ({
+    ...splits[at],
+    truth: splits[at].test.map((row) => y[row]),
+    predictions: predictions as L[],
+    probabilities: probabilities && toMatrix(probabilities),
+  }));
+  const scores = folds.map((fold) => scoreOf(metric, fold, classes));
+
+  const tested = splits.flatMap(({ test }) => test);
+  const order = Array.from(range(tested.length)).sort((a, b) => tested[a] - tested[b]);
+  const predictions = folds.flatMap((fold) => fold.predictions);
+  const parts = outputs.map(({ probabilities }) => probabilities);
+  return {
+    scores,
+    ...meanAndDeviation(scores),
+    milliseconds: sum(outputs.map(({ milliseconds }) => milliseconds)),
+    classes,
+    rows: order.map((at) => tested[at]),
+    truth: order.map((at) => y[tested[at]]),
+    predictions: order.map((at) => predictions[at]),
+    probabilities: parts.includes(null) ? null : toMatrix(pickRows(stack(parts as Dense[]), order)),
+    folds,
+    models: keepModels ? outputs.map(({ model }) => model as Model) : null,
+    warnings: [...new Set([...warnings, ...outputs.flatMap((output) => output.warnings)])],
+  };
+}

@@ -1,5 +1,6 @@
 export type { Workers } from "./core/context.js";
 export { type ErrorCode, EvofeatError } from "./core/errors.js";
+export type { Split } from "./core/folds.js";
 export type {
   Classifier,
   Data,
@@ -11,5 +12,11 @@ export type {
   RunOptions,
   Transformer,
 } from "./core/interfaces.js";
+export { type Compared, type CompareOptions, type Comparison, compare } from "./evaluation/compare.js";
+export { type CrossValidateOptions, type CrossValidation, crossValidate } from "./evaluation/cross-validate.js";
+export { accuracy, balancedAccuracy, confusionMatrix } from "./evaluation/label-metrics.js";
+export { averagePrecision, precisionRecallCurve, rocAuc, rocCurve } from "./evaluation/ranking-metrics.js";
+export type { Metric } from "./evaluation/scoring.js";
+export { perClassSplits, stratifiedFolds } from "./evaluation/splits.js";
 export { useKernels } from "./kernels/module.js";
 export { type LoadedModel, loadModel } from "./registry.js";

@@ -1,5 +1,7 @@
 // Kernels take raw pointers and sizes, allocate nothing and keep no state. src/kernels/arena.ts owns the memory.
+export * from "./algebra";
 export * from "./math";
+export * from "./prototypes";
 
 /** Where the memory that the arena may hand out begins. */
 export function heapBase(): usize {

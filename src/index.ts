@@ -1,3 +1,4 @@
+export { NearestMean, type NearestMeanModel } from "./classifiers/nearest-mean.js";
 export type { Workers } from "./core/context.js";
 export { type ErrorCode, EvofeatError } from "./core/errors.js";
 export type { Split } from "./core/folds.js";

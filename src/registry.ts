@@ -1,3 +1,4 @@
+import { loadNearestMean, NearestMean } from "./classifiers/nearest-mean.js";
 import { EvofeatError, show } from "./core/errors.js";
 import type { BaseEstimator } from "./core/estimator.js";
 import type { Classifier, Estimator, Transformer } from "./core/interfaces.js";
@@ -11,7 +12,9 @@ interface Method {
 }
 
 /** Every method, by the name that saved models, workers and the command use. */
-export const methods: Readonly<Record<string, Method>> = {};
+export const methods: Readonly<Record<string, Method>> = {
+  "nearest-mean": { create: (options) => new NearestMean(options), load: loadNearestMean },
+};
 
 export function createEstimator(method: string, options: object = {}): BaseEstimator<object> & Estimator {
   if (!Object.hasOwn(methods, method)) {

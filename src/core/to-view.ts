@@ -4,7 +4,7 @@ import { finish, type Steps } from "./steps.js";
 import { View } from "./view.js";
 
 /** Squares and their sums must stay finite. */
-const LARGEST_VALUE = 1e150;
+const LARGEST_VALUE = 1e120;
 const CELLS_PER_STEP = 1 << 20;
 const INTEGER_ARRAYS = [Uint8Array, Uint8ClampedArray, Int8Array, Uint16Array, Int16Array, Uint32Array, Int32Array];
 

@@ -1,5 +1,7 @@
+import { algebraChecks } from "./algebra-checks.js";
 import type { KernelCheck } from "./check.js";
 import { mathChecks } from "./math-checks.js";
+import { prototypeChecks } from "./prototype-checks.js";
 
 /** Every kernel beside its reference. `verifyKernels` and the property tests both run this list. */
-export const kernelChecks: readonly KernelCheck[] = [...mathChecks];
+export const kernelChecks: readonly KernelCheck[] = [...algebraChecks, ...mathChecks, ...prototypeChecks];

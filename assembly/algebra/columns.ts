@@ -1,0 +1,73 @@
+// Column by column over a row-major f64 panel, at 8-byte alignment.
+import { addScaled, bytesOf } from "./vector";
+
+/** x ← (f(x) − centre)·factor, where f(x) is x, or with `root` sign(x − origin)·√|x − origin|. */
+export function scaleColumns(
+  panel: usize,
+  rows: i32,
+  columns: i32,
+  root: bool,
+  origin: f64,
+  centre: usize,
+  factor: usize,
+): void {
+  const origins = f64x2.splat(origin);
+  const signs = f64x2.splat(-0.0);
+  const paired = bytesOf(columns & ~1);
+  for (let i = 0; i < rows; i++, panel += bytesOf(columns)) {
+    for (let at: usize = 0; at < paired; at += 16) {
+      let x = v128.load(panel + at);
+      if (root) {
+        x = f64x2.sub(x, origins);
+        x = v128.or(f64x2.sqrt(f64x2.abs(x)), v128.and(x, signs));
+      }
+      v128.store(panel + at, f64x2.mul(f64x2.sub(x, v128.load(centre + at)), v128.load(factor + at)));
+    }
+    if (columns & 1) {
+      let x = load<f64>(panel + paired);
+      if (root) x = copysign(sqrt(abs(x - origin)), x - origin);
+      store<f64>(panel + paired, (x - load<f64>(centre + paired)) * load<f64>(factor + paired));
+    }
+  }
+}
+
+/** Lowers `low` and raises `high` to take in each column's values. */
+export function widenRanges(panel: usize, rows: i32, columns: i32, low: usize, high: usize): void {
+  const paired = bytesOf(columns & ~1);
+  for (let i = 0; i < rows; i++, panel += bytesOf(columns)) {
+    for (let at: usize = 0; at < paired; at += 16) {
+      const x = v128.load(panel + at);
+      v128.store(low + at, f64x2.pmin(v128.load(low + at), x));
+      v128.store(high + at, f64x2.pmax(v128.load(high + at), x));
+    }
+    if (columns & 1) {
+      const x = load<f64>(panel + paired);
+      store<f64>(low + paired, min(load<f64>(low + paired), x));
+      store<f64>(high + paired, max(load<f64>(high + paired), x));
+    }
+  }
+}
+
+/** Adds row i to row classOf[i] (i32) of `sums`, which has `stride` values a row, and its squares to `squares`. */
+export function addMoments(
+  panel: usize,
+  rows: i32,
+  columns: i32,
+  classOf: usize,
+  sums: usize,
+  stride: i32,
+  squares: usize,
+): void {
+  const paired = bytesOf(columns & ~1);
+  for (let i = 0; i < rows; i++, panel += bytesOf(columns)) {
+    addScaled(sums + bytesOf(stride) * load<i32>(classOf + 4 * i), panel, 1, columns);
+    for (let at: usize = 0; at < paired; at += 16) {
+      const x = v128.load(panel + at);
+      v128.store(squares + at, f64x2.add(v128.load(squares + at), f64x2.mul(x, x)));
+    }
+    if (columns & 1) {
+      const x = load<f64>(panel + paired);
+      store<f64>(squares + paired, load<f64>(squares + paired) + x * x);
+    }
+  }
+}

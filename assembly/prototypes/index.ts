@@ -1,0 +1,2 @@
+export { addBrierScores } from "./brier";
+export { prototypeDistances } from "./distances";

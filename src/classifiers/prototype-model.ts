@@ -1,0 +1,144 @@
+import type { Matrix } from "ml-matrix";
+import { type Dense, pickRows, range, rowOf, stack, toMatrix, zeros } from "../core/dense.js";
+import { EvofeatError, show } from "../core/errors.js";
+import type { Classifier, Data, Label, Labels } from "../core/interfaces.js";
+import { compareLabels, type Encoded, encodeLabels } from "../core/labels.js";
+import type { Saved } from "../core/load.js";
+import { BaseModel, type Facts, frozen } from "../core/model.js";
+import { between, checkOptions } from "../core/options.js";
+import type { View } from "../core/view.js";
+import type { Verdict } from "./nearest-rule.js";
+
+const CELLS_PER_BATCH = 1 << 20;
+
+/** The classes, and each one's mean in a model's features. */
+export interface Prototypes<L extends Label = Label> {
+  readonly classes: readonly L[];
+  readonly means: Dense;
+}
+
+export interface PredictOptions {
+  /** A row farther than this from the class it would get is a stranger, and gets null. */
+  maxDistance?: number;
+}
+
+/** A model that maps rows to features and gives each the class of the nearest prototype. */
+export abstract class PrototypeModel<L extends Label, Options extends object>
+  extends BaseModel<Options>
+  implements Classifier<L>
+{
+  readonly classes: readonly L[];
+  readonly #means: Dense;
+
+  constructor(method: string, facts: Facts<Options>, { classes, means }: Prototypes<L>) {
+    super(method, facts);
+    this.classes = frozen([...classes]);
+    this.#means = means;
+  }
+
+  /** The features of a batch of checked rows. */
+  protected abstract embed(view: View): Dense;
+  protected abstract judge(features: Dense): Verdict;
+  /** The same model with other prototypes. */
+  protected abstract withPrototypes(prototypes: Prototypes<L>): PrototypeModel<L, Options>;
+
+  predict(X: Data): L[];
+  predict(X: Data, options: PredictOptions): (L | null)[];
+  predict(X: Data, options?: PredictOptions): (L | null)[] {
+    const limit = Number.POSITIVE_INFINITY;
+    const { maxDistance = limit } = checkOptions("predict", options, { maxDistance: between(0, limit) });
+    return this.#verdicts(X, ({ winners, distances }) =>
+      Array.from(winners, (winner, row) => (rowOf(distances, row)[winner] > maxDistance ? null : this.classes[winner])),
+    ).flat();
+  }
+
+  predictProba(X: Data): Matrix {
+    return toMatrix(stack(this.#verdicts(X, (verdict) => verdict.probabilities())));
+  }
+
+  /** Each row's distance to each of `classes`. */
+  distances(X: Data): Matrix {
+    return toMatrix(stack(this.#verdicts(X, (verdict) => verdict.distances)));
+  }
+
+  /** A model with the same features that also knows the classes of y. A class it knew gets its prototype from X alone. */
+  withClasses(X: Data, y: Labels<L>): this {
+    const view = this.check(X);
+    const added = encodeLabels(y, view.rows);
+    if (typeof added.classes[0] !== typeof this.classes[0]) {
+      throw new EvofeatError(
+        "INVALID_LABELS",
+        `y holds labels such as ${show(added.classes[0])}, but the model's are ${typeof this.classes[0]}s. Convert them.`,
+      );
+    }
+    const means = stack([this.#means, featureMeans(view, added, (rows) => this.embed(rows))]);
+    const rowByClass = new Map([...this.classes, ...added.classes].map((label, row) => [label, row]));
+    return this.#keeping(rowByClass, means);
+  }
+
+  /** A model with the same features that no longer knows these classes. */
+  withoutClasses(labels: Labels<L>): this {
+    const rowByClass = new Map(this.classes.map((label, row) => [label, row]));
+    for (const label of encodeLabels(labels, undefined, "labels").classes) {
+      if (!rowByClass.delete(label)) {
+        throw new EvofeatError("INVALID_LABELS", `The model has no class ${show(label)}. Name some of model.classes.`);
+      }
+    }
+    if (rowByClass.size === 0) {
+      throw new EvofeatError("INVALID_LABELS", "That would remove every class of the model. Keep at least one.");
+    }
+    return this.#keeping(rowByClass, this.#means);
+  }
+
+  #keeping(rowByClass: ReadonlyMap<L, number>, means: Dense): this {
+    const classes = [...rowByClass.keys()].sort(compareLabels);
+    const rows = classes.map((label) => rowByClass.get(label) as number);
+    return this.withPrototypes({ classes, means: pickRows(means, rows) }) as this;
+  }
+
+  #verdicts<T>(X: Data, read: (verdict: Verdict) => T): T[] {
+    return Array.from(batches(this.check(X)), ({ first, rows }) => {
+      const verdict = this.judge(this.embed(rows));
+      requireFinite(verdict.distances, first);
+      return read(verdict);
+    });
+  }
+}
+
+/** A view in batches of rows, so that the features of a long table are never all in memory. */
+export function* batches(view: View): Generator<{ first: number; rows: View }> {
+  const size = Math.min(1024, 4 * Math.ceil(CELLS_PER_BATCH / view.columns / 4));
+  for (let first = 0; first < view.rows; first += size) {
+    const indices = range(Math.min(size, view.rows - first)).map((row) => first + row);
+    yield { first, rows: view.rows <= size ? view : view.selectRows(indices) };
+  }
+}
+
+/** Results overflow only where a row is hundreds of orders of magnitude from the training rows. */
+export function requireFinite(result: Dense, firstRow: number): Dense {
+  const at = result.values.findIndex((value) => !(Math.abs(value) < 1e150));
+  if (at < 0) return result;
+  throw new EvofeatError(
+    "INVALID_DATA",
+    `Row ${firstRow + Math.floor(at / result.columns)} of X is too far from the training rows to compute with. Check its units.`,
+  );
+}
+
+function featureMeans(view: View, { classOf, counts }: Encoded, embed: (rows: View) => Dense): Dense {
+  let means: Dense | undefined;
+  for (const { first, rows } of batches(view)) {
+    const features = requireFinite(embed(rows), first);
+    means ??= zeros(counts.length, features.columns);
+    for (let row = 0; row < features.rows; row++) {
+      const own = classOf[first + row];
+      const mean = rowOf(means, own);
+      for (const [column, value] of rowOf(features, row).entries()) mean[column] += value / counts[own];
+    }
+  }
+  return means as Dense;
+}
+
+export function loadPrototypes(saved: Saved, width: number): Prototypes {
+  const classes = saved.field("classes").classes();
+  return { classes, means: saved.field("means").dense({ rows: classes.length, columns: width }) };
+}

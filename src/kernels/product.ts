@@ -1,0 +1,163 @@
+import { type Dense, zeros } from "../core/dense.js";
+import type { Steps } from "../core/steps.js";
+import { type Panel, panels, View } from "../core/view.js";
+import { type Arena, roundUp, withArenaSteps } from "./arena.js";
+import { panelLoader, placeScaling, type Scaling } from "./panel.js";
+import { withResidents } from "./resident.js";
+
+/** Two strips of this depth fit the first-level cache. */
+const DEPTH = 256;
+/** The result is built in tiles of this side, so memory does not grow with the factors. */
+const TILE = 1024;
+/** The strips of this many lines fit the second-level cache. */
+const BLOCK = 256;
+/** Lines are read this many at a time, to be packed while they are still in the cache. */
+const BATCH = 64;
+
+/** A view as a factor of a product, read in panels. */
+export interface Operand {
+  readonly view: View;
+  readonly scaling?: Scaling;
+  readonly transposed?: boolean;
+}
+
+export type Factor = Dense | Operand;
+
+export function transposed(factor: Factor): Operand {
+  const operand = operandOf(factor);
+  return { ...operand, transposed: !operand.transposed };
+}
+
+function operandOf(factor: Factor): Operand {
+  return "view" in factor ? factor : { view: View.of(factor) };
+}
+
+function shapeOf({ view, transposed }: Operand): { rows: number; columns: number } {
+  return transposed ? { rows: view.columns, columns: view.rows } : view;
+}
+
+/** Gives a function that packs a panel of the operand into strips: its rows are the lines, its columns the depth. */
+function packer(arena: Arena, operand: Operand, placedScaling?: number): (panel: Panel, strips: number) => void {
+  const load = panelLoader(arena, operand.view, operand.scaling, placedScaling);
+  const batch = operand.transposed ? BLOCK : BATCH;
+  const scratch = arena.reserve(8 * batch * DEPTH);
+  return ({ row, rows, column, columns: depth }, strips): void => {
+    for (let first = 0; first < rows; first += batch) {
+      const lines = Math.min(batch, rows - first);
+      const target = strips + 8 * first * depth;
+      if (operand.transposed) {
+        load({ row: column, rows: depth, column: row + first, columns: lines }, scratch);
+        arena.kernels.packStrips(scratch, lines, depth, 1, lines, target);
+      } else {
+        load({ row: row + first, rows: lines, column, columns: depth }, scratch);
+        arena.kernels.packStrips(scratch, lines, depth, depth, 1, target);
+      }
+    }
+  };
+}
+
+function copyOut(arena: Arena, sums: number, stride: number, tile: Panel, result: Dense): void {
+  const values = arena.f64(sums, tile.rows * stride);
+  for (let i = 0; i < tile.rows; i++) {
+    const line = values.subarray(i * stride, i * stride + tile.columns);
+    result.values.set(line, (tile.row + i) * result.columns + tile.column);
+  }
+}
+
+/** A·Bᵀ. Where they are one operand, only the lower triangle is sure to be filled. */
+function productOfRows(a: Operand, b: Operand): Steps<Dense> {
+  return withArenaSteps(function* (arena) {
+    const { rows, columns: length } = shapeOf(a);
+    const result = zeros(rows, shapeOf(b).rows);
+    const [height, stride] = [rows, result.columns].map((side) => roundUp(Math.min(side, TILE), 4));
+    const packLeft = packer(arena, a);
+    const packRight = a === b ? packLeft : packer(arena, b);
+    const left = arena.reserve(8 * height * DEPTH);
+    const right = arena.reserve(8 * stride * DEPTH);
+    const sums = arena.reserve(8 * height * stride);
+
+    for (const tile of panels(result, TILE, TILE)) {
+      if (a === b && tile.column > tile.row) continue;
+      const onDiagonal = a === b && tile.column === tile.row;
+      arena.f64(sums, height * stride).fill(0);
+      for (let column = 0; column < length; column += DEPTH) {
+        const depth = Math.min(DEPTH, length - column);
+        packLeft({ row: tile.row, rows: tile.rows, column, columns: depth }, left);
+        if (!onDiagonal) packRight({ row: tile.column, rows: tile.columns, column, columns: depth }, right);
+        for (let first = 0; first < tile.columns; first += BLOCK) {
+          const block = (onDiagonal ? left : right) + 8 * first * depth;
+          for (let line = onDiagonal ? first : 0; line < tile.rows; line += 4) {
+            const count = Math.ceil(Math.min(BLOCK, (onDiagonal ? line + 4 : tile.columns) - first) / 4);
+            const corner = sums + 8 * (line * stride + first);
+            arena.kernels.multiplyStrips(left + 8 * line * depth, block, count, depth, corner, stride);
+          }
+          yield;
+        }
+      }
+      copyOut(arena, sums, stride, tile, result);
+    }
+    return result;
+  });
+}
+
+/** A·B */
+export function multiply(a: Factor, b: Factor): Steps<Dense> {
+  return productOfRows(operandOf(a), transposed(b));
+}
+
+/** A·Aᵀ, in half the time of `multiply`. */
+export function* gram(factor: Factor): Steps<Dense> {
+  const operand = operandOf(factor);
+  const result = yield* productOfRows(operand, operand);
+  const { rows: size, values } = result;
+  for (let i = 0; i < size; i++) {
+    for (let j = 0; j < i; j++) values[j * size + i] = values[i * size + j];
+    if (i % BLOCK === 0) yield;
+  }
+  return result;
+}
+
+/** The scaled view times a model's basis, which stays packed in memory from one call to the next. */
+export function project(view: View, basis: Dense, scaling?: Scaling): Dense {
+  const stride = roundUp(basis.columns, 4);
+  const placeBasis = (arena: Arena): number => {
+    const strips = arena.reserve(8 * stride * basis.rows);
+    const kept = arena.top;
+    const pack = packer(arena, transposed(basis));
+    for (const panel of panels({ rows: basis.columns, columns: basis.rows }, basis.columns, DEPTH)) {
+      pack(panel, strips + 8 * stride * panel.column);
+    }
+    arena.top = kept;
+    return strips;
+  };
+  const residents = [{ key: basis, place: placeBasis }];
+  const scalings =
+    scaling === undefined ? [] : [{ key: scaling, place: (arena: Arena) => placeScaling(arena, scaling) }];
+
+  return withResidents([...residents, ...scalings], (arena, [strips, placedScaling]) => {
+    const result = zeros(view.rows, basis.columns);
+    const pack = packer(arena, { view, scaling }, placedScaling);
+    const left = arena.reserve(8 * BATCH * DEPTH);
+    const sums = arena.reserve(8 * BATCH * stride);
+    for (const batch of panels(result, BATCH, result.columns)) {
+      arena.f64(sums, roundUp(batch.rows, 4) * stride).fill(0);
+      for (let column = 0; column < view.columns; column += DEPTH) {
+        const depth = Math.min(DEPTH, view.columns - column);
+        pack({ row: batch.row, rows: batch.rows, column, columns: depth }, left);
+        const right = strips + 8 * stride * column;
+        for (let line = 0; line < batch.rows; line += 4) {
+          arena.kernels.multiplyStrips(
+            left + 8 * line * depth,
+            right,
+            stride / 4,
+            depth,
+            sums + 8 * line * stride,
+            stride,
+          );
+        }
+      }
+      copyOut(arena, sums, stride, batch, result);
+    }
+    return result;
+  });
+}

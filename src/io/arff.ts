@@ -1,0 +1,156 @@
+import { counted, show } from "../core/errors.js";
+import type { Dataset, ReadOptions } from "./dataset.js";
+import { badFile, checkShape, option } from "./refusals.js";
+import { type Line, linesOf, type Source } from "./source.js";
+import { parseNumber, tidy } from "./table/cells.js";
+import { Collector } from "./table/collector.js";
+import { type Field, listed } from "./table/roles.js";
+
+interface Attribute extends Field {
+  /** Each category's place. */
+  readonly places?: ReadonlyMap<string, number>;
+}
+
+/** A value, or one of the marks `{`, `}` and `,`. */
+interface Token {
+  readonly text: string;
+  readonly quoted: boolean;
+}
+
+const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
+
+/** Reads Weka's format, dense or sparse. A nominal attribute becomes one column for each of its values. */
+export function readArff(source: Source, options: ReadOptions): Dataset {
+  const fields: Attribute[] = [];
+  let [start, rows] = [0, 0];
+  for (const line of statements(source, options)) {
+    if (start > 0) rows++;
+    else if (/^@data\b/i.test(line.text)) start = line.number;
+    else if (!/^@relation\b/i.test(line.text)) checkShape(0, fields.push(parseAttribute(line)));
+  }
+  if (start === 0) throw badFile("The ARFF file has no @data line. Check that it was saved whole.");
+
+  let number = 0;
+  const where = (_: number, field: number): string => `Line ${number}, column ${show(fields[field].name)}`;
+  const usualLabel = fields.at(-1)?.categories ? fields.length - 1 : undefined;
+  const collector = new Collector({ format: "arff", rows, fields, usualLabel, where }, options);
+  let row = 0;
+  for (const line of statements(source, options)) {
+    number = line.number;
+    if (number <= start) continue;
+    const cells = parseRow(line, fields.length);
+    for (let field = 0; field < fields.length; field++) {
+      const { categories, places } = fields[field];
+      // A sparse row leaves out zeros, and a nominal attribute's zero is its first value.
+      const text = cells[field]?.text ?? categories?.[0] ?? "0";
+      const missing = text === "?" && !cells[field]?.quoted;
+      const place = places?.get(text);
+      if (categories && !missing && place === undefined) {
+        throw badFile(`${where(row, field)} has ${show(text)}. Use one of its values: ${listed(categories)}.`);
+      }
+      if (collector.keeps(field))
+        collector.keep(row, field, categories ? (categories[place ?? -1] ?? text) : tidy(text));
+      else if (categories && !missing) collector.set(row, field, 1, place);
+      else if (categories) for (const at of categories.keys()) collector.set(row, field, Number.NaN, at);
+      else if (collector.needs(field)) {
+        const value = parseNumber(text);
+        if (value === undefined) {
+          throw badFile(
+            `${where(row, field)} has ${show(text)}, which is not a number. ` +
+              `Correct it, or leave the column out with ${option("ignore")}.`,
+          );
+        }
+        collector.set(row, field, value);
+      }
+    }
+    row++;
+  }
+  return collector.finish();
+}
+
+function* statements(source: Source, { encoding }: ReadOptions): Generator<Line> {
+  for (const { number, text } of linesOf(source, encoding)) {
+    const trimmed = text.trim();
+    if (trimmed !== "" && trimmed[0] !== "%") yield { number, text: trimmed };
+  }
+}
+
+function parseAttribute(line: Line): Attribute {
+  const [keyword, title, type, ...rest] = tokenize(line);
+  if (keyword?.text.toLowerCase() !== "@attribute" || type === undefined) {
+    throw badFile(`Line ${line.number} is ${show(line.text)}. Before @data, write "@attribute NAME TYPE".`);
+  }
+  const name = tidy(title.text);
+  if (/^(numeric|real|integer)$/i.test(type.text)) return { name };
+  if (/^(string|date)$/i.test(type.text)) return { name, text: "distinct" };
+  if (isMark(type, "{") && isMark(rest.pop(), "}")) {
+    const categories = [...new Set(splitAtCommas(rest).map((tokens) => joined(tokens).text))];
+    return { name, categories, places: new Map(categories.map((category, at) => [category, at])) };
+  }
+  throw badFile(
+    `Line ${line.number} gives ${show(name)} the type ${show(type.text)}. Use numeric, string, date or {a, b}.`,
+  );
+}
+
+/** One token an attribute, with holes where a sparse row has none. */
+function parseRow(line: Line, width: number): (Token | undefined)[] {
+  const tokens = tokenize(line);
+  const fault = (what: string): Error => badFile(`Line ${line.number} ${what}. Correct or remove the line.`);
+  if (tokens.some((token, at) => at > 0 && isMark(token, "{")))
+    throw fault("has a weight in braces, which is not read");
+  if (!isMark(tokens[0], "{")) {
+    const cells = tokens.some((token) => isMark(token, ",")) ? splitAtCommas(tokens).map(joined) : tokens;
+    if (cells.length !== width) throw fault(`has ${counted(cells.length, "value")} for ${counted(width, "attribute")}`);
+    return cells;
+  }
+  if (!isMark(tokens.pop(), "}")) throw fault("has no closing brace");
+  const cells = new Array<Token | undefined>(width);
+  for (const [index, ...value] of tokens.length > 1 ? splitAtCommas(tokens.slice(1)) : []) {
+    const at = /^\d+$/.test(index?.text ?? "") ? Number(index.text) : width;
+    if (at >= width || value.length === 0 || cells[at] !== undefined) {
+      throw fault(
+        `has an entry at ${show(index?.text ?? "")}, but needs a value and a new index from 0 to ${width - 1}`,
+      );
+    }
+    cells[at] = joined(value);
+  }
+  return cells;
+}
+
+function tokenize({ number, text }: Line): Token[] {
+  const tokens: Token[] = [];
+  const next = /\s*([{},'"%]|[^\s{},%]+)/y;
+  for (let match = next.exec(text); match !== null && match[1] !== "%"; match = next.exec(text)) {
+    const word = match[1];
+    if (word !== "'" && word !== '"') {
+      tokens.push({ text: word, quoted: false });
+      continue;
+    }
+    let end = next.lastIndex;
+    while (end < text.length && text[end] !== word) end += text[end] === "\\" ? 2 : 1;
+    if (end >= text.length)
+      throw badFile(`Line ${number} opens a quote and does not close it. Add the closing ${word}.`);
+    const inner = text.slice(next.lastIndex, end).replace(/\\(.)/g, (_, letter) => ESCAPES[letter] ?? letter);
+    tokens.push({ text: inner, quoted: true });
+    next.lastIndex = end + 1;
+  }
+  return tokens;
+}
+
+function isMark(token: Token | undefined, mark: string): boolean {
+  return token?.text === mark && !token.quoted;
+}
+
+function splitAtCommas(tokens: readonly Token[]): Token[][] {
+  const parts: Token[][] = [[]];
+  for (const token of tokens) {
+    if (isMark(token, ",")) parts.push([]);
+    else parts[parts.length - 1].push(token);
+  }
+  return parts;
+}
+
+/** People leave the quotes off values with spaces. */
+function joined(tokens: readonly Token[]): Token {
+  return tokens.length === 1 ? tokens[0] : { text: tokens.map(({ text }) => text).join(" "), quoted: false };
+}

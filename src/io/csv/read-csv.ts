@@ -1,0 +1,145 @@
+import { counted, show } from "../../core/errors.js";
+import type { Dataset, ReadOptions } from "../dataset.js";
+import { badFile, checkShape, option } from "../refusals.js";
+import type { Line, Source } from "../source.js";
+import { type Decimal, isMissing, isNumber, isText, parseNumber, tidy } from "../table/cells.js";
+import { Collector } from "../table/collector.js";
+import { type Field, findColumn, listed } from "../table/roles.js";
+import { filledWidth, findDecimal, findLayout, isComment, type Layout } from "./layout.js";
+import { isRemark, recordsOf, splitRecord } from "./records.js";
+
+/** How the file's lines and cells map to examples and fields. */
+interface Plan {
+  readonly rows: number;
+  readonly fields: readonly Field[];
+  /** For each cell of a line: its field, or in a transposed file its example. −1 where it is neither. */
+  readonly places: readonly number[];
+  /** What a transposed file's header gives. */
+  readonly ids?: string[];
+  readonly options: ReadOptions;
+  readonly notes: string[];
+}
+
+/** Reads delimited text as spreadsheets, R, pandas and GEO save it. */
+export function readCsv(source: Source, given: ReadOptions): Dataset {
+  const layout = findLayout(source, given);
+  const { separator, width, header, sample, titles } = layout;
+  const records = (): Iterable<Line> => dataRecords(source, layout, given);
+  const { rows, fields, places, ids, options, notes } = (given.transpose ? planByLine : planByCell)(
+    layout,
+    records(),
+    given,
+  );
+
+  let [line, cell] = [0, 0];
+  const where = (): string => `Line ${line}, column ${cell + 1}${header?.[cell] ? ` (${show(header[cell])})` : ""}`;
+  const collector = new Collector({ format: "csv", rows, fields, where }, options);
+  const fieldAt = (index: number, at: number): number => (given.transpose ? index : places[at]);
+  const numbers = sample.flatMap(({ cells }, index) =>
+    cells.filter((_, at) => places[at] >= 0 && collector.needs(fieldAt(index, at))),
+  );
+  const decimal = given.decimal ?? findDecimal(numbers);
+
+  let index = 0;
+  for (const record of records()) {
+    line = record.number;
+    const cells = splitRecord(record, separator);
+    if (cells.length < width || (cells.length > width && filledWidth(cells) > width)) {
+      throw badFile(
+        `Line ${line} has ${counted(cells.length < width ? cells.length : filledWidth(cells), "cell")}, but the table ` +
+          `has ${width} columns. Correct or remove the line, and put quotes around cells that hold ${show(separator)}.`,
+      );
+    }
+    for (cell = 0; cell < width; cell++) {
+      if (places[cell] < 0) continue;
+      const row = given.transpose ? places[cell] : index;
+      const field = fieldAt(index, cell);
+      if (collector.needs(field)) collector.set(row, field, numberIn(cells[cell], decimal, where));
+      else if (collector.keeps(field)) collector.keep(row, field, tidy(cells[cell]));
+    }
+    index++;
+  }
+  if (titles > 0) notes.push(`Passed over ${counted(titles, "line")} above the table.`);
+  if (header === undefined) notes.push("There is no header: the first line is data.");
+  const dataset = collector.finish();
+  return { ...dataset, ids: dataset.ids ?? ids, notes: [...notes, ...dataset.notes] };
+}
+
+function* dataRecords(source: Source, { separator, start, width }: Layout, { encoding }: ReadOptions): Generator<Line> {
+  for (const record of recordsOf(source, separator, encoding)) {
+    if (record.number < start) continue;
+    if (isRemark(record) && isComment({ ...record, cells: splitRecord(record, separator), remark: true }, width))
+      continue;
+    yield record;
+  }
+}
+
+/** One line an example. */
+function planByCell(layout: Layout, records: Iterable<Line>, options: ReadOptions): Plan {
+  const { width, header, sample } = layout;
+  let rows = 0;
+  for (const _ of records) checkShape(++rows, width - 1);
+  const column = (at: number): string[] => sample.map(({ cells }) => cells[at] ?? "");
+  const fields: Field[] = [];
+  const places = Array.from({ length: width }, (_, at) => {
+    // A sheet's margin: no name, and nothing below.
+    const blank = header?.[at] === "" && rows === sample.length && column(at).every((cell) => cell.trim() === "");
+    return blank ? -1 : fields.push({ name: header?.[at], text: kindOfText(column(at)) }) - 1;
+  });
+  return { rows, fields, places, options, notes: [] };
+}
+
+/** One line a feature. The first column names the features, or the one that `id` names, and the header the examples. */
+function planByLine(layout: Layout, records: Iterable<Line>, options: ReadOptions): Plan {
+  const { separator, width, header, sample } = layout;
+  const heads = Array.from({ length: width }, (_, at) => header?.[at]);
+  const isWords = (at: number): boolean => kindOfText(sample.map(({ cells }) => cells[at] ?? "")) !== undefined;
+  const named = header !== undefined || isWords(0);
+  const nameAt = options.id === undefined ? (named ? 0 : -1) : findColumn(heads, options.id);
+  const ignored = new Set(options.ignore?.filter((column) => heads.includes(String(column))));
+  // Annotations, such as a gene's symbol and description, stand before the first sample.
+  let first = named ? 1 : 0;
+  while (first < width && (isWords(first) || ignored.has(heads[first] as string))) first++;
+  const examples = [...heads.keys()].filter((at) => at >= first && at !== nameAt && !ignored.has(heads[at] as string));
+  const places = heads.map(() => -1);
+  for (const [row, at] of examples.entries()) places[at] = row;
+
+  const fields: Field[] = [];
+  for (const record of records) {
+    const cells = splitRecord(record, separator);
+    const text = kindOfText(examples.map((at) => cells[at] ?? ""));
+    checkShape(examples.length, fields.push({ name: nameAt < 0 ? undefined : tidy(cells[nameAt] ?? ""), text }) - 1);
+  }
+  const annotations = heads.slice(0, first).filter((head, at) => at !== nameAt && head && !ignored.has(head));
+  return {
+    rows: examples.length,
+    fields,
+    places,
+    ids: header && examples.map((at) => header[at]),
+    options: { ...options, id: undefined, ignore: options.ignore?.filter((column) => !ignored.has(column)) },
+    notes: annotations.length > 0 ? [`Passed over the annotations in ${listed(annotations)}.`] : [],
+  };
+}
+
+function kindOfText(cells: readonly string[]): Field["text"] {
+  // An amount with a unit or a sign of currency is a number written wrongly, and no name.
+  const isAmount = (cell: string): boolean => !/\p{L}/u.test(cell) && /[%$€£]/.test(cell);
+  if (cells.some(isNumber) || !cells.some(isText) || cells.every(isAmount)) return undefined;
+  const present = cells.filter((cell) => !isMissing(cell));
+  return new Set(present).size === present.length ? "distinct" : "repeated";
+}
+
+function numberIn(cell: string, decimal: Decimal | undefined, where: () => string): number {
+  const value = parseNumber(cell, decimal);
+  if (value !== undefined && (decimal !== undefined || !cell.includes(","))) return value;
+  if (isNumber(cell)) {
+    throw badFile(
+      `${where()} has ${show(cell)}, and the other numbers do not show whether its mark is for decimals or thousands. ` +
+        `Write all numbers alike, or set ${option("decimal")} to "." or ",".`,
+    );
+  }
+  throw badFile(
+    `${where()} has ${show(cell)}, which is not a number. Correct it, or if these cells are no measurements, ` +
+      `name them with ${option("label")} or ${option("ignore")}.`,
+  );
+}

@@ -1,0 +1,99 @@
+import Papa from "papaparse";
+import { badFile, checkShape } from "../refusals.js";
+import { checkLength, type Line, linesOf, type Source } from "../source.js";
+import { isNumber } from "../table/cells.js";
+
+/** In order of trust: a comma may be a decimal mark, and the others may not. */
+const SEPARATORS = ["\t", ";", "|", ","];
+/** GEO's notes on each sample are as wide as the table. */
+const GEO_NOTE = /^"?[!^](series|sample|platform|dataset|subset|database|annotation)[_ ]/i;
+const SAMPLE = { lines: 200, leastLines: 8, characters: 1 << 20 };
+
+export function isRemark({ text }: Line): boolean {
+  return /^"?[#!]/.test(text);
+}
+
+/** Each record that holds something. One with a line break inside quotes spans several lines. */
+export function* recordsOf(source: Source, separator: string, encoding?: string): Generator<Line> {
+  let open: Line | undefined;
+  for (const line of linesOf(source, encoding)) {
+    if (open !== undefined) {
+      open = { number: open.number, text: `${open.text}\n${line.text}` };
+      checkLength(open.number, open.text);
+      if (!hasOddQuotes(line.text)) continue;
+      yield open;
+      open = undefined;
+    } else if (isFilled(line)) {
+      const unclosed = hasOddQuotes(line.text) && parse(line.text, separator).errors.at(-1)?.code === "MissingQuotes";
+      if (unclosed && !/^[#!]/.test(line.text)) open = line;
+      else yield line;
+    }
+  }
+  if (open !== undefined) throw badFile(`Line ${open.number} opens a quote that never closes. Add the closing quote.`);
+}
+
+export function splitRecord(record: Line, separator: string): string[] {
+  const { cells, sound } = split(record.text, separator);
+  if (!sound && !isRemark(record)) {
+    throw badFile(`Line ${record.number} has a stray quote. Inside a quoted cell, write each quote twice.`);
+  }
+  checkShape(0, cells.length - 1);
+  return cells;
+}
+
+/** Enough of the first lines to tell how the table is laid out. */
+export function sampleOf(lines: Iterable<Line>): Line[] {
+  const sample: Line[] = [];
+  let [characters, count] = [0, 0];
+  for (const line of lines) {
+    if (!isFilled(line)) continue;
+    sample.push(line);
+    characters += line.text.length;
+    if (!isRemark(line)) count++;
+    const full = characters > SAMPLE.characters && sample.length >= SAMPLE.leastLines;
+    if (count >= SAMPLE.lines || full) break;
+  }
+  return sample;
+}
+
+/** Of the separators that most lines have, the one that yields most numbers. A space stands for any run of blanks. */
+export function findSeparator(source: Source, encoding?: string): string {
+  const sample = sampleOf(linesOf(source, encoding));
+  const plain = sample.filter((line) => !isRemark(line));
+  const lines = (plain.length > 1 ? plain : sample).slice(-20).map(({ text }) => text.slice(0, 4000));
+  const score = (separator: string): number => {
+    const rows = lines.map((text) => split(text, separator).cells).filter((cells) => cells.length > 1);
+    return rows.length > 0 && 2 * rows.length >= lines.length ? rows.flat().filter(isNumber).length : -1;
+  };
+  const scores = SEPARATORS.map(score);
+  const best = Math.max(...scores);
+  if (best >= 0) return SEPARATORS[scores.indexOf(best)];
+  return score(" ") >= 0 ? " " : ",";
+}
+
+function isFilled({ text }: Line): boolean {
+  return /[^\s,;|"]/.test(text) && text !== "\x1a" && !GEO_NOTE.test(text);
+}
+
+function split(text: string, separator: string): { cells: string[]; sound: boolean } {
+  if (!text.includes('"'))
+    return { cells: separator === " " ? text.trim().split(/\s+/) : text.split(separator), sound: true };
+  const { data, errors } = parse(text, separator);
+  const cells = data[0] ?? [];
+  return { cells: separator === " " ? cells.filter((cell) => cell !== "") : cells, sound: errors.length === 0 };
+}
+
+function parse(text: string, delimiter: string): Papa.ParseResult<string[]> {
+  const read = (line: string): Papa.ParseResult<string[]> => Papa.parse(line, { delimiter, newline: "\r" });
+  // Papa Parse takes blanks after the last quote for a fault, and a quote after a blank, as in `1, "a"`, for text.
+  const line = delimiter === "\t" ? text : text.trim();
+  const result = read(line);
+  const padded = result.data[0]?.some((cell) => cell.startsWith(' "')) && line.includes(`${delimiter} "`);
+  return padded ? read(line.replaceAll(`${delimiter} "`, `${delimiter}"`)) : result;
+}
+
+function hasOddQuotes(text: string): boolean {
+  let odd = false;
+  for (let at = text.indexOf('"'); at >= 0; at = text.indexOf('"', at + 1)) odd = !odd;
+  return odd;
+}

@@ -1,0 +1,22 @@
+import { EvofeatError } from "../../core/errors.js";
+import { checkOptions } from "../../core/options.js";
+import { type ImageSize, sizeRule } from "../dataset.js";
+import { checkShape } from "../refusals.js";
+import { resize, toGrey } from "./picture.js";
+
+/** Turns an ImageData, such as a camera frame, into the row that the image readers would make of it. */
+export function imageToRow(
+  image: ImageSize & { readonly data: ArrayLike<number> },
+  options?: { size?: ImageSize },
+): Float64Array {
+  const { size = image } = checkOptions("imageToRow", options, { size: sizeRule });
+  const channels = sizeRule.accepts(image) ? image.data?.length / (image.width * image.height) : 0;
+  if (![1, 2, 3, 4].includes(channels)) {
+    throw new EvofeatError(
+      "INVALID_DATA",
+      "The image is not { width, height, data } with 1 to 4 bytes a pixel. Pass what a canvas's getImageData returns.",
+    );
+  }
+  if (size !== image) checkShape(1, size.width * size.height);
+  return resize(toGrey(image, image.data, channels, 255), size);
+}

@@ -1,0 +1,90 @@
+import { counted, show } from "../../core/errors.js";
+import { compareLabels } from "../../core/labels.js";
+import { checkOptions } from "../../core/options.js";
+import { type Dataset, type ImageSize, type ReadOptions, readRules } from "../dataset.js";
+import { withLabelFile } from "../label-file.js";
+import { badFile, badOption, checkShape, option, within } from "../refusals.js";
+import { listed } from "../table/roles.js";
+import { decodeImage, isImage } from "./decode-image.js";
+import { IMAGE_EXTENSION, imageLabels } from "./image-labels.js";
+import { resize } from "./picture.js";
+
+export interface ImageFile {
+  /** Such as `faces/ada/1.png`. The folders that all images share are dropped. */
+  readonly path: string;
+  readonly bytes: Uint8Array;
+}
+
+const TABLE_OPTIONS = ["id", "group", "ignore", "transpose", "header", "separator", "decimal"] as const;
+
+/** Makes one row of grey levels from each image, in the order of their paths. Other files are passed over and counted. */
+export function parseImages(files: Iterable<ImageFile>, options?: ReadOptions): Dataset {
+  const checked = checkOptions("parseImages", options, readRules);
+  return withLabelFile(checked, (rest) => readImages([...files], checked.labels ? { ...rest, label: false } : rest));
+}
+
+function readImages(files: readonly ImageFile[], options: ReadOptions): Dataset {
+  const misplaced = TABLE_OPTIONS.find((name) => options[name] !== undefined);
+  if (misplaced) throw badOption(`These are images, and ${option(misplaced)} is for tables. Leave it out.`);
+  const entries = files.map((file) => {
+    const path = file.path.replaceAll("\\", "/").normalize();
+    // Padded numbers put 2.pgm before 10.pgm, in every locale.
+    return { file, path, key: path.replace(/\d+/g, (digits) => digits.padStart(20, "0")) };
+  });
+  entries.sort((a, b) => compareLabels(a.key, b.key) || compareLabels(a.path, b.path));
+  // A file named as an image counts as one even if it is not, so that no example goes missing unseen.
+  const images = entries.filter(
+    ({ file, path }) => !isHidden(path) && (IMAGE_EXTENSION.test(path) || isImage(file.bytes)),
+  );
+  if (images.length === 0) {
+    throw badFile(
+      `There is no PGM, PNG, JPEG or GIF image among ${counted(files.length, "file")}. To read a table, name its file.`,
+    );
+  }
+  const ids = belowSharedFolder(images.map(({ path }) => path));
+  const labels = imageLabels(ids, options.label);
+
+  const decode = (row: number): ReturnType<typeof decodeImage> =>
+    within(ids[row], () => decodeImage(images[row].file.bytes));
+  const { width, height } = options.size ?? decode(0);
+  const columns = width * height;
+  within(`Without a smaller size from ${option("size")}`, () => checkShape(images.length, columns));
+  const values = new Float64Array(images.length * columns);
+  for (let row = 0; row < images.length; row++) {
+    const picture = decode(row);
+    if (options.size === undefined && (picture.width !== width || picture.height !== height)) {
+      throw badFile(
+        `${show(ids[row])} is ${showSize(picture)}, but ${show(ids[0])} is ${showSize({ width, height })}. ` +
+          `Scale all to one size with ${option("size")}, such as 64x64.`,
+      );
+    }
+    values.set(resize(picture, { width, height }), row * columns);
+  }
+  const read = new Set(images);
+  const strays = entries.filter((entry) => !read.has(entry)).map(({ path }) => path);
+  const notes = strays.length > 0 ? [`Passed over ${counted(strays.length, "other file")}: ${listed(strays, 3)}.`] : [];
+  return {
+    format: "images",
+    X: { rows: images.length, columns, values },
+    ...labels,
+    ids,
+    imageSize: { width, height },
+    missing: 0,
+    notes,
+  };
+}
+
+/** Such as the ._1.png that macOS leaves beside 1.png, and Jupyter's copies in .ipynb_checkpoints. */
+function isHidden(path: string): boolean {
+  return /(^|\/)(\.[^./]|__MACOSX\/)/.test(path);
+}
+
+function belowSharedFolder(paths: readonly string[]): string[] {
+  let shared = paths[0].slice(0, paths[0].lastIndexOf("/") + 1);
+  while (!paths.every((path) => path.startsWith(shared))) shared = shared.replace(/[^/]*\/$/, "");
+  return paths.map((path) => path.slice(shared.length));
+}
+
+function showSize({ width, height }: ImageSize): string {
+  return `${width}x${height}`;
+}

@@ -1,0 +1,60 @@
+import { EvofeatError } from "../core/errors.js";
+
+export const MOST_COLUMNS = 1_000_000;
+export const MOST_ROWS = 10_000_000;
+/** 2 GiB of doubles, the most that browsers give one array. */
+const MOST_CELLS = 250_000_000;
+export const MOST_PIXELS = 50_000_000;
+
+export function badFile(message: string): EvofeatError {
+  return new EvofeatError("INVALID_FILE", message);
+}
+
+export function badOption(message: string): EvofeatError {
+  return new EvofeatError("INVALID_OPTION", message);
+}
+
+export function tooLarge(message: string): EvofeatError {
+  return new EvofeatError("LIMIT_EXCEEDED", message);
+}
+
+/** Names an option so that callers of the readers and users of the command both know it. */
+export function option(name: string, flag: string = name): string {
+  return `the ${name} option (--${flag})`;
+}
+
+export function checkShape(rows: number, columns: number): void {
+  if (rows > MOST_ROWS || columns > MOST_COLUMNS || rows * columns > MOST_CELLS) {
+    throw tooLarge(
+      `The data has ${rows} rows of ${columns} columns, and the limits are ${MOST_ROWS} rows, ` +
+        `${MOST_COLUMNS} columns and ${MOST_CELLS} cells. Use a part of it, or smaller images.`,
+    );
+  }
+}
+
+/** Refuses a compression bomb. Real tables, even sparse ones, shrink less than this or are small. */
+export function checkExpansion(packed: number, unpacked: number): void {
+  if (unpacked > 2 ** 24 + 200 * packed) {
+    throw tooLarge("The file unpacks to over 200 times its size. If that is right, store it without compression.");
+  }
+}
+
+/** Runs another library's decoder, whose errors mean that the bytes are not what they claim to be. */
+export function decoding<Result>(format: string, decode: () => Result): Result {
+  try {
+    return decode();
+  } catch (cause) {
+    if (cause instanceof EvofeatError) throw cause;
+    const message = `The ${format} data is damaged or cut short (${(cause as Error).message}). Copy or save it again.`;
+    throw new EvofeatError("INVALID_FILE", message, { cause });
+  }
+}
+
+/** Says which file a refusal is about. */
+export function within<Result>(name: string, read: () => Result): Result {
+  try {
+    return read();
+  } catch (cause) {
+    throw cause instanceof EvofeatError ? new EvofeatError(cause.code, `${name}: ${cause.message}`, { cause }) : cause;
+  }
+}

@@ -1,0 +1,35 @@
+import { toBase64 } from "../core/base64.js";
+import type { Picture } from "./report.js";
+
+/** Pictures are shown about half this size, and larger ones would only swell the file. */
+const LONGEST_SIDE = 200;
+/** The share of weights drawn within the grey scale, so that a few extreme pixels do not flatten the rest. */
+const WITHIN_SCALE = 0.995;
+
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+/** A row of pixels, from black at its least value to white at its greatest. */
+export function rowPicture(row: readonly number[], size: Size): Picture {
+  const sorted = Float64Array.from(row).sort();
+  return toPicture(row, size, sorted[0], sorted[sorted.length - 1]);
+}
+
+/** A feature's weights, with zero as mid-grey. */
+export function weightPicture(weights: readonly number[], size: Size): Picture {
+  const sizes = Float64Array.from(weights, Math.abs).sort();
+  const reach = sizes[Math.floor(WITHIN_SCALE * sizes.length)] || sizes[sizes.length - 1] || 1;
+  return toPicture(weights, size, -reach, reach);
+}
+
+function toPicture(values: readonly number[], size: Size, black: number, white: number): Picture {
+  const step = Math.ceil(Math.max(size.width, size.height) / LONGEST_SIDE);
+  const [width, height] = [Math.ceil(size.width / step), Math.ceil(size.height / step)];
+  const levels = Uint8ClampedArray.from({ length: width * height }, (_, at) => {
+    const value = values[step * (Math.floor(at / width) * size.width + (at % width))];
+    return (255 * (value - black)) / (white - black);
+  });
+  return { width, height, grey: toBase64(new Uint8Array(levels.buffer)) };
+}

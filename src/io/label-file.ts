@@ -13,15 +13,30 @@ type Joined = Pick<Dataset, "y" | "groups" | "labelSource">;
 /** Reads a dataset and joins the file of labels, if there is one. The label and group options then name its columns. */
 export function withLabelFile(options: ReadOptions, read: (options: ReadOptions) => Dataset): Dataset {
   const { labels } = options;
-  if (labels === undefined) return read(options);
+  if (labels === undefined) return noteAlikeLabels(read(options));
   const dataset = read({ ...options, labels: undefined, label: undefined, group: undefined });
-  return within("The file of labels", () => {
+  const joined = within("The file of labels", () => {
     const source = unpacked(sourceOf(labels));
-    return {
-      ...dataset,
-      ...(isNpy(bytesOf(source, 16)) ? fromArray(source, dataset) : fromText(source, dataset, options)),
-    };
+    return isNpy(bytesOf(source, 16)) ? fromArray(source, dataset) : fromText(source, dataset, options);
   });
+  return noteAlikeLabels({ ...dataset, ...joined });
+}
+
+/** "Tumour" beside "tumour" is most often a slip, but "A" and "a" are two letters, so they stay apart. */
+function noteAlikeLabels(dataset: Dataset): Dataset {
+  const spellings = new Map<string, Label>();
+  for (const label of new Set(dataset.y)) {
+    const plain = String(label)
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/\s|\.$/g, "");
+    if (spellings.has(plain)) {
+      const note = `The labels ${show(spellings.get(plain))} and ${show(label)} are two classes. If they are one, spell them alike.`;
+      return { ...dataset, notes: [...dataset.notes, note] };
+    }
+    spellings.set(plain, label);
+  }
+  return dataset;
 }
 
 function fromArray(source: Source, { X }: Dataset): Joined {

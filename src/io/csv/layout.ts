@@ -109,6 +109,8 @@ function isTitle({ cells }: Row, next: Row, width: number): boolean {
 
 function isHeader([first, ...rest]: readonly Row[], width: number, options: ReadOptions): boolean {
   const heads = first.cells.map(tidy);
+  // In a transposed file, a first line of labels is data.
+  if (options.transpose && (heads[0] === options.label || LABEL_NAME.test(heads[0]))) return false;
   if (rest.length === 0) return 2 * heads.filter(isText).length > heads.length;
   if (heads.length === width - 1 && !heads.some(isNumber)) return true;
   const named = new Set([
@@ -129,7 +131,7 @@ function isHeader([first, ...rest]: readonly Row[], width: number, options: Read
   const numeric = [...heads.keys()].filter((at) => below(at).some(isNumber));
   const worded = numeric.filter((at) => isText(heads[at]));
   if (numeric.length === 0 || 2 * worded.length > numeric.length) return true;
-  if (options.transpose) return true;
+  if (options.transpose && /^$|^(gene|probe|symbol|name|feature)/i.test(heads[0]) && !/\d/.test(heads[0])) return true;
   // pandas numbers its columns from 0, and spectra are headed by their wavelengths.
   const numbers = heads.filter(isNumber).map((head) => parseNumber(head) ?? Number.NaN);
   const counts = numbers.length > 2 && numbers.every((value, at) => value === numbers[0] + at) && numbers[0] <= 1;
@@ -137,11 +139,13 @@ function isHeader([first, ...rest]: readonly Row[], width: number, options: Read
   if (counts && numbers[0] === 0 && (heads[0] === "" || lone)) return true;
   const steps = numbers.slice(1).map((value, at) => Math.sign(value - numbers[at]));
   const ordered = steps.length > 1 && steps.every((step) => step !== 0 && step === steps[0]);
-  if (worded.length === 0 && !(ordered && (lone || (counts && numbers.length > 4)))) return false;
+  const isWhole = (cell: string): boolean => !/[.,]/.test(cell);
+  const numbered = new Set(numbers).size > 4 && numeric.every((at) => isWhole(heads[at]) && !below(at).some(isWhole));
+  if (worded.length === 0 && !numbered && !(ordered && (lone || (counts && numbers.length > 4)))) return false;
   const reason =
     worded.length > 0
       ? `column ${worded[0] + 1} has ${show(heads[worded[0]])} among numbers`
-      : "its numbers run in order";
+      : "its numbers look like names";
   throw badFile(
     `Line ${first.number} could be a header or data: ${reason}. Say which with ${option("header", "header or --no-header")}.`,
   );

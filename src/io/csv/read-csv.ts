@@ -4,7 +4,7 @@ import { badFile, checkShape, option } from "../refusals.js";
 import type { Line, Source } from "../source.js";
 import { type Decimal, isMissing, isNumber, isText, parseNumber, tidy } from "../table/cells.js";
 import { Collector } from "../table/collector.js";
-import { type Field, findColumn, listed } from "../table/roles.js";
+import { type Field, findColumn, ID_NAME, listed } from "../table/roles.js";
 import { filledWidth, findDecimal, findLayout, isComment, type Layout } from "./layout.js";
 import { isRemark, recordsOf, splitRecord } from "./records.js";
 
@@ -66,12 +66,17 @@ export function readCsv(source: Source, given: ReadOptions): Dataset {
 }
 
 function* dataRecords(source: Source, { separator, start, width }: Layout, { encoding }: ReadOptions): Generator<Line> {
+  let [totals, last] = [0, 0];
   for (const record of recordsOf(source, separator, encoding)) {
     if (record.number < start) continue;
     if (isRemark(record) && isComment({ ...record, cells: splitRecord(record, separator), remark: true }, width))
       continue;
+    last = /^[\s",;|]*(grand )?totals?:?["\s,;|]/i.test(record.text) ? record.number : 0;
+    if (last > 0) totals++;
     yield record;
   }
+  if (last > 0 && totals === 1)
+    throw badFile(`Line ${last} looks like a total of the others. Remove it, or rename it.`);
 }
 
 /** One line an example. */
@@ -89,28 +94,29 @@ function planByCell(layout: Layout, records: Iterable<Line>, options: ReadOption
   return { rows, fields, places, options, notes: [] };
 }
 
-/** One line a feature. The first column names the features, or the one that `id` names, and the header the examples. */
+/** One line a feature. A column of words names the features, or the one that `id` names, and the header the examples. */
 function planByLine(layout: Layout, records: Iterable<Line>, options: ReadOptions): Plan {
   const { separator, width, header, sample } = layout;
   const heads = Array.from({ length: width }, (_, at) => header?.[at]);
-  const isWords = (at: number): boolean => kindOfText(sample.map(({ cells }) => cells[at] ?? "")) !== undefined;
-  const named = header !== undefined || isWords(0);
-  const nameAt = options.id === undefined ? (named ? 0 : -1) : findColumn(heads, options.id);
+  const words = new Set([...heads.keys()].filter((at) => kindOfText(sample.map(({ cells }) => cells[at] ?? ""))));
+  const [usual = header ? 0 : -1] = [...words].filter((at) => at === 0 || ID_NAME.test(heads[at] ?? ""));
+  const nameAt = options.id === undefined ? usual : findColumn(heads, options.id);
   const ignored = new Set(options.ignore?.filter((column) => heads.includes(String(column))));
-  // Annotations, such as a gene's symbol and description, stand before the first sample.
-  let first = named ? 1 : 0;
-  while (first < width && (isWords(first) || ignored.has(heads[first] as string))) first++;
-  const examples = [...heads.keys()].filter((at) => at >= first && at !== nameAt && !ignored.has(heads[at] as string));
+  const others = [...heads.keys()].filter((at) => at !== nameAt && !ignored.has(heads[at] as string));
+  // Annotations are such as a gene's symbol and description, or the probe numbers where `id` names the symbols.
+  const isAnnotation = (at: number): boolean => words.has(at) || at === usual;
+  const examples = others.filter((at) => !isAnnotation(at));
   const places = heads.map(() => -1);
   for (const [row, at] of examples.entries()) places[at] = row;
 
   const fields: Field[] = [];
   for (const record of records) {
     const cells = splitRecord(record, separator);
-    const text = kindOfText(examples.map((at) => cells[at] ?? ""));
-    checkShape(examples.length, fields.push({ name: nameAt < 0 ? undefined : tidy(cells[nameAt] ?? ""), text }) - 1);
+    const name = nameAt < 0 ? undefined : tidy(cells[nameAt] ?? "") || `line ${record.number}`;
+    const text = cells[nameAt]?.trim() === "" ? undefined : kindOfText(examples.map((at) => cells[at] ?? ""));
+    checkShape(examples.length, fields.push({ name, text }) - 1);
   }
-  const annotations = heads.slice(0, first).filter((head, at) => at !== nameAt && head && !ignored.has(head));
+  const annotations = others.filter(isAnnotation).map((at) => heads[at] || at + 1);
   return {
     rows: examples.length,
     fields,

@@ -17,7 +17,7 @@ const GIF_PIXELS_A_BYTE = 2731;
 
 const FORMATS: readonly Format[] = [
   // A table may start with a sample named P2 too, but goes on after a tab or with a fraction.
-  { name: "PGM", starts: (head) => /^P[2356]([\r\n]\s*[#\d]| +#| +\d+\s+\d+\s)/.test(head), decode: decodePgm },
+  { name: "PGM", starts: (head) => /^P[2356]([ \t]*[\r\n]\s*[#\d]| +#| +\d+\s+\d+\s)/.test(head), decode: decodePgm },
   { name: "PNG", starts: (head) => head.startsWith("\x89PNG"), decode: decodePng },
   { name: "JPEG", starts: (head) => head.startsWith("\xff\xd8\xff"), decode: decodeJpeg },
   { name: "GIF", starts: (head) => /^GIF8[79]a/.test(head), decode: decodeGif },

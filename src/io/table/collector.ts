@@ -61,6 +61,7 @@ export class Collector {
     const repeats = names?.filter((name, at) => name !== found[at]) ?? [];
     if (repeats.length > 0) this.notes.push(`Repeated column names are kept apart, as ${listed(repeats, 3)}.`);
     if (id !== undefined && options.id === undefined) this.notes.push(`${describeField(fields, id)} names the rows.`);
+    for (const at of this.#roles.spareIds) this.notes.push(`${describeField(fields, at)} holds ids, and is left out.`);
     if (options.columns && !names) this.notes.push("The columns have no names, so they are taken in order.");
   }
 

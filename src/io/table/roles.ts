@@ -17,10 +17,14 @@ export interface Roles {
   readonly id?: number;
   readonly group?: number;
   readonly ignored: ReadonlySet<number>;
+  /** Further columns of ids, which are among the ignored. */
+  readonly spareIds: readonly number[];
 }
 
 export const LABEL_NAME = /^(class|label|target|y|class[ _.]?label)$/i;
-export const ID_NAME = /^(|id|id_ref|unnamed: 0|(sample|subject|patient|row)[ _.]?(id|name))$/i;
+export const ID_NAME = /^(id|id_ref|unnamed: 0|(sample|subject|patient|row)[ _.]?(id|name))$/i;
+/** Over words, more headings than those mean ids. */
+const NAME_OF_NAMES = new RegExp(`${ID_NAME.source}|^(sample|file|file[ _.]?name)$`, "i");
 
 /** Finds the columns that the options name, then those that speak for themselves. */
 export function assignRoles(fields: readonly Field[], options: ReadOptions, usualLabel?: number): Roles {
@@ -54,14 +58,19 @@ export function assignRoles(fields: readonly Field[], options: ReadOptions, usua
     if (candidates.length > 1 && options.columns === undefined) throw unclearLabel(fields, candidates);
     label = candidates[0] ?? free((_, at) => at === usualLabel)[0];
   }
-  id ??= free(({ name }, at) => name !== undefined && ID_NAME.test(name) && (name !== "" || at === 0))[0];
-  id ??= free(({ text }, at) => text === "distinct" && at === 0)[0];
+  // pandas writes its row numbers before a table's own ids, and neither is a measurement.
+  const idLike = free(({ name, text }, at) =>
+    name === "" ? at === 0 : (text ? NAME_OF_NAMES : ID_NAME).test(name ?? ""),
+  );
+  id ??= idLike.at(-1) ?? free(({ text }, at) => text === "distinct" && at === 0)[0];
+  const spareIds = idLike.filter((at) => at !== id && !fields[at].categories);
+  for (const at of spareIds) ignored.add(at);
   if (options.label === undefined && label === undefined) {
     const candidates = free(({ text }) => text !== undefined);
     if (candidates.length > 1 && options.columns === undefined) throw unclearLabel(fields, candidates);
     label = candidates[0];
   }
-  return { label, id, group, ignored };
+  return { label, id, group, ignored, spareIds };
 }
 
 export function findColumn(names: readonly (string | undefined)[], column: Column): number {

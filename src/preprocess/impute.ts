@@ -1,0 +1,102 @@
+import type { Matrix } from "ml-matrix";
+import { counted } from "../core/errors.js";
+import { BaseEstimator } from "../core/estimator.js";
+import { beginUnlabelled, factsOf, type Unlabelled } from "../core/fit.js";
+import type { Data, Labels, RunOptions, Transformer } from "../core/interfaces.js";
+import type { Loader } from "../core/load.js";
+import { BaseModel, type Facts } from "../core/model.js";
+import { checkOptions, oneOf } from "../core/options.js";
+import type { State } from "../core/save.js";
+import type { Steps } from "../core/steps.js";
+import { toView } from "../core/to-view.js";
+import { panels } from "../core/view.js";
+import { mapRows } from "./map-rows.js";
+
+const CELLS_PER_STEP = 1 << 17;
+
+export interface ImputeOptions {
+  /** What fills a column's missing cells. Default "mean". */
+  strategy?: "mean" | "median" | "most-frequent";
+}
+
+type Resolved = Required<ImputeOptions>;
+
+/** Each takes a column's known values, at least one, and may reorder them. */
+const STRATEGIES: Record<Resolved["strategy"], (known: Float64Array) => number> = {
+  // Summed from the first value, so that a constant column stays exactly constant.
+  mean: (known) => known[0] + known.reduce((total, value) => total + (value - known[0]), 0) / known.length,
+  median: (known) => (known.sort()[(known.length - 1) >> 1] + known[known.length >> 1]) / 2,
+  "most-frequent": (known) => {
+    let [best, longest] = [known.sort()[0], 1];
+    for (let at = 1; at < known.length; at++) {
+      if (known[at] === known[at - longest]) [best, longest] = [known[at], longest + 1];
+    }
+    return best;
+  },
+};
+
+/** Fills NaN, null, undefined and holes with a value learned from each column's training rows. */
+export class Impute extends BaseEstimator<Resolved> {
+  constructor(options?: ImputeOptions) {
+    const rules = { strategy: oneOf(...Object.keys(STRATEGIES)) };
+    super("impute", { strategy: "mean", ...checkOptions("Impute", options, rules) });
+  }
+
+  async fit(X: Data, _y?: Labels, run?: RunOptions): Promise<ImputeModel> {
+    const input = await beginUnlabelled(X, run, { missing: true });
+    const fills = await input.context.run(learnFills(input, STRATEGIES[this.options.strategy]));
+    return new ImputeModel(factsOf(input, this.options), fills);
+  }
+}
+
+function* learnFills({ view, warnings }: Unlabelled, choose: (known: Float64Array) => number): Steps<Float64Array> {
+  const width = Math.ceil(CELLS_PER_STEP / view.rows);
+  const [cells, known] = [new Float64Array(view.rows * width), new Float64Array(view.rows)];
+  const fills = new Float64Array(view.columns);
+  const empty: number[] = [];
+  for (const panel of panels(view, view.rows, width)) {
+    view.read(panel, cells);
+    for (let j = 0; j < panel.columns; j++) {
+      let count = 0;
+      for (let i = 0, at = j; i < view.rows; i++, at += panel.columns) {
+        if (!Number.isNaN(cells[at])) known[count++] = cells[at];
+      }
+      if (count === 0) empty.push(panel.column + j);
+      else fills[panel.column + j] = choose(known.subarray(0, count));
+    }
+    yield;
+  }
+  if (empty.length > 0) {
+    warnings.push(
+      `Impute found ${counted(empty.length, "column")} with no value in any training row, and fills them with 0. The first is column ${empty[0]}.`,
+    );
+  }
+  return fills;
+}
+
+export class ImputeModel extends BaseModel<Resolved> implements Transformer {
+  readonly #fills: Float64Array;
+
+  constructor(facts: Facts<Resolved>, fills: Float64Array) {
+    super("impute", facts);
+    this.#fills = fills;
+    Object.freeze(this);
+  }
+
+  transform(X: Data): Matrix {
+    const fills = this.#fills;
+    return mapRows(toView(X, { columns: this.featureCount, missing: true }), (band) => {
+      const copy = band.toDense();
+      const { values } = copy;
+      for (let at = 0; at < values.length; at++) if (Number.isNaN(values[at])) values[at] = fills[at % fills.length];
+      return copy;
+    });
+  }
+
+  protected state(): State {
+    return { fills: this.#fills };
+  }
+}
+
+export const loadImpute: Loader = (state, facts) =>
+  new ImputeModel(facts, state.field("fills").floats(facts.featureCount));

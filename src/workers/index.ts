@@ -1,0 +1,2 @@
+export type { Workers } from "../core/context.js";
+export { createWorkers } from "./pool.js";

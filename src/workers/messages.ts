@@ -1,0 +1,23 @@
+import type { ErrorCode } from "../core/errors.js";
+import type { Progress } from "../core/interfaces.js";
+import type { Packed } from "./wire.js";
+
+/** From the pool to a worker. */
+export type Request =
+  | { readonly type: "start"; readonly module: WebAssembly.Module }
+  | {
+      readonly type: "job";
+      readonly task: string;
+      readonly input: Packed;
+      readonly path: readonly string[];
+      readonly wantsProgress: boolean;
+    }
+  /** Drops the data that earlier jobs brought. It has no reply. */
+  | { readonly type: "forget" };
+
+/** From a worker to the pool: any amount of progress, then one of the others. */
+export type Reply =
+  | { readonly type: "progress"; readonly progress: Progress }
+  | { readonly type: "done"; readonly output: Packed }
+  /** Cloning keeps only the built-in kinds of error, so an EvofeatError's code travels beside it. */
+  | { readonly type: "failed"; readonly error: Error; readonly code: ErrorCode | null };

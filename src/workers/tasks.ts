@@ -1,0 +1,7 @@
+import type { Task } from "../core/context.js";
+import { foldTask } from "../evaluation/fold.js";
+
+const portable: readonly Task<never, unknown>[] = [foldTask];
+
+/** The tasks that a worker can run, by name. Any other runs in place. */
+export const tasks: ReadonlyMap<string, Task<never, unknown>> = new Map(portable.map((task) => [task.name, task]));

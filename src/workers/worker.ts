@@ -1,0 +1,47 @@
+// The program that a worker runs. scripts/build-worker.js bundles it into generated/source.ts.
+import { FitContext } from "../core/context.js";
+import { EvofeatError } from "../core/errors.js";
+import type { Progress } from "../core/interfaces.js";
+import { useKernels } from "../kernels/module.js";
+import { parentPort } from "./host.js";
+import type { Reply, Request } from "./messages.js";
+import { tasks } from "./tasks.js";
+import { Packer, Unpacker } from "./wire.js";
+
+const port = parentPort();
+let unpacker = new Unpacker();
+
+function send(reply: Reply, transfer: ArrayBuffer[] = []): void {
+  port.postMessage(reply, transfer);
+}
+
+function onProgress(progress: Progress): void {
+  send({ type: "progress", progress });
+}
+
+async function serve(request: Exclude<Request, { type: "forget" }>): Promise<unknown> {
+  if (request.type === "start") return useKernels(request.module);
+  const context = new FitContext(request.wantsProgress ? { onProgress } : {}, request.path);
+  return tasks.get(request.task)?.run(unpacker.unpack(request.input) as never, context);
+}
+
+port.onmessage = async ({ data }: MessageEvent<Request>): Promise<void> => {
+  if (data.type === "forget") {
+    unpacker = new Unpacker();
+    return;
+  }
+  try {
+    const { packed, transfer } = new Packer().pack(await serve(data));
+    send({ type: "done", output: packed }, transfer);
+  } catch (error) {
+    send({ type: "failed", error: error as Error, code: error instanceof EvofeatError ? error.code : null });
+  }
+};
+
+port.onmessageerror = (): void => {
+  send({
+    type: "failed",
+    error: new Error("A worker could not read its job. Use fewer workers."),
+    code: "LIMIT_EXCEEDED",
+  });
+};

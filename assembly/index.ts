@@ -2,6 +2,7 @@
 export * from "./algebra";
 export * from "./math";
 export * from "./prototypes";
+export * from "./search";
 
 /** Where the memory that the arena may hand out begins. */
 export function heapBase(): usize {

@@ -19,5 +19,11 @@ export { accuracy, balancedAccuracy, confusionMatrix } from "./evaluation/label-
 export { averagePrecision, precisionRecallCurve, rocAuc, rocCurve } from "./evaluation/ranking-metrics.js";
 export type { Metric } from "./evaluation/scoring.js";
 export { perClassSplits, stratifiedFolds } from "./evaluation/splits.js";
+export { BEFE, type BEFEOptions } from "./extraction/befe.js";
+export type { BEFEModel } from "./extraction/befe-model.js";
+export { DEFE, type DEFEModel } from "./extraction/defe.js";
+export type { DEFEOptions } from "./extraction/options.js";
+export { PCA, type PCAModel, type PCAOptions } from "./extraction/pca.js";
+export { ShrinkageLDA, type ShrinkageLDAModel, type ShrinkageLDAOptions } from "./extraction/shrinkage-lda.js";
 export { useKernels } from "./kernels/module.js";
 export { type LoadedModel, loadModel } from "./registry.js";

@@ -4,6 +4,13 @@ import type { BaseEstimator } from "./core/estimator.js";
 import type { Classifier, Estimator, Transformer } from "./core/interfaces.js";
 import { type Loader, openSaved, parseSaved, type Saved } from "./core/load.js";
 import type { BaseModel } from "./core/model.js";
+import { BEFE } from "./extraction/befe.js";
+import { loadBEFE } from "./extraction/befe-model.js";
+import { DEFE } from "./extraction/defe.js";
+import { evolvedLoader } from "./extraction/evolved-model.js";
+import { loadPCA, PCA } from "./extraction/pca.js";
+import { discriminantLoader } from "./extraction/projection-model.js";
+import { ShrinkageLDA } from "./extraction/shrinkage-lda.js";
 
 interface Method {
   /** Takes an estimator's `options`, with any estimators among them already built. */
@@ -13,6 +20,10 @@ interface Method {
 
 /** Every method, by the name that saved models, workers and the command use. */
 export const methods: Readonly<Record<string, Method>> = {
+  defe: { create: (options) => new DEFE(options), load: evolvedLoader("defe") },
+  befe: { create: (options) => new BEFE(options), load: loadBEFE },
+  pca: { create: (options) => new PCA(options), load: loadPCA },
+  "shrinkage-lda": { create: (options) => new ShrinkageLDA(options), load: discriminantLoader("shrinkage-lda") },
   "nearest-mean": { create: (options) => new NearestMean(options), load: loadNearestMean },
 };
 

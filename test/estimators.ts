@@ -4,4 +4,20 @@ import * as evofeat from "../src/index.js";
  * One line an estimator. The conformance, awkward-data and saved-model suites run over this table, and find out from
  * the model whether it classifies or transforms. `make` takes no options where the defaults will do.
  */
-export const estimators = [{ name: "NearestMean", make: () => new evofeat.NearestMean() }];
+export const estimators = [
+  { name: "DEFE", make: (options) => new evofeat.DEFE(options), evolves: true },
+  {
+    name: "DEFE, paper",
+    make: (options) => new evofeat.DEFE({ preset: "paper", generations: 20, ...options }),
+    evolves: true,
+  },
+  { name: "BEFE", make: (options) => new evofeat.BEFE(options), evolves: true },
+  {
+    name: "BEFE, paper",
+    make: (options) => new evofeat.BEFE({ preset: "paper", generations: 5, ...options }),
+    evolves: true,
+  },
+  { name: "PCA", make: () => new evofeat.PCA() },
+  { name: "ShrinkageLDA", make: () => new evofeat.ShrinkageLDA() },
+  { name: "NearestMean", make: () => new evofeat.NearestMean() },
+];

@@ -1,12 +1,10 @@
-import { argmax, type Dense, range } from "../core/dense.js";
+import { argmax, type Dense } from "../core/dense.js";
 import { rowsByClass } from "../core/labels.js";
 import { brierScores } from "../kernels/prototypes.js";
 
 const LEAST_SHARPNESS = 1 / 16;
 /** Up to a sharpness of 64. More would only reward luck where no held-out row is wrong. */
 const DOUBLINGS = 11;
-const MOST_ROWS = 4000;
-const MOST_SCORES = 500_000;
 
 export interface Calibration {
   readonly sharpness: number;
@@ -28,10 +26,11 @@ export function calibrate(scores: Dense, classOf: Int32Array): Calibration {
   return tried[argmax(tried.map(({ brier }) => -brier))];
 }
 
-/** The rows to calibrate on: all, or of a long table an even spread over its classes, in their proportions. */
-export function calibrationRows(classOf: Int32Array, classCount: number): Int32Array {
-  const most = Math.min(MOST_ROWS, Math.ceil(MOST_SCORES / classCount));
-  if (classOf.length <= most) return range(classOf.length);
-  const byClass = rowsByClass(classOf, classCount).flat();
-  return range(most).map((at) => byClass[Math.floor((at * classOf.length) / most)]);
+/** All rows, or of a longer table about `most`: an even spread of each class, in proportion, and three at the least. */
+export function evenSample(classOf: Int32Array, classCount: number, most: number): Int32Array {
+  const sample = rowsByClass(classOf, classCount).flatMap((rows) => {
+    const count = Math.min(rows.length, Math.max(3, Math.ceil((most * rows.length) / classOf.length)));
+    return Array.from({ length: count }, (_, at) => rows[Math.floor((at * rows.length) / count)]);
+  });
+  return Int32Array.from(sample).sort();
 }

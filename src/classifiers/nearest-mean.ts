@@ -11,9 +11,11 @@ import type { View } from "../core/view.js";
 import { classMoments, scaleRows } from "../kernels/columns.js";
 import { prototypeDistances } from "../kernels/prototypes.js";
 import { type ColumnMap, centreColumns, keptColumns, loadColumnMap } from "../preprocess/column-map.js";
-import { calibrate, calibrationRows } from "./calibrate.js";
+import { calibrate, evenSample } from "./calibrate.js";
 import { judgeNearest, loadRule, type NearestRule, squaredLengths, type Verdict } from "./nearest-rule.js";
 import { batches, loadPrototypes, PrototypeModel, type Prototypes } from "./prototype-model.js";
+
+const CALIBRATION_ROWS = 2000;
 
 export type NearestMeanOptions = Record<string, never>;
 
@@ -34,12 +36,17 @@ interface Parts<L extends Label> extends Prototypes<L> {
   readonly rule: NearestRule;
 }
 
+/** With very many classes, three rows of each would still make the cost quadratic. */
+function thin(rows: Int32Array): Int32Array {
+  return rows.filter((_, at) => at % Math.ceil(rows.length / (2 * CALIBRATION_ROWS)) === 0);
+}
+
 function* learn<L extends Label>({ view, classes, classOf, counts }: Training<L>): Steps<Parts<L>> {
   const columns = yield* centreColumns(view);
   const varying = keptColumns(view, columns.kept);
   const { means } = yield* classMoments(varying, classOf, counts, columns.scaling);
 
-  const sample = calibrationRows(classOf, classes.length);
+  const sample = thin(evenSample(classOf, classes.length, CALIBRATION_ROWS));
   const sampleClasses = sample.map((row) => classOf[row]);
   const unit = sum(squaredLengths(means)) / means.rows || 1;
   const parts: Dense[] = [];

@@ -1,7 +1,8 @@
 import type { Task } from "../core/context.js";
 import { foldTask } from "../evaluation/fold.js";
+import { replicateTask } from "../extraction/replicate.js";
 
-const portable: readonly Task<never, unknown>[] = [foldTask];
+const portable: readonly Task<never, unknown>[] = [foldTask, replicateTask];
 
 /** The tasks that a worker can run, by name. Any other runs in place. */
 export const tasks: ReadonlyMap<string, Task<never, unknown>> = new Map(portable.map((task) => [task.name, task]));

@@ -1,0 +1,89 @@
+// Evolutionary Pursuit (Liu and Wechsler 2000). A genome is m(m − 1)/2 angles of ten bits, one for each pair of axes
+// i < j in order, then m selection bits. Angle n is (n + ½)/1024 of a right angle, and turns the pair by
+//     x_i ← cos·x_i − sin·x_j,   x_j ← sin·x_i + cos·x_j.
+import { addScaled, bytesOf, scale } from "../algebra/vector";
+import { readBits } from "./genome";
+import { judge } from "./judge";
+import { blockBytes, Trial } from "./trial";
+
+function angleOf(step: i32): f64 {
+  return ((<f64>step + 0.5) * Math.PI) / 2048;
+}
+
+/** The f32 cosine and sine of each of the 1024 angles. */
+export function fillAngles(table: usize): void {
+  for (let step = 0; step < 1024; step++) {
+    store<f32>(table + 8 * step, <f32>Math.cos(angleOf(step)));
+    store<f32>(table + 8 * step, <f32>Math.sin(angleOf(step)), 4);
+  }
+}
+
+/** Turns the rows of an f64 m × m matrix, which starts as the identity and ends as the genome's axes. */
+export function turnAxes(genome: usize, m: i32, axes: usize, spare: usize): void {
+  const stride = bytesOf(m);
+  for (let i = 0, bit = 0; i < m; i++) {
+    for (let j = i + 1; j < m; j++, bit += 10) {
+      const angle = angleOf(readBits(genome, bit, 10));
+      memory.copy(spare, axes + stride * i, stride);
+      scale(axes + stride * i, Math.cos(angle), m);
+      addScaled(axes + stride * i, axes + stride * j, -Math.sin(angle), m);
+      scale(axes + stride * j, Math.cos(angle), m);
+      addScaled(axes + stride * j, spare, Math.sin(angle), m);
+    }
+  }
+}
+
+/** As `scoreComplements`, for these genomes. `turns` is scratch for 4·m·(m − 1) bytes. */
+export function scoreRotations(
+  address: usize,
+  genomes: usize,
+  count: i32,
+  stride: i32,
+  table: usize,
+  turns: usize,
+  results: usize,
+): void {
+  const trial = changetype<Trial>(address);
+  const m = trial.dimension;
+  const pairs = (m * (m - 1)) >> 1;
+  const size = blockBytes(m);
+  for (let i = 0; i < count; i++, genomes += stride, results += 32) {
+    let kept = 0;
+    for (let k = 0; k < m; k++) {
+      store<u8>(trial.selected + k, readBits(genomes, 10 * pairs + k, 1));
+      kept += load<u8>(trial.selected + k);
+    }
+    store<f64>(results, kept, 24);
+    if (kept == 0) continue;
+    for (let pair = 0; pair < pairs; pair++) {
+      store<u64>(turns + 8 * pair, load<u64>(table + 8 * inline.always(readBits(genomes, 10 * pair, 10))));
+    }
+    memory.copy(trial.coordinates, trial.rows, size * trial.blocks);
+    for (let block = 0; block < trial.blocks; block++)
+      turnBlock(trial.coordinates + size * block, m, turns, trial.selected);
+    judge(trial, trial.coordinates, kept, false, results);
+  }
+}
+
+/** Axis i is final after its own pairs, so the selected ones are gathered at the front on the way. */
+function turnBlock(block: usize, m: i32, turns: usize, selected: usize): void {
+  const end = block + blockBytes(m);
+  let to = block;
+  for (let i = 0; i < m; i++) {
+    let low = v128.load(block + 32 * i);
+    let high = v128.load(block + 32 * i, 16);
+    for (let at = block + 32 * i + 32; at < end; at += 32, turns += 8) {
+      const cosine = v128.load32_splat(turns);
+      const sine = v128.load32_splat(turns, 4);
+      const otherLow = v128.load(at);
+      const otherHigh = v128.load(at, 16);
+      v128.store(at, f32x4.add(f32x4.mul(sine, low), f32x4.mul(cosine, otherLow)));
+      v128.store(at, f32x4.add(f32x4.mul(sine, high), f32x4.mul(cosine, otherHigh)), 16);
+      low = f32x4.sub(f32x4.mul(cosine, low), f32x4.mul(sine, otherLow));
+      high = f32x4.sub(f32x4.mul(cosine, high), f32x4.mul(sine, otherHigh));
+    }
+    v128.store(to, low);
+    v128.store(to, high, 16);
+    to += 32 * load<u8>(selected + i);
+  }
+}

@@ -16,6 +16,7 @@ export type {
 export { type Compared, type CompareOptions, type Comparison, compare } from "./evaluation/compare.js";
 export { type CrossValidateOptions, type CrossValidation, crossValidate } from "./evaluation/cross-validate.js";
 export { accuracy, balancedAccuracy, confusionMatrix } from "./evaluation/label-metrics.js";
+export { type PairOptions, type Pairs, pairFeatures } from "./evaluation/pair-features.js";
 export { averagePrecision, precisionRecallCurve, rocAuc, rocCurve } from "./evaluation/ranking-metrics.js";
 export type { Metric } from "./evaluation/scoring.js";
 export { perClassSplits, stratifiedFolds } from "./evaluation/splits.js";
@@ -26,4 +27,7 @@ export type { DEFEOptions } from "./extraction/options.js";
 export { PCA, type PCAModel, type PCAOptions } from "./extraction/pca.js";
 export { ShrinkageLDA, type ShrinkageLDAModel, type ShrinkageLDAOptions } from "./extraction/shrinkage-lda.js";
 export { useKernels } from "./kernels/module.js";
+export { Impute, type ImputeModel, type ImputeOptions } from "./preprocess/impute.js";
+export { type FittedPipeline, Pipeline } from "./preprocess/pipeline.js";
+export { Standardize, type StandardizeModel } from "./preprocess/standardize.js";
 export { type LoadedModel, loadModel } from "./registry.js";

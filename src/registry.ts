@@ -11,6 +11,10 @@ import { evolvedLoader } from "./extraction/evolved-model.js";
 import { loadPCA, PCA } from "./extraction/pca.js";
 import { discriminantLoader } from "./extraction/projection-model.js";
 import { ShrinkageLDA } from "./extraction/shrinkage-lda.js";
+import { Impute, loadImpute } from "./preprocess/impute.js";
+import { Pipeline } from "./preprocess/pipeline.js";
+import { loadPipeline } from "./preprocess/pipeline-model.js";
+import { loadStandardize, Standardize } from "./preprocess/standardize.js";
 
 interface Method {
   /** Takes an estimator's `options`, with any estimators among them already built. */
@@ -25,6 +29,9 @@ export const methods: Readonly<Record<string, Method>> = {
   pca: { create: (options) => new PCA(options), load: loadPCA },
   "shrinkage-lda": { create: (options) => new ShrinkageLDA(options), load: discriminantLoader("shrinkage-lda") },
   "nearest-mean": { create: (options) => new NearestMean(options), load: loadNearestMean },
+  standardize: { create: (options) => new Standardize(options), load: loadStandardize },
+  impute: { create: (options) => new Impute(options), load: loadImpute },
+  pipeline: { create: (options) => new Pipeline(options), load: loadPipeline },
 };
 
 export function createEstimator(method: string, options: object = {}): BaseEstimator<object> & Estimator {

@@ -20,4 +20,7 @@ export const estimators = [
   { name: "PCA", make: () => new evofeat.PCA() },
   { name: "ShrinkageLDA", make: () => new evofeat.ShrinkageLDA() },
   { name: "NearestMean", make: () => new evofeat.NearestMean() },
+  { name: "Standardize", make: () => new evofeat.Standardize() },
+  { name: "Impute", make: () => new evofeat.Impute() },
+  { name: "Pipeline", make: () => new evofeat.Pipeline([new evofeat.Standardize(), new evofeat.NearestMean()]) },
 ];

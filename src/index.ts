@@ -23,8 +23,14 @@ export { perClassSplits, stratifiedFolds } from "./evaluation/splits.js";
 export { BEFE, type BEFEOptions } from "./extraction/befe.js";
 export type { BEFEModel } from "./extraction/befe-model.js";
 export { DEFE, type DEFEModel } from "./extraction/defe.js";
+export { DirectLDA, type DirectLDAModel, type DirectLDAOptions } from "./extraction/direct-lda.js";
 export type { DEFEOptions } from "./extraction/options.js";
 export { PCA, type PCAModel, type PCAOptions } from "./extraction/pca.js";
+export {
+  EvolutionaryPursuit,
+  type EvolutionaryPursuitModel,
+  type EvolutionaryPursuitOptions,
+} from "./extraction/pursuit.js";
 export { ShrinkageLDA, type ShrinkageLDAModel, type ShrinkageLDAOptions } from "./extraction/shrinkage-lda.js";
 export { useKernels } from "./kernels/module.js";
 export { Impute, type ImputeModel, type ImputeOptions } from "./preprocess/impute.js";

@@ -7,9 +7,11 @@ import type { BaseModel } from "./core/model.js";
 import { BEFE } from "./extraction/befe.js";
 import { loadBEFE } from "./extraction/befe-model.js";
 import { DEFE } from "./extraction/defe.js";
+import { DirectLDA } from "./extraction/direct-lda.js";
 import { evolvedLoader } from "./extraction/evolved-model.js";
 import { loadPCA, PCA } from "./extraction/pca.js";
 import { discriminantLoader } from "./extraction/projection-model.js";
+import { EvolutionaryPursuit } from "./extraction/pursuit.js";
 import { ShrinkageLDA } from "./extraction/shrinkage-lda.js";
 import { Impute, loadImpute } from "./preprocess/impute.js";
 import { Pipeline } from "./preprocess/pipeline.js";
@@ -26,6 +28,11 @@ interface Method {
 export const methods: Readonly<Record<string, Method>> = {
   defe: { create: (options) => new DEFE(options), load: evolvedLoader("defe") },
   befe: { create: (options) => new BEFE(options), load: loadBEFE },
+  "evolutionary-pursuit": {
+    create: (options) => new EvolutionaryPursuit(options),
+    load: evolvedLoader("evolutionary-pursuit"),
+  },
+  "direct-lda": { create: (options) => new DirectLDA(options), load: discriminantLoader("direct-lda") },
   pca: { create: (options) => new PCA(options), load: loadPCA },
   "shrinkage-lda": { create: (options) => new ShrinkageLDA(options), load: discriminantLoader("shrinkage-lda") },
   "nearest-mean": { create: (options) => new NearestMean(options), load: loadNearestMean },

@@ -17,6 +17,12 @@ export const estimators = [
     make: (options) => new evofeat.BEFE({ preset: "paper", generations: 5, ...options }),
     evolves: true,
   },
+  {
+    name: "EvolutionaryPursuit",
+    make: (options) => new evofeat.EvolutionaryPursuit({ generations: 20, ...options }),
+    evolves: true,
+  },
+  { name: "DirectLDA", make: () => new evofeat.DirectLDA() },
   { name: "PCA", make: () => new evofeat.PCA() },
   { name: "ShrinkageLDA", make: () => new evofeat.ShrinkageLDA() },
   { name: "NearestMean", make: () => new evofeat.NearestMean() },

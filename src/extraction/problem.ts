@@ -73,12 +73,7 @@ export function* prepare(training: Training, settings: DEFESettings): Steps<Prep
   const axes = yield* principalAxes(varying, columns.scaling);
   const scatter = { squares: axes.squares, means: yield* axes.means(classOf, counts), counts };
   const within = withinSquares(scatter);
-  if (within >= (1 - RANK_TOLERANCE) * sum(scatter.squares)) {
-    throw new EvofeatError(
-      "INVALID_DATA",
-      'Every class has the same mean, so no linear feature tells them apart. Try new SVM({ kernel: "rbf" }).',
-    );
-  }
+  if (within >= (1 - RANK_TOLERANCE) * sum(scatter.squares)) throw sameMeans();
   report(2);
 
   const whitening =
@@ -108,7 +103,13 @@ export function* prepare(training: Training, settings: DEFESettings): Steps<Prep
   return { columns, axes, problem: { ...sample, ...tried, settings: { ...settings, scaling, whitening, distance } } };
 }
 
-function requireClassCount(classCount: number): void {
+export function sameMeans(): EvofeatError {
+  const message =
+    'Every class has the same mean, so no linear feature tells them apart. Try new SVM({ kernel: "rbf" }).';
+  return new EvofeatError("INVALID_DATA", message);
+}
+
+export function requireClassCount(classCount: number): void {
   if (classCount <= MOST_CLASSES) return;
   throw new EvofeatError(
     "LIMIT_EXCEEDED",

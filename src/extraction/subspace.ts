@@ -41,19 +41,29 @@ export interface Subspace extends Features, Provenance {
   readonly shrinkage: number;
 }
 
-/** The features along whitened directions. `sharpness` is in units of the prototypes' mean squared length. */
+/** A distance, and a sharpness in units of the prototypes' mean squared length. */
+interface RelativeRule {
+  readonly distance: Distance;
+  readonly sharpness: number;
+}
+
+export function ruleFor(means: Dense, { distance, sharpness }: RelativeRule): NearestRule {
+  const unit = sum(squaredLengths(means)) / means.rows;
+  const scaled = sharpness / (distance === "cosine" ? Math.sqrt(unit) : unit);
+  return { distance, sharpness: Number.isFinite(scaled) ? scaled : 1 };
+}
+
+/** The features along whitened directions, in which the prototypes are `means`. */
 export function* featuresAlong(
   directions: Dense,
   whitening: Whitening,
   means: Dense,
-  { distance, sharpness }: { distance: Distance; sharpness: number },
+  rule: RelativeRule,
 ): Steps<Features> {
   const combinations = yield* unwhiten(directions, whitening);
   const { centre } = whitening;
   const offset = (yield* coordinates({ rows: 1, columns: centre.length, values: centre }, combinations)).values;
-  const unit = sum(squaredLengths(means)) / means.rows;
-  const scaled = sharpness / (distance === "cosine" ? Math.sqrt(unit) : unit);
-  return { combinations, offset, means, rule: { distance, sharpness: Number.isFinite(scaled) ? scaled : 1 } };
+  return { combinations, offset, means, rule: ruleFor(means, rule) };
 }
 
 export function requireComponents(components: number, most: number, where: string): void {

@@ -1,0 +1,81 @@
+import { evenSample } from "../classifiers/calibrate.js";
+import { squaredLengths } from "../classifiers/nearest-rule.js";
+import { type Dense, pickRows, range, sum, zeros } from "../core/dense.js";
+import { BaseEstimator } from "../core/estimator.js";
+import { beginFit, factsOf, type Training } from "../core/fit.js";
+import type { Data, Label, Labels, RunOptions } from "../core/interfaces.js";
+import { pick } from "../core/labels.js";
+import { autoOr, checkOptions, integer } from "../core/options.js";
+import type { Steps } from "../core/steps.js";
+import { classMoments } from "../kernels/columns.js";
+import { eigen } from "../kernels/eigen.js";
+import { gram, multiply, transposed } from "../kernels/product.js";
+import { centreColumns, keptColumns } from "../preprocess/column-map.js";
+import { against, calibrateOn } from "./held-out.js";
+import type { Resolved } from "./options.js";
+import { rowSpace } from "./principal-axes.js";
+import { requireClassCount, sameMeans } from "./problem.js";
+import { DiscriminantModel } from "./projection-model.js";
+import { coordinates, residuals, scaleEachRow } from "./rows.js";
+import { requireComponents, ruleFor } from "./subspace.js";
+
+export interface DirectLDAOptions {
+  /** "auto" keeps all that the class means span. */
+  components?: "auto" | number;
+}
+
+type Settings = Required<DirectLDAOptions>;
+export type DirectLDAModel<L extends Label = Label> = DiscriminantModel<L, Resolved<Settings>>;
+
+/** No feature's within-class variance counts as less than this share of its between-class variance. */
+const VARIANCE_FLOOR = 1e-6;
+const CALIBRATION_ROWS = 2000;
+
+/** Yu and Yang (2001): whitens range(S_b), diagonalises S_w there, and keeps the least within-class variance first. */
+export class DirectLDA extends BaseEstimator<Settings> {
+  constructor(options?: DirectLDAOptions) {
+    super("direct-lda", {
+      components: "auto",
+      ...checkOptions("DirectLDA", options, { components: autoOr(integer(1)) }),
+    });
+  }
+
+  async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<DirectLDAModel<L>> {
+    const training = await beginFit(X, y, run);
+    return training.context.run(learn(training, this.options));
+  }
+}
+
+function* learn<L extends Label>(training: Training<L>, options: Settings): Steps<DirectLDAModel<L>> {
+  const { classes, classOf, counts } = training;
+  requireClassCount(counts.length);
+  const columns = yield* centreColumns(training.view);
+  const view = keptColumns(training.view, columns.kept);
+  const moments = yield* classMoments(view, classOf, counts, columns.scaling);
+  const weighted = scaleEachRow(moments.means, (index) => Math.sqrt(counts[index] / view.rows));
+  const meanVariance = sum(moments.squares) / view.rows / view.columns;
+  const between = yield* rowSpace(weighted, Math.max(meanVariance, sum(squaredLengths(weighted))));
+  const rank = between.squares.length;
+  if (rank === 0) throw sameMeans();
+  const components = options.components === "auto" ? rank : options.components;
+  requireComponents(components, rank, "the dimensions that the class means span are");
+
+  const whitener = scaleEachRow(between.axes, (axis) => 1 / Math.sqrt(between.squares[axis]));
+  const rows = yield* multiply({ view, scaling: columns.scaling }, transposed(whitener));
+  const centres = yield* coordinates(moments.means, whitener);
+  const { values, vectors } = yield* eigen(yield* gram(transposed(residuals(rows, classOf, centres))));
+  const order = range(components).map((at) => rank - 1 - at);
+  const turn: Dense = scaleEachRow(
+    pickRows(vectors, order),
+    (at) => 1 / Math.sqrt(Math.max(values[order[at]] / view.rows, VARIANCE_FLOOR)),
+  );
+
+  const means = yield* coordinates(centres, turn);
+  const sample = evenSample(classOf, counts.length, CALIBRATION_ROWS);
+  const heldOut = yield* against(yield* coordinates(pickRows(rows, sample), turn), means);
+  const { sharpness } = calibrateOn(heldOut, pick(classOf, sample), range(sample.length), "euclidean");
+  const basis = yield* multiply(transposed(whitener), transposed(turn));
+  const projection = { columns, basis, mix: null, offset: zeros(1, components).values };
+  const rule = ruleFor(means, { distance: "euclidean", sharpness });
+  return new DiscriminantModel("direct-lda", factsOf(training, { components }), { projection, classes, means, rule });
+}

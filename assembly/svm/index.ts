@@ -1,0 +1,4 @@
+export { dot } from "../algebra/vector";
+export { descendRows } from "./descent";
+export { optimisePairs } from "./pairs";
+export { radialRows } from "./radial";

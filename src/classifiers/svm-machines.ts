@@ -1,0 +1,114 @@
+import { argmax, type Dense, rowOf, tabulate, zeros } from "../core/dense.js";
+import { counted, show } from "../core/errors.js";
+import type { Training } from "../core/fit.js";
+import { makeFolds, type Split } from "../core/folds.js";
+import { Random } from "../core/random.js";
+import type { Steps } from "../core/steps.js";
+import type { Solver } from "../kernels/svm.js";
+import type { Solution } from "../kernels/svm-dual.js";
+import { fitSigmoid } from "./platt.js";
+import type { SVMSettings } from "./svm-options.js";
+
+/** From this many rows on, three folds fit a sigmoid's two numbers as well as five. */
+const MANY_ROWS = 1000;
+
+/** One two-class machine for each class against the rest, or with two classes just the second's. */
+export interface Machines {
+  /** One row a machine, one column a training row. */
+  readonly coefficients: Dense;
+  readonly biases: Float64Array;
+  readonly slopes: Float64Array;
+  readonly offsets: Float64Array;
+}
+
+export function machineCount(classCount: number): number {
+  return classCount === 2 ? 1 : classCount;
+}
+
+/** The class that one row's decisions choose. */
+export function winnerOf(decisions: Float64Array): number {
+  return decisions.length === 1 ? Number(decisions[0] > 0) : argmax(decisions);
+}
+
+export function* trainMachines(solver: Solver, training: Training, settings: SVMSettings): Steps<Machines> {
+  const { classes, classOf, groupOf, context, warnings } = training;
+  const { C, tolerance, maxPasses, seed } = settings;
+  const [rows, count] = [classOf.length, machineCount(classes.length)];
+  const folds = makeFolds(classOf, classes.length, groupOf, rows < MANY_ROWS ? 5 : 3, new Random(seed, "platt"));
+  const coefficients = zeros(count, rows);
+  const decisions = zeros(count, rows);
+  const [biases, slopes, offsets] = [0, 1, 2].map(() => new Float64Array(count));
+
+  const solve = function* (weights: Float64Array): Steps<Solution> {
+    const solution = yield* solver({ costs: weights.map((weight) => C * weight), tolerance, maxPasses });
+    if (!solution.converged) {
+      warnings.push(
+        `The SVM did not converge in ${counted(maxPasses, "pass", "passes")}. Lower C, standardize, or raise maxPasses.`,
+      );
+    }
+    return solution;
+  };
+
+  context.report({ stage: "machines", done: 0, total: count });
+  for (let machine = 0; machine < count; machine++) {
+    const positive = count === 1 ? 1 : machine;
+    const signs = Float64Array.from(classOf, (index) => (index === positive ? 1 : -1));
+    const weigh = (chosen: Float64Array): Float64Array => weighRows(chosen, training, settings);
+    const whole = yield* solve(weigh(signs));
+    rowOf(coefficients, machine).set(whole.coefficients);
+    rowOf(decisions, machine).set(whole.decisions);
+    biases[machine] = whole.bias;
+
+    const held = yield* holdOut(signs, folds, (chosen) => solve(weigh(chosen)));
+    const isUsable = hasBothSides(held.signs);
+    if (!isUsable) {
+      warnings.push(
+        "Some class has too few rows or groups to hold any out, so the SVM's probabilities are optimistic.",
+      );
+    }
+    const { slope, offset } = isUsable
+      ? fitSigmoid(held.decisions, weigh(held.signs))
+      : fitSigmoid(whole.decisions, weigh(signs));
+    [slopes[machine], offsets[machine]] = [slope, offset];
+    context.report({ stage: "machines", done: machine + 1, total: count });
+  }
+  warnIfOneSided(decisions, training);
+  return { coefficients, biases, slopes, offsets };
+}
+
+/** Each row's decision by a machine that did not see it. Its sign becomes 0 where no such machine could be trained. */
+function* holdOut(
+  signs: Float64Array,
+  folds: readonly Split[],
+  solve: (signs: Float64Array) => Steps<Solution>,
+): Steps<{ signs: Float64Array; decisions: Float64Array }> {
+  const held = { signs: new Float64Array(signs.length), decisions: new Float64Array(signs.length) };
+  for (const { test } of folds) {
+    const trained = signs.slice();
+    for (const row of test) trained[row] = 0;
+    if (!hasBothSides(trained)) continue;
+    const { decisions } = yield* solve(trained);
+    for (const row of test) [held.signs[row], held.decisions[row]] = [signs[row], decisions[row]];
+  }
+  return held;
+}
+
+function hasBothSides(signs: Float64Array): boolean {
+  return signs.includes(1) && signs.includes(-1);
+}
+
+/** Under "balanced", a row weighs N / (L·its class's rows). */
+function weighRows(signs: Float64Array, { classOf, counts }: Training, { classWeight }: SVMSettings): Float64Array {
+  if (classWeight === "none") return signs;
+  return signs.map((sign, row) => (sign * classOf.length) / (counts.length * counts[classOf[row]]));
+}
+
+/** With overlapping classes of unequal size, the hinge loss is often least at w = 0, which ranks rows by noise. */
+function warnIfOneSided({ rows, columns, values }: Dense, { classes, warnings }: Training): void {
+  const byRow = tabulate(columns, rows, (row, machine) => values[machine * columns + row]);
+  const first = winnerOf(rowOf(byRow, 0));
+  for (let row = 1; row < byRow.rows; row++) if (winnerOf(rowOf(byRow, row)) !== first) return;
+  warnings.push(
+    `The SVM gives every training row the class ${show(classes[first])}. Try classWeight: "balanced", or a larger C.`,
+  );
+}

@@ -1,0 +1,47 @@
+import { autoOr, between, checkOptions, flag, integer, oneOf, type Rules, seed } from "../core/options.js";
+import { DEFAULT_SEED } from "../core/random.js";
+
+export interface SVMOptions {
+  /** Default "linear". */
+  kernel?: "linear" | "rbf";
+  /** The cost of a margin error. Default 1. */
+  C?: number;
+  /** For "rbf", exp(−gamma·‖a − b‖²). "auto", the default, is 1 over the sum of the columns' variances. */
+  gamma?: "auto" | number;
+  /** Divides each column by its deviation. Default true. */
+  standardize?: boolean;
+  /** "balanced" gives each class the same total cost, and the same prior. Default "none". */
+  classWeight?: "none" | "balanced";
+  /** How far a row's margin may be from optimal. Default 0.01. */
+  tolerance?: number;
+  /** The solver gives up after this many steps for each row. Default 2000. */
+  maxPasses?: number;
+  seed?: number;
+}
+
+export type SVMSettings = Required<SVMOptions>;
+
+const rules: Rules<SVMOptions> = {
+  kernel: oneOf("linear", "rbf"),
+  C: between(1e-12, 1e12),
+  gamma: autoOr(between(1e-300, 1e300)),
+  standardize: flag,
+  classWeight: oneOf("none", "balanced"),
+  tolerance: between(1e-12, 1),
+  maxPasses: integer(1, 1e9),
+  seed,
+};
+
+export function svmSettings(options: SVMOptions | undefined): SVMSettings {
+  return {
+    kernel: "linear",
+    C: 1,
+    gamma: "auto",
+    standardize: true,
+    classWeight: "none",
+    tolerance: 0.01,
+    maxPasses: 2000,
+    seed: DEFAULT_SEED,
+    ...checkOptions("SVM", options, rules),
+  };
+}

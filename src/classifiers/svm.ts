@@ -1,0 +1,106 @@
+import { type Dense, range, rowOf, sum, tabulate, zeros } from "../core/dense.js";
+import { EvofeatError } from "../core/errors.js";
+import { BaseEstimator } from "../core/estimator.js";
+import { beginFit, factsOf, type Training } from "../core/fit.js";
+import type { Data, Label, Labels, RunOptions } from "../core/interfaces.js";
+import type { Steps } from "../core/steps.js";
+import type { View } from "../core/view.js";
+import { scaleRows } from "../kernels/columns.js";
+import type { Scaling } from "../kernels/panel.js";
+import { gram, multiply, type Operand, transposed } from "../kernels/product.js";
+import { type Solver, withPairSolver, withRowSolver } from "../kernels/svm.js";
+import { centreColumns, keptColumns } from "../preprocess/column-map.js";
+import { bands } from "../preprocess/map-rows.js";
+import { standardizeColumns } from "../preprocess/standardize.js";
+import { type Machines, machineCount, trainMachines } from "./svm-machines.js";
+import { SVMModel, type SVMParts } from "./svm-model.js";
+import { type SVMOptions, type SVMSettings, svmSettings } from "./svm-options.js";
+
+/** The Gram matrix and its copy in Wasm memory then take 1.6 GB. */
+const MOST_GRAM_ROWS = 10_000;
+/** 1.6 GB, for the row solver's copy of the table or for the support vectors. */
+const MOST_CELLS = 200_000_000;
+/** Up to here a Gram matrix costs next to nothing, however few the columns. */
+const FEW_ROWS = 200;
+
+/** A support vector machine, linear or RBF, one class against the rest, with probabilities by Platt scaling. */
+export class SVM extends BaseEstimator<SVMSettings> {
+  constructor(options?: SVMOptions) {
+    super("svm", svmSettings(options));
+    if (this.options.kernel === "linear" && this.options.gamma !== "auto") {
+      throw new EvofeatError(
+        "INVALID_OPTION",
+        'The option gamma of SVM has no effect on a linear kernel. Add kernel: "rbf".',
+      );
+    }
+  }
+
+  async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<SVMModel<L>> {
+    const training = await beginFit(X, y, run);
+    requireRoom(training, this.options);
+    const parts = await training.context.run(learn(training, this.options));
+    return new SVMModel(factsOf(training, { ...this.options, gamma: parts.radial?.gamma ?? null }), parts);
+  }
+}
+
+function requireRoom({ view: { rows, columns }, classes }: Training, { kernel }: SVMSettings): void {
+  const refuse = (reason: string): never => {
+    throw new EvofeatError("LIMIT_EXCEEDED", `X has ${rows} rows of ${columns} columns. ${reason}`);
+  };
+  if (kernel === "rbf" && rows > MOST_GRAM_ROWS) {
+    refuse(`An RBF SVM takes at most ${MOST_GRAM_ROWS} rows: use fewer, or kernel: "linear".`);
+  }
+  if (rows * columns > MOST_CELLS && (kernel === "rbf" || !suitsGram(rows, columns))) {
+    refuse(`This SVM takes at most ${MOST_CELLS} values: use fewer rows, or select columns first.`);
+  }
+  if (machineCount(classes.length) * Math.max(rows, columns) > MOST_CELLS / 4) {
+    refuse(`An SVM for ${classes.length} classes of that size needs too much memory: use fewer classes.`);
+  }
+}
+
+function suitsGram(rows: number, columns: number): boolean {
+  return rows <= Math.min(MOST_GRAM_ROWS, Math.max(FEW_ROWS, 2 * columns));
+}
+
+function* learn<L extends Label>(training: Training<L>, settings: SVMSettings): Steps<SVMParts<L>> {
+  // The bias is free, so centring changes no decision. It only keeps the products' digits.
+  const columns = yield* (settings.standardize ? standardizeColumns : centreColumns)(training.view);
+  const table = { view: keptColumns(training.view, columns.kept), scaling: columns.scaling };
+  const { coefficients, gamma, ...sigmoids } = yield* solve(table, training, settings);
+  const common = { classes: training.classes, columns, ...sigmoids };
+  if (gamma === null) {
+    return { ...common, weights: yield* multiply(transposed(table), transposed(coefficients)), radial: null };
+  }
+  const machines = Array.from(range(coefficients.rows), (machine) => rowOf(coefficients, machine));
+  const support = range(table.view.rows).filter((row) => machines.some((line) => line[row] !== 0));
+  const weights = tabulate(support.length, machines.length, (at, machine) => machines[machine][support[at]]);
+  const vectors = yield* asColumns(table.view.selectRows(support), columns.scaling);
+  return { ...common, weights, radial: { gamma, vectors } };
+}
+
+function* solve(table: Operand, training: Training, settings: SVMSettings): Steps<Machines & { gamma: number | null }> {
+  const { rows, columns } = table.view;
+  const train = (solver: Solver): Steps<Machines> => trainMachines(solver, training, settings);
+  const isLinear = settings.kernel === "linear";
+  if (isLinear && !suitsGram(rows, columns)) {
+    return { ...(yield* withRowSolver(table.view, table.scaling, settings.seed, train)), gamma: null };
+  }
+  const products = yield* gram(table);
+  const variance = sum(Array.from(range(rows), (row) => products.values[row * rows + row])) / rows;
+  const gamma = isLinear ? null : settings.gamma === "auto" ? 1 / variance : settings.gamma;
+  return { ...(yield* withPairSolver(products, gamma, train)), gamma };
+}
+
+/** The scaled rows, one a column, as a projection takes them. */
+function* asColumns(view: View, scaling: Scaling): Steps<Dense> {
+  const result = zeros(view.columns, view.rows);
+  let row = 0;
+  for (const band of bands(view)) {
+    const { values } = scaleRows(band, scaling);
+    for (let at = 0; at < values.length; row++) {
+      for (let column = 0; column < view.columns; column++) result.values[column * view.rows + row] = values[at++];
+    }
+    yield;
+  }
+  return result;
+}

@@ -1,0 +1,119 @@
+import { Matrix } from "ml-matrix";
+import { describe, expect, test } from "vitest";
+import { fitSigmoid } from "../../src/classifiers/platt.js";
+import { fromMatrix } from "../../src/core/dense.js";
+import { finish } from "../../src/core/steps.js";
+import { View } from "../../src/core/view.js";
+import { balancedAccuracy, loadModel, SVM } from "../../src/index.js";
+import { withPairSolver, withRowSolver } from "../../src/kernels/svm.js";
+import { kernelMatrix, optimalityBreach } from "../../src/reference/svm.js";
+import { blobs, score } from "../support/blobs.js";
+
+const meanTop = (matrix) => matrix.max("row").reduce((a, b) => a + b) / matrix.rows;
+
+describe("the solvers", () => {
+  const { X, y } = blobs({ rows: 701, columns: 9, classes: 2, gap: 0.4 });
+  const matrix = new Matrix(X);
+  const products = kernelMatrix(matrix, matrix, null);
+  const problem = { costs: Float64Array.from(y, (label) => (label ? 2 : -1)), tolerance: 1e-4, maxPasses: 1e4 };
+  const work = (solve) => solve(problem);
+
+  test.each([
+    ["linear pair", null, () => withPairSolver(fromMatrix(products), null, work)],
+    ["RBF pair", 0.2, () => withPairSolver(fromMatrix(products), 0.2, work)],
+    ["row", null, () => withRowSolver(View.of(fromMatrix(matrix)), undefined, 0, work)],
+  ])("the %s solver meets the optimality conditions on overlapping classes", (_, gamma, steps) => {
+    const { coefficients, bias, converged } = finish(steps());
+    const kernel = kernelMatrix(matrix, matrix, gamma);
+    expect(converged).toBe(true);
+    expect(optimalityBreach(kernel, problem.costs, coefficients, bias)).toBeLessThan(1e-3);
+    expect(optimalityBreach(kernel, problem.costs, coefficients, bias + 0.1)).toBeGreaterThan(0.09);
+  });
+});
+
+describe("SVM", () => {
+  test.each([4, 400])("finds the widest margin among %i rows, wherever the origin is", async (rows) => {
+    const X = Array.from({ length: rows }, (_, row) => [1000 + (row === 0 ? -2 : 1 + row)]);
+    const y = X.map((_, row) => (row === 0 ? "left" : "right"));
+    const model = await new SVM({ standardize: false, tolerance: 1e-7, maxPasses: 1e6 }).fit(X, y);
+    const expected = [0, 0, -1.5, 1.5].map((value) => expect.closeTo(value, 4));
+    expect(model.decisions([[1000], [1003]]).to1DArray()).toEqual(expected);
+  });
+
+  test("the RBF kernel separates a ring from its centre, and the linear one cannot", async () => {
+    const ring = ({ X }) => ({ X, y: X.map((row) => Math.hypot(...row) > 1.2) });
+    const data = blobs({ rows: 301, columns: 2, gap: 0 });
+    const [{ X, y }, unseen] = [ring(data), ring(data.unseen)];
+    const model = await new SVM({ kernel: "rbf" }).fit(X, y);
+    expect(model.options.gamma).toBeCloseTo(0.5, 12);
+    expect(score(model, unseen)).toBeGreaterThan(0.93);
+    expect(score(await new SVM().fit(X, y), unseen)).toBeLessThan(0.7);
+  });
+
+  test.each([
+    ["linear", 61, 500],
+    ["linear", 600, 30],
+    ["rbf", 200, 30],
+  ])("%s on %i × %i: probabilities match accuracy, and survive saving", async (kernel, rows, columns) => {
+    const { X, y, unseen } = blobs({ rows, columns, gap: columns > 100 ? 0.2 : 0.3 });
+    const model = await new SVM({ kernel }).fit(X, y);
+    const probabilities = model.predictProba(unseen.X);
+    expect(model.warnings).toEqual([]);
+    expect(score(model, unseen)).toBeGreaterThan(0.7);
+    expect(Math.abs(meanTop(probabilities) - score(model, unseen))).toBeLessThan(0.15);
+    for (const total of probabilities.sum("row")) expect(total).toBeCloseTo(1, 12);
+    expect(loadModel(JSON.stringify(model)).predictProba(unseen.X)).toEqual(probabilities);
+    expect(model.predictProba([unseen.X[7]]).getRow(0)).toEqual(probabilities.getRow(7));
+  });
+
+  test("with groups, repeated samples do not make it sure of labels that carry no signal", async () => {
+    const patients = blobs({ rows: 30, columns: 200, classes: 2, gap: 0 });
+    const groups = Array.from({ length: 120 }, (_, row) => row % 30);
+    const [X, y] = [groups.map((at) => patients.X[at]), groups.map((at) => patients.y[at])];
+    expect(meanTop((await new SVM().fit(X, y)).predictProba(X))).toBeGreaterThan(0.95);
+    expect(meanTop((await new SVM().fit(X, y, { groups })).predictProba(X))).toBeLessThan(0.8);
+  });
+
+  test("a rare class is lost with a warning, and found with balanced weights", async () => {
+    const { X, y: tenths } = blobs({ rows: 1000, columns: 3, classes: 10, gap: 0 });
+    const y = tenths.map((label) => label === 0);
+    for (const [at, row] of X.entries()) row[0] += y[at] ? 1 : 0;
+    expect((await new SVM().fit(X, y)).warnings).toEqual([expect.stringContaining('classWeight: "balanced"')]);
+    const model = await new SVM({ classWeight: "balanced" }).fit(X, y);
+    expect(balancedAccuracy(y, model.predict(X))).toBeGreaterThan(0.65);
+    expect(model.predictProba(X).mean("column")[1]).toBeGreaterThan(0.35);
+  });
+
+  test.each([100, 500])("says when it did not converge on %i rows", async (rows) => {
+    const { X, y } = blobs({ rows, columns: 8, gap: 0.2 });
+    const model = await new SVM({ C: 1000, maxPasses: 1 }).fit(X, y);
+    expect(model.warnings).toContainEqual(expect.stringContaining("did not converge in 1 pass"));
+  });
+
+  test.each(["linear", "rbf"])("%s fits one row a class, and rows with no spread", async (kernel) => {
+    const corners = Matrix.eye(3);
+    const single = await new SVM({ kernel }).fit(corners, [..."abc"]);
+    expect(single.predict(corners)).toEqual([..."abc"]);
+    expect([0, 1, 2].map((row) => single.predictProba(corners).maxRowIndex(row)[1])).toEqual([0, 1, 2]);
+    expect((await new SVM({ kernel }).fit([[0], [1], [1]], [0, 1, 1])).predict([[0], [1]])).toEqual([0, 1]);
+  });
+
+  test("refuses a gamma that would be ignored, and too many rows for RBF", async () => {
+    expect(() => new SVM({ gamma: 1 })).toThrow('Add kernel: "rbf"');
+    const { X, y } = blobs({ rows: 10_001, columns: 1 });
+    await expect(new SVM({ kernel: "rbf" }).fit(X, y)).rejects.toThrow("at most 10000 rows");
+  });
+});
+
+describe("Platt scaling", () => {
+  test("gives two separable decisions their smoothed targets", () => {
+    // Three rows a side give targets of 1/5 and 4/5, log-odds of ∓ln 4, at decisions 1 and 5.
+    const { slope, offset } = fitSigmoid(Float64Array.of(1, 1, 1, 5, 5, 5, 9), Float64Array.of(-1, -1, -1, 1, 1, 1, 0));
+    expect(slope).toBeCloseTo(Math.log(4) / 2, 6);
+    expect(offset).toBeCloseTo(-1.5 * Math.log(4), 6);
+  });
+
+  test("never reverses the ranking", () => {
+    expect(fitSigmoid(Float64Array.of(1, -1), Float64Array.of(-1, 1))).toEqual({ slope: 1e-3, offset: 0 });
+  });
+});

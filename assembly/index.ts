@@ -3,6 +3,7 @@ export * from "./algebra";
 export * from "./math";
 export * from "./prototypes";
 export * from "./search";
+export * from "./svm";
 
 /** Where the memory that the arena may hand out begins. */
 export function heapBase(): usize {

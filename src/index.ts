@@ -1,4 +1,7 @@
 export { NearestMean, type NearestMeanModel } from "./classifiers/nearest-mean.js";
+export { SVM } from "./classifiers/svm.js";
+export type { SVMModel } from "./classifiers/svm-model.js";
+export type { SVMOptions } from "./classifiers/svm-options.js";
 export type { Workers } from "./core/context.js";
 export { type ErrorCode, EvofeatError } from "./core/errors.js";
 export type { Split } from "./core/folds.js";

@@ -1,4 +1,6 @@
 import { loadNearestMean, NearestMean } from "./classifiers/nearest-mean.js";
+import { SVM } from "./classifiers/svm.js";
+import { loadSVM } from "./classifiers/svm-model.js";
 import { EvofeatError, show } from "./core/errors.js";
 import type { BaseEstimator } from "./core/estimator.js";
 import type { Classifier, Estimator, Transformer } from "./core/interfaces.js";
@@ -39,6 +41,7 @@ export const methods: Readonly<Record<string, Method>> = {
   standardize: { create: (options) => new Standardize(options), load: loadStandardize },
   impute: { create: (options) => new Impute(options), load: loadImpute },
   pipeline: { create: (options) => new Pipeline(options), load: loadPipeline },
+  svm: { create: (options) => new SVM(options), load: loadSVM },
 };
 
 export function createEstimator(method: string, options: object = {}): BaseEstimator<object> & Estimator {

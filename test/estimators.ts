@@ -29,4 +29,5 @@ export const estimators = [
   { name: "Standardize", make: () => new evofeat.Standardize() },
   { name: "Impute", make: () => new evofeat.Impute() },
   { name: "Pipeline", make: () => new evofeat.Pipeline([new evofeat.Standardize(), new evofeat.NearestMean()]) },
+  { name: "SVM", make: () => new evofeat.SVM() },
 ];

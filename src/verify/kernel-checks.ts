@@ -2,6 +2,7 @@ import { algebraChecks } from "./algebra-checks.js";
 import type { KernelCheck } from "./check.js";
 import { mathChecks } from "./math-checks.js";
 import { prototypeChecks } from "./prototype-checks.js";
+import { svmChecks } from "./svm-checks.js";
 
 /** Every kernel beside its reference. `verifyKernels` and the property tests both run this list. */
-export const kernelChecks: readonly KernelCheck[] = [...algebraChecks, ...mathChecks, ...prototypeChecks];
+export const kernelChecks: readonly KernelCheck[] = [...algebraChecks, ...mathChecks, ...prototypeChecks, ...svmChecks];

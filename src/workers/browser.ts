@@ -1,0 +1,3 @@
+// The entry point of the one-file bundle.
+export * from "../index.js";
+export { createWorkers } from "./pool.js";

@@ -76,13 +76,14 @@ export function* fewFeatures(
     distance: settings.distance,
     sharpness,
   });
+  const none = new Int32Array(0);
   return {
     ...features,
     space: "range-between",
     shrinkage,
     search: { outcome: settings.evolve ? "evolved" : "first-axes", dimension },
     history,
-    partition: problem.grouped ? null : inTrainingRows({ fitting: rows, prototype: rows, validation: rows }, problem),
+    partition: inTrainingRows({ fitting: rows, prototype: none, validation: problem.grouped ? none : rows }, problem),
   };
 }
 

@@ -10,7 +10,7 @@ const MOST_VALIDATION_CLASSES = 40;
 export interface Partition {
   /** The rows that give the search space and the scatter distances. */
   readonly fitting: Int32Array;
-  /** The rows whose class means the validation rows are judged against. */
+  /** The rows whose class means the validation rows are judged against. None where the means are of held-out rows. */
   readonly prototype: Int32Array;
   readonly validation: Int32Array;
 }

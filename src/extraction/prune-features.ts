@@ -1,6 +1,6 @@
 import { squaredLengths } from "../classifiers/nearest-rule.js";
 import type { FitContext } from "../core/context.js";
-import { type Dense, identity, pickRows, range, rowOf, rowRange, zeros } from "../core/dense.js";
+import { type Dense, identity, pickRows, range, rowOf, rowRange, sum, zeros } from "../core/dense.js";
 import { pick } from "../core/labels.js";
 import type { Random } from "../core/random.js";
 import type { Steps } from "../core/steps.js";
@@ -16,6 +16,9 @@ import { limit, partitionRows } from "./partition.js";
 import type { Problem } from "./problem.js";
 import { coordinates, scaleEachRow } from "./rows.js";
 import type { Provenance } from "./subspace.js";
+
+/** Nearly all of the class means' spread must stay, since axes found with the left-out rows in flatter the first ones. */
+const KEPT_SPREAD = 0.99;
 
 interface Pruned extends Provenance {
   /** Directions among the discriminant axes, or null where the whole space is better. */
@@ -78,6 +81,7 @@ export function* pruneFeatures(
   if (others.length === 0) return keepWhole;
   const complete = yield* review(identity(dimension));
   for (const basis of contenders) {
+    if (sum(squaredLengths(yield* coordinates(means, basis))) < KEPT_SPREAD * sum(squaredLengths(means))) continue;
     const { margin, brier, sharpness } = yield* review(basis);
     if (margin < complete.margin || brier > complete.brier) continue;
     const evolved = basis === winner;

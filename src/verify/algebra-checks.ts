@@ -8,7 +8,15 @@ import { eigen } from "../kernels/eigen.js";
 import type { Scaling } from "../kernels/panel.js";
 import { gram, multiply, project, transposed } from "../kernels/product.js";
 import { classMeans, scaleColumns } from "../reference/columns.js";
-import { F64_TOLERANCE, type KernelCheck, randomClasses, randomMatrix, relativeError, type Sample } from "./check.js";
+import {
+  checksOf,
+  F64_TOLERANCE,
+  type KernelCheck,
+  randomClasses,
+  randomMatrix,
+  relativeError,
+  type Sample,
+} from "./check.js";
 
 function randomScaling({ dense, random }: Sample): Scaling {
   const draw = (): Float64Array => fromMatrix(randomMatrix(1, dense.columns, random)).values;
@@ -72,8 +80,4 @@ const errors: Record<string, KernelCheck["error"]> = {
   },
 };
 
-export const algebraChecks: readonly KernelCheck[] = Object.entries(errors).map(([name, error]) => ({
-  name,
-  error,
-  tolerance: F64_TOLERANCE,
-}));
+export const algebraChecks: readonly KernelCheck[] = checksOf(errors, F64_TOLERANCE);

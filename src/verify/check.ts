@@ -87,3 +87,13 @@ function flatten(numbers: Numbers): ArrayLike<number> {
   if ("length" in numbers) return numbers;
   return (numbers instanceof Matrix ? numbers : toMatrix(numbers)).to1DArray();
 }
+
+/** How far a value lies outside a range. */
+export function distanceToRange(value: number, [least, most]: readonly [number, number]): number {
+  return Math.max(0, least - value, value - most);
+}
+
+/** Kernel checks that share a tolerance, by name. */
+export function checksOf(errors: Record<string, KernelCheck["error"]>, tolerance: number): KernelCheck[] {
+  return Object.entries(errors).map(([name, error]) => ({ name, error, tolerance }));
+}

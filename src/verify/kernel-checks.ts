@@ -2,7 +2,14 @@ import { algebraChecks } from "./algebra-checks.js";
 import type { KernelCheck } from "./check.js";
 import { mathChecks } from "./math-checks.js";
 import { prototypeChecks } from "./prototype-checks.js";
+import { searchChecks } from "./search-checks.js";
 import { svmChecks } from "./svm-checks.js";
 
 /** Every kernel beside its reference. `verifyKernels` and the property tests both run this list. */
-export const kernelChecks: readonly KernelCheck[] = [...algebraChecks, ...mathChecks, ...prototypeChecks, ...svmChecks];
+export const kernelChecks: readonly KernelCheck[] = [
+  ...algebraChecks,
+  ...mathChecks,
+  ...prototypeChecks,
+  ...searchChecks,
+  ...svmChecks,
+];

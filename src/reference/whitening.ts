@@ -1,0 +1,83 @@
+import { EigenvalueDecomposition, inverse, Matrix } from "ml-matrix";
+import { classMeans, type PlainScaling, signedRoot, splitByClass } from "./columns.js";
+
+/** The scaling of that name, for columns that all vary. */
+export function learnScaling(X: Matrix, classOf: ArrayLike<number>, name: string): PlainScaling {
+  const rootFrom = name.startsWith("root") ? X.min() : null;
+  const rooted = signedRoot(X, rootFrom);
+  const centre = rooted.mean("column");
+  if (name === "none") return { rootFrom, centre, factor: centre.map(() => 1) };
+  const centred = rooted.subRowVector(centre);
+  const deviation = Matrix.pow(centred, 2).mean("column").map(Math.sqrt);
+  const between = Matrix.pow(classMeans(centred, classOf).subMatrixRow(Array.from(classOf)), 2).mean("column");
+  const floor = 0.2 * Matrix.rowVector(deviation).mean();
+  const weight = (column: number): number =>
+    name.endsWith("fisher") ? Math.sqrt(between[column]) / deviation[column] : 1;
+  return { rootFrom, centre, factor: deviation.map((value, column) => weight(column) / (value + floor)) };
+}
+
+/** The eigenvalues of a positive semi-definite matrix that are not zero, and their vectors as columns. */
+export function positiveEigen(symmetric: Matrix): { values: number[]; vectors: Matrix } {
+  const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(symmetric, { assumeSymmetric: true });
+  const kept = [...realEigenvalues.keys()].filter((at) => realEigenvalues[at] > 1e-10 * Math.max(...realEigenvalues));
+  return { values: kept.map((at) => realEigenvalues[at]), vectors: eigenvectorMatrix.subMatrixColumn(kept) };
+}
+
+/** Centred rows in their principal axes. */
+export function principalScores(centred: Matrix): Matrix {
+  if (centred.rows > centred.columns) return centred.mmul(positiveEigen(centred.transpose().mmul(centred)).vectors);
+  const { values, vectors } = positiveEigen(centred.mmul(centred.transpose()));
+  return vectors.mulRowVector(values.map(Math.sqrt));
+}
+
+export function withinResiduals(rows: Matrix, classOf: ArrayLike<number>): Matrix {
+  return Matrix.sub(rows, classMeans(rows, classOf).subMatrixRow(Array.from(classOf)));
+}
+
+/** What is added to the diagonal of the sums of squares that are whitened by. */
+export function ridgeOf(
+  scores: Matrix,
+  classOf: ArrayLike<number>,
+  whitening: "total" | "within",
+  shrinkage: number,
+): number {
+  const ratio = shrinkage / (1 - shrinkage);
+  if (whitening === "total") return (ratio * scores.norm() ** 2) / scores.columns;
+  const freedom = Math.min(scores.rows - splitByClass(scores, classOf).length, scores.columns);
+  const ridge = (Math.max(ratio, 1e-6) * withinResiduals(scores, classOf).norm() ** 2) / freedom;
+  return Math.max(ridge, 1e-10 * Math.max(...Matrix.pow(scores, 2).sum("column")));
+}
+
+/**
+ * Inner products in the metric ((S_w + ridge·I) / N)⁻¹, or with a null ridge the plain one, about the mean of the
+ * class means: among the means, and of each row with the means when the row is left out of all of it.
+ */
+export function leaveOneOut(
+  scores: Matrix,
+  classOf: ArrayLike<number>,
+  ridge: number | null,
+): { among: Matrix; products: Matrix } {
+  const residuals = withinResiduals(scores, classOf);
+  const eye = Matrix.eye(scores.columns);
+  const metric =
+    ridge === null ? eye : inverse(residuals.transpose().mmul(residuals).add(eye.mul(ridge)).div(scores.rows));
+  const means = classMeans(scores, classOf);
+  const counts = splitByClass(scores, classOf).map(({ rows }) => rows);
+  const products = scores.to2DArray().map((row, i) => {
+    const others = Math.max(1, counts[classOf[i]] - 1);
+    const r = residuals.getRowVector(i).transpose();
+    const without = means
+      .clone()
+      .setRow(classOf[i], means.getRowVector(classOf[i]).sub(Matrix.div(r, others).transpose()));
+    const centre = without.mean("column");
+    const solved = metric.mmul(Matrix.columnVector(row).subColumnVector(centre));
+    if (ridge !== null) {
+      // Sherman and Morrison: the inverse after the scatter loses c·r·rᵀ.
+      const [c, pulled] = [(others + 1) / others / scores.rows, metric.mmul(r)];
+      solved.add(Matrix.mul(pulled, (c * r.dot(solved)) / (1 - c * r.dot(pulled))));
+    }
+    return without.subRowVector(centre).mmul(solved).to1DArray();
+  });
+  const centred = means.clone().subRowVector(means.mean("column"));
+  return { among: centred.mmul(metric).mmul(centred.transpose()), products: new Matrix(products) };
+}

@@ -1,0 +1,184 @@
+import { Matrix } from "ml-matrix";
+import { argmax, toMatrix } from "../core/dense.js";
+import { pick } from "../core/labels.js";
+import { openSaved, parseSaved } from "../core/load.js";
+import type { BEFEModel } from "../extraction/befe-model.js";
+import type { DEFEModel } from "../extraction/defe.js";
+import { loadProvenance } from "../extraction/evolved-model.js";
+import { LEAST_SPREAD } from "../extraction/few-features.js";
+import type { Partition } from "../extraction/partition.js";
+import { loadDiscriminant } from "../extraction/projection-model.js";
+import { classMeans, scaleColumns } from "../reference/columns.js";
+import { accuracyRange, overlap, scatterDistances } from "../reference/fitness.js";
+import { distances } from "../reference/nearest-mean.js";
+import {
+  learnScaling,
+  leaveOneOut,
+  positiveEigen,
+  principalScores,
+  ridgeOf,
+  withinResiduals,
+} from "../reference/whitening.js";
+import { type Check, check, distanceToRange, F32_TOLERANCE, relativeError } from "./check.js";
+
+/** Whitening divides by eigenvalues as small as 1e-10 of the largest, which costs that many digits. */
+const WHITENED_TOLERANCE = 1e-5;
+
+/** The training rows as the references see them. */
+interface Plain {
+  readonly X: Matrix;
+  readonly classOf: Int32Array;
+  readonly kept: number[];
+  readonly scaled: Matrix;
+  readonly scores: Matrix;
+}
+
+function plainRows(X: Matrix, classOf: Int32Array, scaling: string): Plain {
+  const kept = [...Array(X.columns).keys()].filter((column) => X.maxColumn(column) > X.minColumn(column));
+  const varying = X.subMatrixColumn(kept);
+  const scaled = scaleColumns(varying, learnScaling(varying, classOf, scaling));
+  return { X, classOf, kept, scaled, scores: principalScores(scaled) };
+}
+
+export function verifyDEFE(model: DEFEModel, X: Matrix, classOf: Int32Array): Check[] {
+  return verifyMember(model, plainRows(X, classOf, model.options.scaling));
+}
+
+export function verifyBEFE(model: BEFEModel, X: Matrix, classOf: Int32Array): Check[] {
+  const plain = plainRows(X, classOf, model.options.scaling);
+  const { members, classes } = model;
+  const checks = members.flatMap((member, at) =>
+    verifyMember(member, plain).map((one) => ({ ...one, name: `replicate ${at + 1}: ${one.name}` })),
+  );
+  const total = (parts: Matrix[]): Matrix => parts.reduce((sum, part) => sum.add(part));
+  let merits = total(members.map((member) => member.predictProba(X)));
+  if (model.options.fusion === "vote") {
+    // Eq. 17 and 18. The summed distance is worth less than a vote, so it only breaks ties.
+    const summed = total(members.map((member) => member.distances(X)));
+    const votes = members.map(
+      (member) => new Matrix(member.predict(X).map((vote) => classes.map((own) => Number(own === vote)))),
+    );
+    merits = total(votes).sub(summed.div(2 * summed.max()));
+  }
+  return [...checks, answers("fused answers", model, X, merits)];
+}
+
+/** How far the merit of the model's answer falls short of the best, in the worst row. */
+function answers(name: string, model: DEFEModel | BEFEModel, X: Matrix, merits: Matrix): Check {
+  const given = model.predict(X).map((label, row) => merits.get(row, model.classes.indexOf(label)));
+  const best = merits.to2DArray().map((row) => row[argmax(row)]);
+  return check(name, relativeError(given, best, Matrix.abs(merits).max()), WHITENED_TOLERANCE);
+}
+
+function verifyMember(model: DEFEModel, plain: Plain): Check[] {
+  const { X, classOf, scaled, scores } = plain;
+  const { whitening, shrinkage, distance, validationRows, fitness } = model.options;
+  const { state, facts } = openSaved(parseSaved(model.toJSON()));
+  const { partition } = loadProvenance(state);
+  const basis = model.basis().subMatrixRow(plain.kept);
+  const features = scaled.mmul(basis);
+  if (whitening !== "total") features.subRowVector(classMeans(features, classOf).mean("column"));
+
+  const ridge = whitening === "none" || shrinkage === 1 ? null : ridgeOf(scores, classOf, whitening, shrinkage);
+  const spread = whitening === "total" ? features : withinResiduals(features, classOf);
+  const metric = basis.transpose().mmul(basis);
+  if (ridge !== null) metric.mul(ridge).add(spread.transpose().mmul(spread)).div(X.rows);
+
+  // With a few features the prototypes are means of held-out rows. Where those were held out by group, they are taken as saved.
+  const byOverlap = validationRows === "leave-one-out" && partition?.prototype.length === 0;
+  let prototypes = byOverlap ? toMatrix(loadDiscriminant(state, facts).means) : classMeans(features, classOf);
+  const checks = [
+    check("features", relativeError(model.transform(X), features), WHITENED_TOLERANCE),
+    check("basis is orthonormal after whitening", relativeError(metric, Matrix.eye(basis.columns)), WHITENED_TOLERANCE),
+  ];
+  if (partition !== null && partition.validation.length > 0 && fitness === null) {
+    let range: [number, number];
+    if (validationRows === "leave-one-out") {
+      const unseen = unseenRows(plain, ridge, classMeans(features, classOf));
+      if (byOverlap)
+        prototypes = classMeans(unseen.features.subMatrixRow([...partition.fitting]), pick(classOf, partition.fitting));
+      range = byOverlap
+        ? overlapFitness(unseen.axes, prototypes, classOf, partition)
+        : thriftyRange(model, unseen.features, prototypes, classOf, partition);
+    } else {
+      range = weightedRange(model, features, classOf, partition);
+    }
+    const best = model.history.at(-1)?.best;
+    const size = Math.max(1, Math.abs(range[0]));
+    if (best !== undefined) checks.push(check("fitness", distanceToRange(best, range) / size, F32_TOLERANCE));
+  }
+  const far = distances(features, prototypes, distance);
+  checks.push(check("distances", relativeError(model.distances(X), far), WHITENED_TOLERANCE));
+  return [...checks, answers("answers", model, X, far.neg())];
+}
+
+function accuracyOn(model: DEFEModel, validation: Matrix, prototypes: Matrix, truth: Int32Array): [number, number] {
+  const { distance } = model.options;
+  const size = Math.max(validation.norm() ** 2 / validation.rows, prototypes.norm() ** 2 / prototypes.rows);
+  return accuracyRange(
+    validation,
+    prototypes,
+    truth,
+    distance,
+    (F32_TOLERANCE / 10) * (distance === "cosine" ? 1 : size),
+  );
+}
+
+/** Eq. 11 to 15. */
+function weightedRange(
+  model: DEFEModel,
+  features: Matrix,
+  classOf: Int32Array,
+  partition: Partition,
+): [number, number] {
+  const [fitting, prototype, validation] = [partition.fitting, partition.prototype, partition.validation].map(
+    (rows) => ({
+      rows: features.subMatrixRow([...rows]),
+      classOf: pick(classOf, rows),
+    }),
+  );
+  const judged = [...new Set(prototype.classOf)].sort((a, b) => a - b);
+  const truth = validation.classOf.map((own) => judged.indexOf(own));
+  const [least, most] = accuracyOn(model, validation.rows, classMeans(prototype.rows, prototype.classOf), truth);
+  const { between, within } = scatterDistances(fitting.rows, fitting.classOf);
+  const weight = model.options.accuracyWeight;
+  return [weight * least + (1 - weight) * (between - within), weight * most + (1 - weight) * (between - within)];
+}
+
+/** The left-out rows, in the discriminant axes and in the features in which the class means are `means`. */
+function unseenRows(
+  { scores, classOf }: Plain,
+  ridge: number | null,
+  means: Matrix,
+): { axes: Matrix; features: Matrix } {
+  const { among, products } = leaveOneOut(scores, classOf, ridge);
+  const { values, vectors } = positiveEigen(among);
+  const toAxes = vectors.divRowVector(values.map(Math.sqrt));
+  const axes = products.mmul(toAxes);
+  return { axes, features: axes.mmul(toAxes.transpose().mmul(means)) };
+}
+
+function thriftyRange(
+  model: DEFEModel,
+  unseen: Matrix,
+  prototypes: Matrix,
+  classOf: Int32Array,
+  { validation }: Partition,
+): [number, number] {
+  const [least, most] = accuracyOn(model, unseen.subMatrixRow([...validation]), prototypes, pick(classOf, validation));
+  const charge = unseen.columns / model.search.dimension / validation.length / 2;
+  return [least - charge, most - charge];
+}
+
+function overlapFitness(
+  unseen: Matrix,
+  centres: Matrix,
+  classOf: Int32Array,
+  { fitting }: Partition,
+): [number, number] {
+  const [rows, truth] = [unseen.subMatrixRow([...fitting]), pick(classOf, fitting)];
+  const within = withinResiduals(rows, truth).norm() ** 2 / Math.max(1, rows.rows - centres.rows);
+  const floor = (LEAST_SPREAD * classMeans(rows, truth).norm()) ** 2 / centres.rows;
+  const fitness = -overlap(Matrix.div(centres, Math.sqrt(Math.max(within, floor) / unseen.columns)));
+  return [fitness, fitness];
+}

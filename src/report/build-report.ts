@@ -14,7 +14,7 @@ import { describeMethod } from "./describe-method.js";
 import { describeModel } from "./describe-model.js";
 import type { Size } from "./pictures.js";
 import type { FeatureMap, Report } from "./report.js";
-import { readable, rounded, type Subject } from "./subject.js";
+import { inReadingOrder, readable, rounded, type Subject } from "./subject.js";
 
 /** More would hide each other, and be slow to draw. */
 const MOST_POINTS = 1500;
@@ -25,7 +25,7 @@ const METRICS: Readonly<Record<string, string>> = {
   rocAuc: "ROC AUC",
 };
 /** Methods whose models have nothing to draw, so that fitting them again would be wasted. */
-const OPAQUE = ["nearest-mean", "naive-bayes", "svm", "associative-classifier"];
+const OPAQUE = ["nearest-mean", "naive-bayes", "svm", "associative"];
 
 export interface ReportData {
   readonly X: Data;
@@ -51,7 +51,7 @@ export async function buildReport(data: ReportData, comparison: Comparison, opti
   const { y, featureNames, ids, groups } = data;
   const view = toView(data.X, { missing: true });
   const subject: Subject = {
-    ...encodeLabels(y, view.rows),
+    ...inReadingOrder(encodeLabels(y, view.rows)),
     view,
     imageSize: data.imageSize ?? null,
     rowName: (row) => readable(ids?.[row] ?? `row ${row + 1}`),
@@ -74,7 +74,11 @@ export async function buildReport(data: ReportData, comparison: Comparison, opti
     described.push(describeModel(readable(name), await fit(name, estimator, labels), subject));
   }
 
-  const notes = ranked.flatMap(({ name, warnings }) => warnings.map((warning) => `${name}: ${warning}`));
+  const notes = ranked.flatMap(({ name, warnings }) => {
+    // Splits give the same warning with different counts in it.
+    const kinds = new Map(warnings.map((warning) => [warning.replace(/\d+/g, ""), warning]));
+    return [...kinds.values()].map((warning) => `${name}: ${warning}`);
+  });
   let map = null;
   try {
     const defe = new DEFE({ components: 2, seed });
@@ -84,7 +88,8 @@ export async function buildReport(data: ReportData, comparison: Comparison, opti
     described.push(describeModel("the map", model as object, subject));
   } catch (error) {
     if (!(error instanceof EvofeatError) || error.code === "ABORTED") throw error;
-    notes.push(`There is no map: ${error.message}`);
+    // The advice that follows the first sentence is about options that the reader did not set.
+    notes.push(`There is no map, since DEFE could not find two features: ${error.message.replace(/\. .*/, ".")}`);
   }
 
   return {
@@ -108,11 +113,10 @@ function drawMap(model: Classifier & Transformer, { test }: Split, subject: Subj
   const features = model.transform(rows);
   const drawn = new Random(1, "map").shuffle([...test.keys()]).slice(0, MOST_POINTS);
   return {
-    features: features.columns > 1 ? 2 : 1,
     heldOut: test.length,
     accuracy: accuracy(pick(subject.classOf, test), model.predict(rows) as number[]),
     points: drawn.map((at) => {
-      const [x, y = 0] = features.getRow(at).map(rounded);
+      const [x, y] = features.getRow(at).map(rounded);
       return { name: subject.rowName(test[at]), actual: subject.classOf[test[at]], x, y };
     }),
   };

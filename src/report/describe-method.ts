@@ -5,7 +5,7 @@ import type { Confusion, Curve, MethodReport } from "./report.js";
 import { readable, rounded, type Subject } from "./subject.js";
 
 const RECALL_STEPS = 50;
-const MOST_MISTAKES = 20;
+const MOST_MISTAKES = 18;
 
 /** One test of one row. `score` is the method's belief in a class. */
 interface Answer {
@@ -19,9 +19,11 @@ interface Answer {
 export function describeMethod(method: Compared, subject: Subject): MethodReport {
   const { name, scores, mean, deviation, pValue, rows, predictions, probabilities } = method;
   const indexOf = new Map(subject.classes.map((label, index) => [label, index]));
+  const columnOf = new Map(method.classes.map((label, column) => [label, column]));
+  const columns = subject.classes.map((label) => columnOf.get(label) as number);
   const answers = rows.map((row, at): Answer => {
     const predicted = indexOf.get(predictions[at]) as number;
-    const score = (index: number): number => probabilities?.get(at, index) ?? Number(index === predicted);
+    const score = (index: number): number => probabilities?.get(at, columns[index]) ?? Number(index === predicted);
     return { row, actual: subject.classOf[row], predicted, score };
   });
   return {

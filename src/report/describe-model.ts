@@ -4,7 +4,7 @@ import { weightPicture } from "./pictures.js";
 import type { Basis, Search, Slicing } from "./report.js";
 import { rounded, type Subject } from "./subject.js";
 
-const MOST_BASIS_PICTURES = 10;
+const MOST_BASIS_PICTURES = 9;
 
 /** The parts of a model that a report can show. Each model has some of them. */
 export interface Inspected {
@@ -33,7 +33,7 @@ export function describeModel(name: string, model: Inspected, subject: Subject):
   for (const step of flatten(model)) {
     const { members = [], slices, quality, selected } = step;
     const from: number[] | null = sources;
-    const runs = (step.history?.length ? [step] : members).flatMap(({ history }) =>
+    const runs = (slices === undefined && members.length > 0 ? members : [step]).flatMap(({ history }) =>
       history?.length ? [{ best: history.map((g) => rounded(g.best)), mean: history.map((g) => rounded(g.mean)) }] : [],
     );
     if (runs.length > 0) report.searches.push({ name, runs });
@@ -44,16 +44,15 @@ export function describeModel(name: string, model: Inspected, subject: Subject):
       report.slicings.push({ name, slices: listed });
     }
 
-    const projecting = step.basis === undefined && slices === undefined ? members[0] : step;
-    if (imageSize !== null && from !== null && projecting?.basis !== undefined) {
-      const basis = projecting.basis();
+    if (imageSize !== null && from !== null && step.basis !== undefined) {
+      const basis = step.basis();
       const pictures = Array.from({ length: Math.min(MOST_BASIS_PICTURES, basis.columns) }, (_, feature) => {
         const weights = new Array<number>(view.columns).fill(0);
         for (const [at, column] of from.entries()) weights[column] = basis.get(at, feature);
         return weightPicture(weights, imageSize);
       });
       report.bases.push({
-        name: projecting === step ? name : `${name}'s first member`,
+        name,
         total: basis.columns,
         pictures,
       });

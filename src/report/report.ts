@@ -60,8 +60,6 @@ export interface Mistake {
 }
 
 export interface FeatureMap {
-  /** One where the data has no second direction between its classes. */
-  readonly features: 1 | 2;
   readonly heldOut: number;
   /** Of all held-out rows, from these features alone. */
   readonly accuracy: number;

@@ -12,7 +12,7 @@ export function comparisonSection(report: Report): HTMLElement {
   const { methods, metric, splits } = report;
   const rows = methods.map((method, place) => [
     method.name,
-    splits > 1 ? `${percent(method.mean)} ± ${(100 * method.deviation).toFixed(1)}` : percent(method.mean),
+    splits > 1 ? `${percent(method.mean)}\u00a0±\u00a0${(100 * method.deviation).toFixed(1)}` : percent(method.mean),
     place === 0 ? "best" : against(method),
   ]);
   const scores = figure(
@@ -25,19 +25,18 @@ export function comparisonSection(report: Report): HTMLElement {
     "The mean over classes, each against the rest. Mean average precision is in brackets.",
     (width) => methodCurvePlot(report, width),
   );
-  return section(
-    "Methods compared",
-    [
-      element("p", { className: "verdict" }, verdict(report)),
-      table("Scores", ["Method", metric, "Beside the best"], rows),
-    ],
-    [scores.node, curves.node],
+  const left = element(
+    "div",
+    { className: "stack" },
+    table("Scores", ["Method", metric, "Beside the best"], rows),
+    scores.node,
   );
+  return section("Methods compared", [element("p", { className: "verdict" }, verdict(report))], [left, curves.node]);
 }
 
 function against({ pValue }: MethodReport): string {
   if (pValue === null) return "not tested";
-  const p = pValue < 0.001 ? "p < 0.001" : `p = ${pValue.toFixed(3)}`;
+  const p = pValue < 0.001 ? "p\u00a0<\u00a00.001" : `p\u00a0=\u00a0${pValue.toFixed(3)}`;
   return `${pValue < SIGNIFICANCE ? "worse" : "no clear difference"}, ${p}`;
 }
 

@@ -21,7 +21,7 @@ export function errorsSection({ methods, classes }: Report): HTMLElement {
 function figuresOf({ name, confusion, curves, mistakes }: MethodReport, classes: readonly string[]): HTMLElement[] {
   const matrix = figure(
     `Confusion matrix of ${name}`,
-    "Held-out rows of all splits. Blue is right and red is wrong, darker for a larger share of the actual class.",
+    "Held-out rows of all splits. Blue is right and red is wrong, darker for a larger share of the actual class. Hover for names and counts.",
     (width) => confusionPlot(confusion, classes, width),
   );
   let highlighted: number | null = null;

@@ -1,5 +1,7 @@
-/** The mean width in pixels of a character of a plot's text. */
-export const CHARACTER_WIDTH = 6.8;
+/** Of a plot's text. */
+export const FONT = "12px system-ui, sans-serif";
+
+let ruler: OffscreenCanvasRenderingContext2D | undefined;
 
 export function percent(share: number): string {
   return `${(100 * share).toFixed(1)}%`;
@@ -9,19 +11,30 @@ export function whole(count: number): string {
   return count.toLocaleString("en");
 }
 
-/** Text cut to about `width` pixels. The cut is in the middle, since names often differ only at their end. */
+/** The pixels that text takes in a plot. */
+export function measure(text: string): number {
+  ruler ??= Object.assign(new OffscreenCanvas(1, 1).getContext("2d") as OffscreenCanvasRenderingContext2D, {
+    font: FONT,
+  });
+  return Math.ceil(ruler.measureText(text).width);
+}
+
+/** Text cut to `width` pixels. The cut is in the middle, since names often differ only at their end. */
 export function shorten(text: string, width: number): string {
+  const needed = measure(text);
+  if (needed <= width) return text;
   const characters = [...text];
-  const most = Math.max(3, Math.floor(width / CHARACTER_WIDTH));
-  if (characters.length <= most) return text;
-  const tail = Math.floor((most - 1) / 2);
-  return `${characters.slice(0, most - 1 - tail).join("")}…${characters.slice(-tail).join("")}`;
+  for (let kept = Math.floor((characters.length * width) / needed); ; kept--) {
+    const tail = Math.max(1, Math.ceil(kept / 2));
+    const cut = [...characters.slice(0, kept >> 1), "…", ...characters.slice(-tail)].join("");
+    if (kept <= 1 || measure(cut) <= width) return cut;
+  }
 }
 
 /** The pixels that the longest of some labels needs, up to `most`. */
 export function widest(labels: readonly string[], most: number): number {
   return Math.min(
     most,
-    Math.ceil(CHARACTER_WIDTH * labels.reduce((longest, { length }) => Math.max(longest, length), 3)),
+    labels.reduce((longest, label) => Math.max(longest, measure(label)), 0),
   );
 }

@@ -10,14 +10,16 @@ import { slicePlot } from "./plots/slices.js";
 import { classPicker, section } from "./section.js";
 
 export function mapSection(map: FeatureMap, classes: readonly string[]): HTMLElement {
-  const { features, heldOut, accuracy, points } = map;
-  const found = features === 2 ? "two features" : "the one feature that separates these classes";
+  const { heldOut, accuracy, points } = map;
   const drawn = points.length < heldOut ? `${whole(points.length)} of its ${whole(heldOut)}` : `its ${whole(heldOut)}`;
   let highlighted: number | null = null;
   const { node, redraw } = figure(
-    features === 2 ? "Held-out rows on two features" : "Held-out rows on one feature",
-    `DEFE found ${found} from the first split's training rows. Drawn are ${drawn} held-out rows, which played no ` +
-      `part in that. The map alone classifies ${percent(accuracy)} of them rightly.`,
+    "Held-out rows on two features",
+    `DEFE found two features from the first split's training rows. Drawn are ${drawn} held-out rows, which played no ` +
+      `part in that. The map alone classifies ${percent(accuracy)} of them rightly.` +
+      (classes.length === 2
+        ? " Two classes differ along Feature 1 only; Feature 2 shows the main spread of the rows."
+        : ""),
     (width) => mapPlot(map, classes, highlighted, width),
   );
   node.className = "wide";

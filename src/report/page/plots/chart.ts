@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import { shorten, widest } from "../format.js";
+import { FONT, shorten, widest } from "../format.js";
 
 export const INK = "#1c2430";
 export const ACCENT = "#2f5fd0";
@@ -29,7 +29,7 @@ export function chart(
     const room = widest([label], width - 30);
     if (x > 0 && x + room + 16 > width) [x, y] = [0, y + LEGEND_LINE];
     const entry = { text: shorten(label, room), colour, dx: x + 6 - marginLeft, y };
-    x += room + 26;
+    x += room + 30;
     return entry;
   });
   const band = entries.length === 0 ? 0 : y + LEGEND_LINE + 4;
@@ -44,7 +44,7 @@ export function chart(
     marginBottom: 40,
     marginRight: 16,
     ...options,
-    style: { fontSize: "12px", color: INK, background: "white" },
+    style: { font: FONT, color: INK, background: "white" },
     marginLeft,
     marginTop: marginTop + band,
     height: height + band,

@@ -1,24 +1,24 @@
 import * as Plot from "@observablehq/plot";
 import type { Confusion } from "../../report.js";
-import { CHARACTER_WIDTH, percent, shorten, whole, widest } from "../format.js";
+import { measure, percent, shorten, whole, widest } from "../format.js";
 import { ACCENT, chart, FAINT, INK } from "./chart.js";
 
 const WRONG = "#d1432f";
-const LARGEST_CELL = 72;
-const LINE = 13;
+const LARGEST_CELL = 130;
+const LINE = 14;
 const MOST_PAIRS = 12;
 
 /** Actual classes down, predicted across. Counts are written where they fit, and labels are thinned until they do. */
 export function confusionPlot(cells: readonly Confusion[], classes: readonly string[], width: number): SVGSVGElement {
-  const room = widest(classes, 0.22 * width);
-  const marginLeft = room + 30;
+  const room = widest(classes, 0.25 * width);
+  const marginLeft = room + 28;
   const cell = Math.min(LARGEST_CELL, (Math.min(width, 680) - marginLeft - 4) / classes.length);
   const upright = room + 4 <= cell;
   const marginBottom = (upright ? LINE : room) + 30;
   const totals = classes.map(() => 0);
   for (const { actual, count } of cells) totals[actual] += count;
   const share = ({ actual, count }: Confusion): number => count / totals[actual];
-  const written = cells.every(({ count }) => String(count).length * CHARACTER_WIDTH + 4 <= cell) && cell >= LINE;
+  const written = cell >= LINE && cells.every(({ count }) => measure(String(count)) + 4 <= cell);
   // A cell of a large matrix is drawn larger than its place, or a single mistake would not be seen.
   const reach = Math.max(0.5, 1.5 / cell);
   const axis = {
@@ -74,7 +74,7 @@ export function confusedPairPlot(
     .filter(({ actual, predicted }) => actual !== predicted)
     .sort((a, b) => b.count - a.count)
     .slice(0, MOST_PAIRS);
-  const short = (index: number): string => shorten(classes[index], 0.25 * width);
+  const short = (index: number): string => shorten(classes[index], 0.3 * width);
   const labels = pairs.map(({ actual, predicted }) => `${short(actual)} → ${short(predicted)}`);
   const y = (_: Confusion, place: number): number => place;
   return chart({
@@ -83,7 +83,7 @@ export function confusedPairPlot(
     marginTop: 6,
     marginBottom: 6,
     marginRight: 48,
-    marginLeft: widest(labels, 0.6 * width) + 14,
+    marginLeft: widest(labels, 0.7 * width) + 14,
     x: { axis: null },
     y: { type: "band", label: null, tickSize: 0, padding: 0.25, tickFormat: (place) => labels[place] },
     marks: [

@@ -1,15 +1,16 @@
 import * as Plot from "@observablehq/plot";
 import type { FeatureMap, MapPoint } from "../../report.js";
-import { shorten, widest } from "../format.js";
+import { measure, shorten } from "../format.js";
 import { ACCENT, axisTitle, COLOURS, chart, colourOf, FAINT, INK } from "./chart.js";
 
 const SYMBOLS = ["circle", "square", "triangle", "diamond", "cross", "star", "wye"];
-const MOST_LABELS = 60;
-const LABEL_WIDTH = 110;
+/** Of the frame. More would hide the rows. */
+const MOST_LABELLED_SHARE = 0.1;
+const LABEL_WIDTH = 140;
 
-/** Held-out rows by their two features. One feature is drawn as a strip for each class. */
+/** Held-out rows by their two features. */
 export function mapPlot(
-  { points, features }: FeatureMap,
+  { points }: FeatureMap,
   classes: readonly string[],
   highlighted: number | null,
   width: number,
@@ -17,10 +18,8 @@ export function mapPlot(
   const isLit = ({ actual }: MapPoint): boolean => highlighted === null || actual === highlighted;
   const lit = points.filter(isLit);
   const few = classes.length <= COLOURS.length;
-  const height = features === 1 ? Math.min(360, 110 + 50 * classes.length) : Math.min(560, Math.max(340, 0.6 * width));
-  // Rows of a strip are spread by the golden ratio, which leaves no two on top of each other.
-  const y = features === 2 ? "y" : ({ actual }: MapPoint, at: number): number => actual + 0.6 * ((at * 0.618034) % 1);
-  const dots = { x: "x", y, title: ({ name, actual }: MapPoint): string => `${name}: ${classes[actual]}` };
+  const height = Math.min(560, Math.max(340, 0.6 * width));
+  const dots = { x: "x", y: "y", title: ({ name, actual }: MapPoint): string => `${name}: ${classes[actual]}` };
   const legend = few && highlighted === null ? classes.map((label, at) => ({ label, colour: colourOf(at) })) : [];
   return chart(
     {
@@ -28,24 +27,24 @@ export function mapPlot(
       height,
       inset: 14,
       x: { label: "Feature 1", labelArrow: false, labelAnchor: "center" },
-      y: features === 2 ? { label: null, ticks: 6 } : { axis: null, reverse: true },
+      y: { label: null, ticks: 6 },
       marks: [
         Plot.frame({ stroke: FAINT }),
-        features === 2 ? axisTitle("Feature 2") : null,
+        axisTitle("Feature 2"),
         Plot.dot(
           points.filter((point) => !isLit(point)),
           { ...dots, r: 2.5, fill: FAINT, fillOpacity: 0.6 },
         ),
         Plot.dot(lit, {
           ...dots,
-          r: lit.length > 600 ? 2.5 : 4,
+          r: lit.length > 600 ? 2.5 : lit.length > 60 ? 4 : 6,
           fill: ({ actual }: MapPoint) => (highlighted === null || few ? colourOf(actual) : ACCENT),
           fillOpacity: 0.8,
           symbol: few
             ? "circle"
             : ({ actual }: MapPoint) => SYMBOLS[Math.floor(actual / COLOURS.length) % SYMBOLS.length],
         }),
-        Plot.text(features === 2 ? classLabels(lit, points, classes, width - 90, height - 95) : [], {
+        Plot.text(classes.length > 3 ? classLabels(lit, points, classes, width - 90, height - 95) : [], {
           x: "x",
           y: "y",
           text: "text",
@@ -82,18 +81,21 @@ function classLabels(
     return [Math.min(...values), Math.max(...values)];
   };
   const [[left, right], [bottom, top]] = [extent("x"), extent("y")];
-  const half = (text: string): number => ((widest([text], LABEL_WIDTH) / 2 + 3) * (right - left)) / width;
+  const half = (text: string): number => ((0.6 * measure(text) + 3) * (right - left)) / width;
   const line = (15 * (top - bottom)) / height;
+  let room = MOST_LABELLED_SHARE * (right - left) * (top - bottom);
   const placed: ClassLabel[] = [];
   for (const actual of new Set(lit.map((point) => point.actual))) {
     const own = lit.filter((point) => point.actual === actual);
     const median = (axis: "x" | "y"): number => own.map((point) => point[axis]).sort((a, b) => a - b)[own.length >> 1];
     const text = shorten(classes[actual], LABEL_WIDTH);
-    const [x, y] = [Math.min(right - 0.7 * half(text), Math.max(left + 0.7 * half(text), median("x"))), median("y")];
+    const [x, y] = [Math.min(right - half(text), Math.max(left + half(text), median("x"))), median("y")];
     const covers = (other: ClassLabel): boolean =>
       Math.abs(other.x - x) < half(text) + half(other.text) && Math.abs(other.y - y) < line;
-    if (!placed.some(covers)) placed.push({ x, y, text });
-    if (placed.length === MOST_LABELS) break;
+    if (placed.some(covers)) continue;
+    placed.push({ x, y, text });
+    room -= 2 * half(text) * line;
+    if (room < 0) break;
   }
   return placed;
 }

@@ -42,7 +42,7 @@ export function picturePlot(tiles: readonly Tile[], width: number): SVGSVGElemen
       Plot.text(tiles, {
         x,
         y: (_, at) => top(at) + tall + 5,
-        text: (tile: Tile) => tile.lines.map((line) => shorten(line, step + 4)).join("\n"),
+        text: (tile: Tile) => tile.lines.map((line) => shorten(line, step)).join("\n"),
         lineAnchor: "top",
         lineHeight: 1.25,
         fontSize: 11,

@@ -1,0 +1,172 @@
+import { Matrix, MatrixTransposeView } from "ml-matrix";
+import { describe, expect, test } from "vitest";
+import { EvofeatError, loadModel } from "../src/index.js";
+import { createEstimator, methods } from "../src/registry.js";
+import { estimators } from "./estimators.js";
+import { answersOf, failureOf } from "./support/answers.js";
+import { blobs, score } from "./support/blobs.js";
+
+const data = blobs({ rows: 36, columns: 75, classes: 4 });
+// Whole numbers from 0 to 255, which every kind of array holds exactly.
+const toBytes = (rows) => rows.map((row) => row.map((value) => Math.round(128 + 12 * value)));
+const X = toBytes(data.X);
+const { y } = data;
+const unseen = { X: toBytes(data.unseen.X), y: data.unseen.y };
+const rows = unseen.X.slice(0, 9);
+const saved = (model) => JSON.stringify(model);
+
+test("every method in the registry has a line in the table", () => {
+  expect([...new Set(estimators.map(({ make }) => make().method))].sort()).toEqual(Object.keys(methods).sort());
+});
+
+describe.each(estimators)("$name", ({ make, evolves }) => {
+  test("learns, and gives finite probabilities that agree with its labels", async () => {
+    const model = await make().fit(X, y);
+    const { labels, probabilities = [], features = [] } = answersOf(model, unseen.X);
+    expect([...probabilities, ...features].flat().every(Number.isFinite)).toBe(true);
+    expect(Math.max(probabilities.length, features.length)).toBe(unseen.X.length);
+    if (labels === undefined) return;
+    expect(score(model, unseen)).toBeGreaterThan(0.7);
+    for (const [row, shares] of probabilities.entries()) {
+      expect(Math.min(...shares)).toBeGreaterThanOrEqual(0);
+      expect(shares.reduce((a, b) => a + b)).toBeCloseTo(1, 10);
+      expect(shares[model.classes.indexOf(labels[row])]).toBe(Math.max(...shares));
+    }
+  });
+
+  test("leaves its inputs untouched, and keeps no hold on them", async () => {
+    const lines = X.map((row) => Float64Array.from(row));
+    const labels = [...y];
+    const model = await make().fit(lines, labels);
+    const before = answersOf(model, lines);
+    expect(lines.map((line) => [...line])).toEqual(X);
+    expect(labels).toEqual(y);
+    for (const line of lines) line.fill(0);
+    labels.fill(0);
+    expect(answersOf(model, X)).toEqual(before);
+  });
+
+  test("gives the same model for every form of input", async () => {
+    const flat = { rows: X.length, columns: X[0].length };
+    const forms = [
+      X.map((row) => Float32Array.from(row)),
+      X.map((row) => Uint8Array.from(row)),
+      new Matrix(X),
+      new MatrixTransposeView(new Matrix(X).transpose()),
+      { ...flat, values: Float64Array.from(X.flat()) },
+      { ...flat, values: Int16Array.from(X.flat()) },
+    ];
+    const model = await make().fit(X, y);
+    for (const form of forms) {
+      expect(saved(await make().fit(form, Uint8Array.from(y)))).toBe(saved(model));
+      expect(answersOf(model, form)).toEqual(answersOf(model, X));
+    }
+  });
+
+  if (evolves) {
+    test("repeats for a seed, and searches differently for another", async () => {
+      const fit = (seed) => make({ seed }).fit(X, y);
+      const [first, again, other] = [await fit(5), await fit(5), await fit(6)];
+      expect(saved(again)).toBe(saved(first));
+      expect(other.history).not.toEqual(first.history);
+    });
+  }
+
+  test("is immutable, and records its fit with no option left at auto", async () => {
+    const featureNames = X[0].map((_, column) => `gene ${column}`);
+    const estimator = make();
+    const model = await estimator.fit(X, y, { featureNames, metadata: { size: [5, 15] } });
+    expect(model).toMatchObject({
+      method: estimator.method,
+      featureCount: 75,
+      featureNames,
+      metadata: { size: [5, 15] },
+    });
+    for (const part of [estimator, estimator.options, model, model.options, model.warnings, model.classes ?? model]) {
+      expect(Object.isFrozen(part)).toBe(true);
+    }
+    expect(Object.values(model.options)).not.toContain("auto");
+    expect(Object.values(model).some(ArrayBuffer.isView)).toBe(false);
+    expect(saved(await createEstimator(estimator.method, estimator.options).fit(X, y))).toBe(
+      saved(await estimator.fit(X, y)),
+    );
+  });
+
+  test.each([
+    ["strings", (label) => ["3", "1", "__proto__", "Müller"][label]],
+    ["numbers", (label) => [10, 2, 1, -0.5][label]],
+    ["booleans", (label) => label > 1],
+  ])("keeps its answers through saving and loading, with %s as labels", async (_, relabel) => {
+    const model = await make().fit(X, y.map(relabel), { metadata: { note: "kept" } });
+    for (const form of [saved(model), JSON.parse(saved(model))]) {
+      const loaded = loadModel(form);
+      expect(answersOf(loaded, rows)).toEqual(answersOf(model, rows));
+      expect(saved(loaded)).toBe(saved(model));
+      expect(Object.keys(loaded)).toEqual(Object.keys(model));
+    }
+    for (const label of model.predict?.(rows) ?? []) expect(y.map(relabel)).toContain(label);
+  });
+
+  test("answers one row as it does in a batch", async () => {
+    const model = await make().fit(X, y);
+    const batch = answersOf(model, rows);
+    for (const [at, row] of rows.entries()) {
+      const picked = Object.entries(batch).map(([name, all]) => [name, all?.slice(at, at + 1)]);
+      expect(answersOf(model, [row])).toEqual(Object.fromEntries(picked));
+    }
+  });
+
+  test("aborts at any point, and the next fit is right", async () => {
+    let reports = 0;
+    const expected = saved(await make().fit(X, y, { onProgress: () => reports++ }));
+    const before = await failureOf(() => make().fit(X, y, { signal: AbortSignal.abort("enough") }));
+    expect(before).toBeInstanceOf(EvofeatError);
+    expect(before).toMatchObject({ code: "ABORTED", name: "AbortError", cause: "enough" });
+    for (const at of reports < 2 ? [] : [0, (reports - 1) >> 1]) {
+      const controller = new AbortController();
+      let seen = 0;
+      const onProgress = () => seen++ === at && controller.abort();
+      await expect(make().fit(X, y, { signal: controller.signal, onProgress })).rejects.toMatchObject({
+        code: "ABORTED",
+      });
+    }
+    expect(saved(await make().fit(X, y))).toBe(expected);
+  });
+
+  test("is not disturbed by another fit, or by predictions inside onProgress", async () => {
+    const other = blobs({ rows: 50, columns: 21, seed: 2 });
+    const alone = [await make().fit(X, y), await make().fit(other.X, other.y)];
+    // Holding the thread makes both fits pause, and so take turns.
+    let stalls = 0;
+    const onProgress = ({ done, total }) => {
+      expect(done).toBeLessThanOrEqual(total);
+      answersOf(alone[0], rows.slice(0, 1));
+      if (stalls++ % 3 === 0 && stalls < 18) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 21);
+    };
+    const together = await Promise.all([
+      make().fit(X, y, { onProgress }),
+      make().fit(other.X, other.y, { onProgress }),
+    ]);
+    expect(together.map(saved)).toEqual(alone.map(saved));
+  });
+
+  test("holds no more memory after 200 fits", async () => {
+    const quick = evolves ? { generations: 2, populationSize: 8 } : undefined;
+    const heldAfter = async (fits) => {
+      for (let fit = 0; fit < fits; fit++) answersOf(await make(quick).fit(X.slice(0, 16), y.slice(0, 16)), rows);
+      for (let pass = 0; pass < 2; pass++) await gc({ type: "major", execution: "async" });
+      const { heapUsed, external } = process.memoryUsage();
+      return heapUsed + external;
+    };
+    const start = await heldAfter(20);
+    expect((await heldAfter(200)) - start).toBeLessThan(4e6);
+  });
+
+  test("refuses an unknown option, of its own or of fit", async () => {
+    const estimator = make();
+    if (estimator.method !== "pipeline") {
+      expect(() => createEstimator(estimator.method, { ...estimator.options, sed: 1 })).toThrow(/no option "sed"/);
+    }
+    await expect(estimator.fit(X, y, { onprogress: () => {} })).rejects.toMatchObject({ code: "INVALID_OPTION" });
+  });
+});

@@ -1,0 +1,18 @@
+/** Everything that a model says about some rows, as plain arrays. */
+export function answersOf(model, rows) {
+  return {
+    labels: model.predict?.(rows),
+    probabilities: model.predictProba?.(rows).to2DArray(),
+    features: model.transform?.(rows).to2DArray(),
+  };
+}
+
+/** The error of a call that is expected to fail, whether it throws or rejects. */
+export async function failureOf(call) {
+  try {
+    await call();
+  } catch (error) {
+    return error;
+  }
+  throw new Error("The call did not fail.");
+}

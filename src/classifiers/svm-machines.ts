@@ -7,10 +7,7 @@ import type { Steps } from "../core/steps.js";
 import type { Solver } from "../kernels/svm.js";
 import type { Solution } from "../kernels/svm-dual.js";
 import { fitSigmoid } from "./platt.js";
-import type { SVMSettings } from "./svm-options.js";
-
-/** From this many rows on, three folds fit a sigmoid's two numbers as well as five. */
-const MANY_ROWS = 1000;
+import type { SolverSettings } from "./svm-options.js";
 
 /** One two-class machine for each class against the rest, or with two classes just the second's. */
 export interface Machines {
@@ -25,21 +22,28 @@ export function machineCount(classCount: number): number {
   return classCount === 2 ? 1 : classCount;
 }
 
+/** With many rows, three folds fit a sigmoid's two numbers as well as five. */
+export function plattFolds(rows: number): number {
+  return rows < 1000 ? 5 : 3;
+}
+
 /** The class that one row's decisions choose. */
 export function winnerOf(decisions: Float64Array): number {
   return decisions.length === 1 ? Number(decisions[0] > 0) : argmax(decisions);
 }
 
-export function* trainMachines(solver: Solver, training: Training, settings: SVMSettings): Steps<Machines> {
+export function* trainMachines(solver: Solver, training: Training, settings: SolverSettings): Steps<Machines> {
   const { classes, classOf, groupOf, context, warnings } = training;
-  const { C, tolerance, maxPasses, seed } = settings;
+  const { C, maxPasses, seed } = settings;
+  // The folds only place a sigmoid, and the last digit of a solution costs as much as all the others.
+  const foldTolerance = Math.min(1, 10 * settings.tolerance);
   const [rows, count] = [classOf.length, machineCount(classes.length)];
-  const folds = makeFolds(classOf, classes.length, groupOf, rows < MANY_ROWS ? 5 : 3, new Random(seed, "platt"));
+  const folds = makeFolds(classOf, classes.length, groupOf, plattFolds(rows), new Random(seed, "platt"));
   const coefficients = zeros(count, rows);
   const decisions = zeros(count, rows);
   const [biases, slopes, offsets] = [0, 1, 2].map(() => new Float64Array(count));
 
-  const solve = function* (weights: Float64Array): Steps<Solution> {
+  const solve = function* (weights: Float64Array, tolerance: number): Steps<Solution> {
     const solution = yield* solver({ costs: weights.map((weight) => C * weight), tolerance, maxPasses });
     if (!solution.converged) {
       warnings.push(
@@ -54,12 +58,12 @@ export function* trainMachines(solver: Solver, training: Training, settings: SVM
     const positive = count === 1 ? 1 : machine;
     const signs = Float64Array.from(classOf, (index) => (index === positive ? 1 : -1));
     const weigh = (chosen: Float64Array): Float64Array => weighRows(chosen, training, settings);
-    const whole = yield* solve(weigh(signs));
+    const whole = yield* solve(weigh(signs), settings.tolerance);
     rowOf(coefficients, machine).set(whole.coefficients);
     rowOf(decisions, machine).set(whole.decisions);
     biases[machine] = whole.bias;
 
-    const held = yield* holdOut(signs, folds, (chosen) => solve(weigh(chosen)));
+    const held = yield* holdOut(signs, folds, (chosen) => solve(weigh(chosen), foldTolerance));
     const isUsable = hasBothSides(held.signs);
     if (!isUsable) {
       warnings.push(
@@ -98,7 +102,7 @@ function hasBothSides(signs: Float64Array): boolean {
 }
 
 /** Under "balanced", a row weighs N / (L·its class's rows). */
-function weighRows(signs: Float64Array, { classOf, counts }: Training, { classWeight }: SVMSettings): Float64Array {
+function weighRows(signs: Float64Array, { classOf, counts }: Training, { classWeight }: SolverSettings): Float64Array {
   if (classWeight === "none") return signs;
   return signs.map((sign, row) => (sign * classOf.length) / (counts.length * counts[classOf[row]]));
 }

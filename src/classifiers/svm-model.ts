@@ -13,10 +13,10 @@ import { squaredLengths } from "./nearest-rule.js";
 import { logistic } from "./platt.js";
 import { batches, requireFinite } from "./prototype-model.js";
 import { type Machines, machineCount, winnerOf } from "./svm-machines.js";
-import type { SVMSettings } from "./svm-options.js";
+import type { SolverSettings } from "./svm-options.js";
 
 /** A linear model has no gamma. */
-type Resolved = Omit<SVMSettings, "gamma"> & { gamma: number | null };
+type Resolved = Omit<SolverSettings, "gamma"> & { gamma: number | null };
 
 export interface SVMParts<L extends Label> extends Omit<Machines, "coefficients"> {
   readonly classes: readonly L[];

@@ -12,8 +12,8 @@ export interface SVMOptions {
   standardize?: boolean;
   /** "balanced" gives each class the same total cost, and the same prior. Default "none". */
   classWeight?: "none" | "balanced";
-  /** How far a row's margin may be from optimal. Default 0.01. */
-  tolerance?: number;
+  /** How far a row's margin may be from optimal. "auto", the default, is 0.001, or 0.01 for a tall linear fit. */
+  tolerance?: "auto" | number;
   /** The solver gives up after this many steps for each row. Default 2000. */
   maxPasses?: number;
   seed?: number;
@@ -21,13 +21,16 @@ export interface SVMOptions {
 
 export type SVMSettings = Required<SVMOptions>;
 
+/** The settings of one fit. */
+export type SolverSettings = SVMSettings & { readonly tolerance: number };
+
 const rules: Rules<SVMOptions> = {
   kernel: oneOf("linear", "rbf"),
   C: between(1e-12, 1e12),
   gamma: autoOr(between(1e-300, 1e300)),
   standardize: flag,
   classWeight: oneOf("none", "balanced"),
-  tolerance: between(1e-12, 1),
+  tolerance: autoOr(between(1e-12, 1)),
   maxPasses: integer(1, 1e9),
   seed,
 };
@@ -39,7 +42,7 @@ export function svmSettings(options: SVMOptions | undefined): SVMSettings {
     gamma: "auto",
     standardize: true,
     classWeight: "none",
-    tolerance: 0.01,
+    tolerance: "auto",
     maxPasses: 2000,
     seed: DEFAULT_SEED,
     ...checkOptions("SVM", options, rules),

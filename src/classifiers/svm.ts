@@ -14,7 +14,7 @@ import { bands } from "../preprocess/map-rows.js";
 import { standardizeColumns } from "../preprocess/standardize.js";
 import { type Machines, machineCount, trainMachines } from "./svm-machines.js";
 import { SVMModel, type SVMParts } from "./svm-model.js";
-import { type SVMOptions, type SVMSettings, svmSettings } from "./svm-options.js";
+import { type SolverSettings, type SVMOptions, type SVMSettings, svmSettings } from "./svm-options.js";
 
 /** The Gram matrix and its copy in Wasm memory then take 1.6 GB. */
 const MOST_GRAM_ROWS = 10_000;
@@ -38,8 +38,8 @@ export class SVM extends BaseEstimator<SVMSettings> {
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<SVMModel<L>> {
     const training = await beginFit(X, y, run);
     requireRoom(training, this.options);
-    const parts = await training.context.run(learn(training, this.options));
-    return new SVMModel(factsOf(training, { ...this.options, gamma: parts.radial?.gamma ?? null }), parts);
+    const { parts, tolerance } = await training.context.run(learn(training, this.options));
+    return new SVMModel(factsOf(training, { ...this.options, tolerance, gamma: parts.radial?.gamma ?? null }), parts);
   }
 }
 
@@ -62,32 +62,42 @@ function suitsGram(rows: number, columns: number): boolean {
   return rows <= Math.min(MOST_GRAM_ROWS, Math.max(FEW_ROWS, 2 * columns));
 }
 
-function* learn<L extends Label>(training: Training<L>, settings: SVMSettings): Steps<SVMParts<L>> {
+function* learn<L extends Label>(
+  training: Training<L>,
+  options: SVMSettings,
+): Steps<{ parts: SVMParts<L>; tolerance: number }> {
   // The bias is free, so centring changes no decision. It only keeps the products' digits.
-  const columns = yield* (settings.standardize ? standardizeColumns : centreColumns)(training.view);
+  const columns = yield* (options.standardize ? standardizeColumns : centreColumns)(training.view);
   const table = { view: keptColumns(training.view, columns.kept), scaling: columns.scaling };
-  const { coefficients, gamma, ...sigmoids } = yield* solve(table, training, settings);
+  const byRows = options.kernel === "linear" && !suitsGram(table.view.rows, table.view.columns);
+  const tolerance = options.tolerance !== "auto" ? options.tolerance : byRows ? 0.01 : 0.001;
+  const { coefficients, gamma, ...sigmoids } = yield* solve(table, byRows, training, { ...options, tolerance });
   const common = { classes: training.classes, columns, ...sigmoids };
   if (gamma === null) {
-    return { ...common, weights: yield* multiply(transposed(table), transposed(coefficients)), radial: null };
+    const weights = yield* multiply(transposed(table), transposed(coefficients));
+    return { parts: { ...common, weights, radial: null }, tolerance };
   }
   const machines = Array.from(range(coefficients.rows), (machine) => rowOf(coefficients, machine));
   const support = range(table.view.rows).filter((row) => machines.some((line) => line[row] !== 0));
   const weights = tabulate(support.length, machines.length, (at, machine) => machines[machine][support[at]]);
   const vectors = yield* asColumns(table.view.selectRows(support), columns.scaling);
-  return { ...common, weights, radial: { gamma, vectors } };
+  return { parts: { ...common, weights, radial: { gamma, vectors } }, tolerance };
 }
 
-function* solve(table: Operand, training: Training, settings: SVMSettings): Steps<Machines & { gamma: number | null }> {
-  const { rows, columns } = table.view;
+function* solve(
+  table: Operand,
+  byRows: boolean,
+  training: Training,
+  settings: SolverSettings,
+): Steps<Machines & { gamma: number | null }> {
+  const { rows } = table.view;
   const train = (solver: Solver): Steps<Machines> => trainMachines(solver, training, settings);
-  const isLinear = settings.kernel === "linear";
-  if (isLinear && !suitsGram(rows, columns)) {
+  if (byRows) {
     return { ...(yield* withRowSolver(table.view, table.scaling, settings.seed, train)), gamma: null };
   }
   const products = yield* gram(table);
   const variance = sum(Array.from(range(rows), (row) => products.values[row * rows + row])) / rows;
-  const gamma = isLinear ? null : settings.gamma === "auto" ? 1 / variance : settings.gamma;
+  const gamma = settings.kernel === "linear" ? null : settings.gamma === "auto" ? 1 / variance : settings.gamma;
   return { ...(yield* withPairSolver(products, gamma, train)), gamma };
 }
 

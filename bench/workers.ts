@@ -1,0 +1,35 @@
+import { availableParallelism } from "node:os";
+import { BEFE, crossValidate, DEFE, type RunOptions, stratifiedFolds } from "../src/index.js";
+import { createWorkers } from "../src/workers/index.js";
+import { blobs } from "../test/support/blobs.js";
+import { race, type Suite } from "./race.js";
+import { readTable } from "./tables.js";
+
+/** Two workers beside one thread. The answers must agree to the last bit. */
+export const workersSuite: Suite = async (folder) => {
+  if (availableParallelism() < 2) return console.log("\nSkipping workers: this machine has one core.");
+  const { X, y } = folder === undefined ? blobs({ rows: 400, columns: 10_304, classes: 40 }) : readTable(folder, "orl");
+  const splits = stratifiedFolds(y, { folds: 10 });
+  const bagging = (estimator: BEFE) => async (run: RunOptions) =>
+    (await estimator.fit(X, y, run)).predictProba(X.slice(0, 4)).to1DArray();
+  const works: Record<string, (run: RunOptions) => Promise<number[]>> = {
+    "BEFE, 8 replicates, paper preset": bagging(new BEFE({ preset: "paper", replicates: 8 })),
+    "BEFE, 8 replicates, tuned preset": bagging(new BEFE({ replicates: 8 })),
+    "10-fold cross-validation of DEFE": async (run) =>
+      (await crossValidate(new DEFE(), X, y, { splits, ...run })).probabilities?.to1DArray() ?? [],
+  };
+  for (const [name, work] of Object.entries(works)) {
+    // A new pool each time, so that the first run includes starting it.
+    const workers = createWorkers(2);
+    await race({
+      name: `${name}, ${X.length}×${X[0].length}`,
+      contenders: [
+        { name: "two workers", run: async () => ({ answer: await work({ workers }) }) },
+        { name: "one thread", run: async () => ({ answer: await work({}) }) },
+      ],
+      tolerance: 0,
+      rounds: 3,
+    });
+    await workers.close();
+  }
+};

@@ -1,3 +1,9 @@
+export {
+  AssociativeClassifier,
+  type AssociativeClassifierModel,
+  type AssociativeClassifierOptions,
+} from "./classifiers/associative.js";
+export { NaiveBayes, type NaiveBayesModel, type NaiveBayesOptions } from "./classifiers/naive-bayes.js";
 export { NearestMean, type NearestMeanModel } from "./classifiers/nearest-mean.js";
 export { SVM } from "./classifiers/svm.js";
 export type { SVMModel } from "./classifiers/svm-model.js";
@@ -36,7 +42,12 @@ export {
 } from "./extraction/pursuit.js";
 export { ShrinkageLDA, type ShrinkageLDAModel, type ShrinkageLDAOptions } from "./extraction/shrinkage-lda.js";
 export { useKernels } from "./kernels/module.js";
+export type { DiscretizeOptions } from "./preprocess/discretize.js";
 export { Impute, type ImputeModel, type ImputeOptions } from "./preprocess/impute.js";
 export { type FittedPipeline, Pipeline } from "./preprocess/pipeline.js";
 export { Standardize, type StandardizeModel } from "./preprocess/standardize.js";
 export { type LoadedModel, loadModel } from "./registry.js";
+export { MRMR, type MRMRModel, type MRMROptions } from "./slicing/mrmr.js";
+export { type InformationMatrix, mutualInformation, mutualInformationMatrix } from "./slicing/mutual-information.js";
+export { SliceAggregate, type SliceAggregateModel } from "./slicing/slice-aggregate.js";
+export type { SliceAggregateOptions } from "./slicing/slice-options.js";

@@ -1,3 +1,5 @@
+import { AssociativeClassifier, loadAssociative } from "./classifiers/associative.js";
+import { loadNaiveBayes, NaiveBayes } from "./classifiers/naive-bayes.js";
 import { loadNearestMean, NearestMean } from "./classifiers/nearest-mean.js";
 import { SVM } from "./classifiers/svm.js";
 import { loadSVM } from "./classifiers/svm-model.js";
@@ -19,6 +21,8 @@ import { Impute, loadImpute } from "./preprocess/impute.js";
 import { Pipeline } from "./preprocess/pipeline.js";
 import { loadPipeline } from "./preprocess/pipeline-model.js";
 import { loadStandardize, Standardize } from "./preprocess/standardize.js";
+import { loadMRMR, MRMR } from "./slicing/mrmr.js";
+import { loadSliceAggregate, SliceAggregate } from "./slicing/slice-aggregate.js";
 
 interface Method {
   /** Takes an estimator's `options`, with any estimators among them already built. */
@@ -37,6 +41,10 @@ export const methods: Readonly<Record<string, Method>> = {
   "direct-lda": { create: (options) => new DirectLDA(options), load: discriminantLoader("direct-lda") },
   pca: { create: (options) => new PCA(options), load: loadPCA },
   "shrinkage-lda": { create: (options) => new ShrinkageLDA(options), load: discriminantLoader("shrinkage-lda") },
+  "slice-aggregate": { create: (options) => new SliceAggregate(options), load: loadSliceAggregate },
+  mrmr: { create: (options) => new MRMR(options), load: loadMRMR },
+  "naive-bayes": { create: (options) => new NaiveBayes(options), load: loadNaiveBayes },
+  associative: { create: (options) => new AssociativeClassifier(options), load: loadAssociative },
   "nearest-mean": { create: (options) => new NearestMean(options), load: loadNearestMean },
   standardize: { create: (options) => new Standardize(options), load: loadStandardize },
   impute: { create: (options) => new Impute(options), load: loadImpute },

@@ -3,6 +3,7 @@ import type { KernelCheck } from "./check.js";
 import { mathChecks } from "./math-checks.js";
 import { prototypeChecks } from "./prototype-checks.js";
 import { searchChecks } from "./search-checks.js";
+import { slicingChecks } from "./slicing-checks.js";
 import { svmChecks } from "./svm-checks.js";
 
 /** Every kernel beside its reference. `verifyKernels` and the property tests both run this list. */
@@ -11,5 +12,6 @@ export const kernelChecks: readonly KernelCheck[] = [
   ...mathChecks,
   ...prototypeChecks,
   ...searchChecks,
+  ...slicingChecks,
   ...svmChecks,
 ];

@@ -1,0 +1,2 @@
+export * from "./naive-bayes";
+export * from "./rules";

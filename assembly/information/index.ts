@@ -1,0 +1,3 @@
+export * from "./class-counts";
+export * from "./mutual-information";
+export * from "./states";

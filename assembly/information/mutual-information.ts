@@ -1,0 +1,170 @@
+// With t(n) = n·log₂ n over N rows,  N·I(a, b) = Σ t(n_ab) − Σ t(n_a) − Σ t(n_b) + t(N).
+// t is an i64 table in fixed point, so sums do not depend on their order. The row kernels write I(column, j) in bits as
+// f64, for j from `from` up to `to`. They take planes as in states.ts, `margins` as i32 [column][state], `sums` as
+// each column's i64 Σ t(n_a), and `unit` = 1 ÷ (N × the table's scale). No pointer needs aligning.
+import { countBoth } from "./popcount";
+
+/**
+ * t(n) × scale for n from 0 to `rows`, into zeroed memory. Each logarithm is the sum of those of its prime factors, so
+ * informations that are equal on paper are equal here, and independent columns score exactly 0.
+ */
+export function fillEntropyTable(table: usize, rows: i32, scale: f64): void {
+  for (let prime = 2; prime <= rows; prime++) {
+    if (load<i64>(table + (prime << 3)) != 0) continue;
+    const logarithm = <i64>nearest(Math.log2(prime) * scale);
+    for (let power: i64 = prime; power <= rows; power *= prime) {
+      for (let n = <i32>power; n <= rows; n += <i32>power) {
+        store<i64>(table + (n << 3), load<i64>(table + (n << 3)) + logarithm * n);
+      }
+    }
+  }
+}
+
+function term(table: usize, count: i32): i64 {
+  return load<i64>(table + (count << 3));
+}
+
+function toBits(sum: i64, unit: f64): f64 {
+  return <f64>max<i64>(sum, 0) * unit;
+}
+
+/** Σ t(n) over each of `groups` runs of `size` i32 counts, as i64. */
+export function sumEntropyTerms(counts: usize, groups: i32, size: i32, table: usize, sums: usize): void {
+  for (let group = 0; group < groups; group++) {
+    let sum: i64 = 0;
+    for (let k = 0; k < size; k++, counts += 4) sum += term(table, load<i32>(counts));
+    store<i64>(sums + (group << 3), sum);
+  }
+}
+
+/** I(column, class) for each column, from the i64 Σ t of its joint counts, of its margins, and of the class sizes. */
+export function classInformation(
+  joint: usize,
+  sums: usize,
+  classSum: usize,
+  columns: i32,
+  rows: i32,
+  table: usize,
+  unit: f64,
+  out: usize,
+): void {
+  const base = term(table, rows) - load<i64>(classSum);
+  for (let at = 0; at < columns << 3; at += 8) {
+    store<f64>(out + at, toBits(base + load<i64>(joint + at) - load<i64>(sums + at), unit));
+  }
+}
+
+/** Three states: four AND-and-popcount sums in one pass, and the other five cells from the margins. */
+export function informationOfThreeStates(
+  planes: usize,
+  words: i32,
+  rows: i32,
+  margins: usize,
+  sums: usize,
+  table: usize,
+  unit: f64,
+  column: i32,
+  from: i32,
+  to: i32,
+  out: usize,
+): void {
+  const planeBytes = (<usize>words) << 3;
+  const a = planes + 2 * planeBytes * column;
+  const a0 = load<i32>(margins + 12 * column);
+  const a1 = load<i32>(margins + 12 * column, 4);
+  const a2 = load<i32>(margins + 12 * column, 8);
+  const base = term(table, rows) - load<i64>(sums + (column << 3));
+  for (let j = from; j < to; j++, out += 8) {
+    const b = planes + 2 * planeBytes * j;
+    let n11: i64 = 0;
+    let n12: i64 = 0;
+    let n21: i64 = 0;
+    let n22: i64 = 0;
+    for (let at: usize = 0; at < planeBytes; at += 8) {
+      const first = load<i64>(a + at);
+      const second = load<i64>(a + planeBytes + at);
+      const third = load<i64>(b + at);
+      const fourth = load<i64>(b + planeBytes + at);
+      n11 += popcnt(first & third);
+      n12 += popcnt(first & fourth);
+      n21 += popcnt(second & third);
+      n22 += popcnt(second & fourth);
+    }
+    const n01 = load<i32>(margins + 12 * j, 4) - <i32>(n11 + n21);
+    const n02 = load<i32>(margins + 12 * j, 8) - <i32>(n12 + n22);
+    let sum = base - load<i64>(sums + (j << 3));
+    sum += term(table, a0 - n01 - n02) + term(table, n01) + term(table, n02);
+    sum += term(table, a1 - <i32>(n11 + n12)) + term(table, <i32>n11) + term(table, <i32>n12);
+    sum += term(table, a2 - <i32>(n21 + n22)) + term(table, <i32>n21) + term(table, <i32>n22);
+    store<f64>(out, toBits(sum, unit));
+  }
+}
+
+/** Any number of states: (states − 1)² AND-and-popcount passes. `scratch` holds `states` i32. */
+export function informationOfPlanes(
+  planes: usize,
+  words: i32,
+  rows: i32,
+  states: i32,
+  margins: usize,
+  sums: usize,
+  table: usize,
+  unit: f64,
+  column: i32,
+  from: i32,
+  to: i32,
+  scratch: usize,
+  out: usize,
+): void {
+  const planeBytes = (<usize>words) << 3;
+  const base = term(table, rows) - load<i64>(sums + (column << 3));
+  for (let j = from; j < to; j++, out += 8) {
+    let sum = base - load<i64>(sums + (j << 3));
+    // What the other states of `column` leave of j's margins is the histogram's row for state 0.
+    for (let t = 0; t < states; t++) store<i32>(scratch + (t << 2), load<i32>(margins + ((j * states + t) << 2)));
+    for (let s = 1; s < states; s++) {
+      const a = planes + planeBytes * (column * (states - 1) + s - 1);
+      let rest = load<i32>(margins + ((column * states + s) << 2));
+      for (let t = states - 1; t >= 0; t--) {
+        const b = planes + planeBytes * (j * (states - 1) + t - 1);
+        const count = t == 0 ? rest : inline.always(countBoth(a, b, planeBytes));
+        rest -= count;
+        sum += term(table, count);
+        store<i32>(scratch + (t << 2), load<i32>(scratch + (t << 2)) - count);
+      }
+    }
+    for (let t = 0; t < states; t++) sum += term(table, load<i32>(scratch + (t << 2)));
+    store<f64>(out, toBits(sum, unit));
+  }
+}
+
+/** Many states: a plain histogram over `rows` bytes a column. `cells` holds states² i32, zeroed, and is left so. */
+export function informationOfBytes(
+  bytes: usize,
+  rows: i32,
+  states: i32,
+  sums: usize,
+  table: usize,
+  unit: f64,
+  column: i32,
+  from: i32,
+  to: i32,
+  cells: usize,
+  out: usize,
+): void {
+  const a = bytes + <usize>rows * column;
+  const base = term(table, rows) - load<i64>(sums + (column << 3));
+  for (let j = from; j < to; j++, out += 8) {
+    const b = bytes + <usize>rows * j;
+    for (let row = 0; row < rows; row++) {
+      const cell = cells + ((<i32>load<u8>(a + row) * states + <i32>load<u8>(b + row)) << 2);
+      store<i32>(cell, load<i32>(cell) + 1);
+    }
+    let sum = base - load<i64>(sums + (j << 3));
+    for (let cell = cells, end = cells + ((states * states) << 2); cell < end; cell += 4) {
+      sum += term(table, load<i32>(cell));
+      store<i32>(cell, 0);
+    }
+    store<f64>(out, toBits(sum, unit));
+  }
+}

@@ -1,0 +1,4 @@
+export * from "./breed";
+export * from "./dominance";
+export * from "./refine";
+export * from "./score";

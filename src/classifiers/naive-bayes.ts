@@ -1,0 +1,157 @@
+import { type Dense, zeros } from "../core/dense.js";
+import { EvofeatError } from "../core/errors.js";
+import { BaseEstimator } from "../core/estimator.js";
+import { beginFit, factsOf } from "../core/fit.js";
+import type { Data, Label, Labels, RunOptions } from "../core/interfaces.js";
+import { type Encoded, rowsByClass } from "../core/labels.js";
+import type { Loader } from "../core/load.js";
+import type { Facts } from "../core/model.js";
+import { between, checkOptions, oneOf, type Rules } from "../core/options.js";
+import type { State } from "../core/save.js";
+import type { Steps } from "../core/steps.js";
+import type { View } from "../core/view.js";
+import { bayesScores, type Likelihoods } from "../kernels/bayes.js";
+import { countClassStates } from "../kernels/information.js";
+import { log, softmax } from "../kernels/math.js";
+import { packStates, surveyColumns } from "../kernels/states.js";
+import {
+  type DiscretizeOptions,
+  discretizeRules,
+  learnCuts,
+  loadCuts,
+  resolveDiscretizing,
+  sortByClass,
+  stateCount,
+} from "../preprocess/discretize.js";
+import { type ClassWeight, classWeightRule, classWeights } from "./class-weight.js";
+import { ProbabilityModel } from "./probability-model.js";
+
+/** They take 800 MB. */
+const MOST_PARAMETERS = 100_000_000;
+/** Below this no sum over a row's columns can overflow. */
+const LARGEST_PARAMETER = 1e280;
+
+export interface NaiveBayesOptions extends DiscretizeOptions {
+  likelihood?: "categorical" | "gaussian";
+  /** Categorical: the count that is added to each state of each class. */
+  smoothing?: number;
+  /** Gaussian: the least variance of a class, as a share of the column's own. */
+  varianceFloor?: number;
+  /** "balanced" makes the priors equal. */
+  classWeight?: ClassWeight;
+}
+
+type Settings = Required<NaiveBayesOptions>;
+
+const rules: Rules<NaiveBayesOptions> = {
+  likelihood: oneOf("categorical", "gaussian"),
+  smoothing: between(1e-12, 1e6),
+  varianceFloor: between(1e-12, 1),
+  classWeight: classWeightRule,
+  ...discretizeRules,
+};
+
+/** Takes the columns to be independent within each class. */
+export class NaiveBayes extends BaseEstimator<Settings> {
+  constructor(options?: NaiveBayesOptions) {
+    const given = checkOptions("NaiveBayes", options, rules);
+    const defaults = { likelihood: "categorical", smoothing: 1, varianceFloor: 0.001, classWeight: "none" } as const;
+    super("naive-bayes", { ...defaults, ...given, ...resolveDiscretizing("NaiveBayes", given) });
+  }
+
+  async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<NaiveBayesModel<L>> {
+    const training = await beginFit(X, y, run);
+    const { view, classes, context } = training;
+    const { options } = this;
+    if (view.columns * classes.length * (options.likelihood === "gaussian" ? 2 : options.bins) > MOST_PARAMETERS) {
+      throw new EvofeatError(
+        "LIMIT_EXCEEDED",
+        `${view.columns} columns and ${classes.length} classes would give NaiveBayes more than ${MOST_PARAMETERS} parameters. ` +
+          "Use fewer columns, classes or bins.",
+      );
+    }
+    const likelihoods = await context.run(learnBayes(view, training, options));
+    return new NaiveBayesModel(factsOf(training, options), classes, likelihoods);
+  }
+}
+
+export function learnBayes(view: View, labels: Encoded, options: Settings): Steps<Likelihoods> {
+  const priors = classWeights(options.classWeight, labels.counts).map((weight, c) => log(weight * labels.counts[c]));
+  return (options.likelihood === "gaussian" ? learnGaussian : learnCategorical)(view, labels, options, priors);
+}
+
+/** A constant column has one state, whose probability is 1 in every class. */
+function* learnCategorical(view: View, labels: Encoded, options: Settings, offsets: Float64Array): Steps<Likelihoods> {
+  const { counts } = labels;
+  const { bins, smoothing } = options;
+  const cuts = yield* learnCuts(view, options);
+  const found = yield* countClassStates(yield* packStates(sortByClass(view, labels), cuts), counts);
+  const logs = new Float64Array(counts.reduce((a, b) => Math.max(a, b)) + 1).map((_, n) => log(n + smoothing));
+  const totals = Array.from({ length: bins }, (_, s) => Float64Array.from(counts, (n) => log(n + (s + 1) * smoothing)));
+  const table = zeros(view.columns * bins, counts.length);
+  for (let column = 0; column < view.columns; column++) {
+    const states = stateCount(cuts, column);
+    for (let state = 0, at = column * bins * counts.length; state < states; state++) {
+      for (let c = 0; c < counts.length; c++, at++) table.values[at] = logs[found[at]] - totals[states - 1][c];
+    }
+    if (column % 1024 === 1023) yield;
+  }
+  return { offsets, cuts, table };
+}
+
+/** A constant column keeps a weight of 0. */
+function* learnGaussian(
+  view: View,
+  { classOf, counts }: Encoded,
+  options: Settings,
+  offsets: Float64Array,
+): Steps<Likelihoods> {
+  const { deviation: overall, least, most } = yield* surveyColumns(view);
+  // No deviation is below range ÷ √(2N), which stays above zero where squares of tiny values do not.
+  const spread = overall.map((value, j) => Math.max(value, (most[j] - least[j]) / Math.sqrt(2 * view.rows)));
+  const floor = Math.sqrt(options.varianceFloor);
+  const table = zeros(2 * view.columns, counts.length);
+  for (const [c, rows] of rowsByClass(classOf, counts.length).entries()) {
+    const { mean, deviation } = yield* surveyColumns(view.selectRows(rows));
+    for (let j = 0; j < view.columns; j++) {
+      if (spread[j] === 0) continue;
+      const weight = Math.min(1 / Math.max(deviation[j], floor * spread[j]), LARGEST_PARAMETER);
+      table.values[2 * j * counts.length + c] = mean[j];
+      table.values[(2 * j + 1) * counts.length + c] = weight;
+      offsets[c] += log(weight * spread[j]);
+    }
+  }
+  return { offsets, cuts: null, table };
+}
+
+export class NaiveBayesModel<L extends Label = Label> extends ProbabilityModel<L, Settings> {
+  readonly #likelihoods: Likelihoods;
+
+  constructor(facts: Facts<Settings>, classes: readonly L[], likelihoods: Likelihoods) {
+    super("naive-bayes", facts, classes);
+    this.#likelihoods = likelihoods;
+    Object.freeze(this);
+  }
+
+  protected probabilities(view: View): Dense {
+    return softmax(bayesScores(view, this.#likelihoods));
+  }
+
+  protected state(): State {
+    return { classes: this.classes, ...this.#likelihoods };
+  }
+}
+
+export const loadNaiveBayes: Loader = (state, facts) => {
+  const classes = state.field("classes").classes();
+  const offsets = state.field("offsets").floats(classes.length);
+  const cuts = state.field("cuts").optional((saved) => loadCuts(saved, facts.featureCount));
+  const rows = facts.featureCount * (cuts === null ? 2 : cuts.columns + 1);
+  const table = state.field("table").dense({ rows, columns: classes.length });
+  const isBounded = (value: number): boolean => Math.abs(value) <= LARGEST_PARAMETER;
+  state.require(
+    offsets.every(isBounded) && table.values.every(isBounded),
+    `numbers up to ${LARGEST_PARAMETER} in size`,
+  );
+  return new NaiveBayesModel(facts, classes, { offsets, cuts, table });
+};

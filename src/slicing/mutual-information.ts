@@ -1,0 +1,64 @@
+import { counted, EvofeatError, show } from "../core/errors.js";
+import type { Data, Labels } from "../core/interfaces.js";
+import { encodeClasses } from "../core/labels.js";
+import { checkOptions } from "../core/options.js";
+import { finish } from "../core/steps.js";
+import { toView } from "../core/to-view.js";
+import { informationTriangle, relevanceOf, triangleStart } from "../kernels/information.js";
+import { packStates } from "../kernels/states.js";
+import {
+  type DiscretizeOptions,
+  type Discretizing,
+  discretizeRules,
+  learnCuts,
+  resolveDiscretizing,
+  sortByClass,
+} from "../preprocess/discretize.js";
+
+/** Their triangle takes 1.6 GB. */
+const MOST_MATRIX_COLUMNS = 20_000;
+
+/** A symmetric matrix of mutual informations in bits. Its diagonal holds each column's entropy. */
+export interface InformationMatrix {
+  readonly size: number;
+  get(i: number, j: number): number;
+}
+
+function resolve(owner: string, options: DiscretizeOptions | undefined): Discretizing {
+  return resolveDiscretizing(owner, checkOptions(owner, options, discretizeRules));
+}
+
+/** Each discretised column's mutual information with the class, in bits. */
+export function mutualInformation(X: Data, y: Labels, options?: DiscretizeOptions): number[] {
+  const discretizing = resolve("mutualInformation", options);
+  const view = toView(X);
+  const labels = encodeClasses(y, view.rows);
+  const planes = finish(packStates(sortByClass(view, labels), finish(learnCuts(view, discretizing))));
+  return Array.from(finish(relevanceOf(planes, labels.counts)));
+}
+
+/** The mutual information between every two discretised columns. */
+export function mutualInformationMatrix(X: Data, options?: DiscretizeOptions): InformationMatrix {
+  const discretizing = resolve("mutualInformationMatrix", options);
+  const view = toView(X);
+  const size = view.columns;
+  if (size > MOST_MATRIX_COLUMNS) {
+    throw new EvofeatError(
+      "LIMIT_EXCEEDED",
+      `X has ${size} columns, and mutualInformationMatrix takes at most ${MOST_MATRIX_COLUMNS}. ` +
+        "Keep fewer first, such as those that mutualInformation ranks highest.",
+    );
+  }
+  const triangle = finish(informationTriangle(finish(packStates(view, finish(learnCuts(view, discretizing))))));
+  const isColumn = (index: number): boolean => Number.isInteger(index) && index >= 0 && index < size;
+  return Object.freeze({
+    size,
+    get(i: number, j: number): number {
+      if (isColumn(i) && isColumn(j)) return triangle[triangleStart(Math.max(i, j)) + Math.min(i, j)];
+      throw new EvofeatError(
+        "INVALID_OPTION",
+        `get(${show(i)}, ${show(j)}) is outside a matrix of ${counted(size, "column")}. Use whole numbers from 0 to ${size - 1}.`,
+      );
+    },
+  });
+}

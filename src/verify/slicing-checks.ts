@@ -1,0 +1,167 @@
+import { Matrix } from "ml-matrix";
+import { learnAssociative, ruleProbabilities } from "../classifiers/associative.js";
+import { learnBayes } from "../classifiers/naive-bayes.js";
+import { fromMatrix, rowOf, sum, tabulate } from "../core/dense.js";
+import { type Encoded, encodeLabels } from "../core/labels.js";
+import { finish } from "../core/steps.js";
+import { View } from "../core/view.js";
+import { bayesScores } from "../kernels/bayes.js";
+import { informationTriangle, relevanceOf } from "../kernels/information.js";
+import { softmax } from "../kernels/math.js";
+import { climbWithoutMatrix, informationBlock, sliceTableBlock, withSliceSearch } from "../kernels/slice-search.js";
+import { type Planes, packStates } from "../kernels/states.js";
+import { type Discretizing, learnCuts, sortByClass, stateCount } from "../preprocess/discretize.js";
+import { associative, naiveBayes } from "../reference/counting-classifiers.js";
+import { cutPoints, discretize } from "../reference/discretize.js";
+import * as reference from "../reference/slicing.js";
+import { paretoScores } from "../slicing/aggregate.js";
+import { randomSlicing } from "../slicing/slice-population.js";
+import { F64_TOLERANCE, type KernelCheck, randomClasses, randomMatrix, relativeError, type Sample } from "./check.js";
+
+/** The search rounds each information to 2⁻²⁷ bits. */
+const FIXED_POINT_TOLERANCE = 1e-6;
+const THREE_STATES: Discretizing = { discretize: "deviation", bins: 3 };
+/** One for each histogram kernel, and for each way of cutting. */
+const DISCRETIZINGS: readonly Discretizing[] = [
+  THREE_STATES,
+  { discretize: "frequency", bins: 2 },
+  { discretize: "frequency", bins: 5 },
+  { discretize: "width", bins: 19 },
+];
+
+interface Labelled {
+  readonly X: Matrix;
+  readonly view: View;
+  readonly labels: Encoded;
+  readonly classOf: number[];
+}
+
+/** The sample with classes, and lengthened by its own cells so that a column spans several words. */
+function labelled({ matrix, random }: Sample, mostColumns: number = matrix.columns): Labelled {
+  const rows = matrix.rows * (1 + random.below(7));
+  const cell = (i: number, j: number): number => matrix.get(i < matrix.rows ? i : random.below(matrix.rows), j);
+  const view = View.of(tabulate(rows, Math.min(mostColumns, matrix.columns), cell));
+  const classOf = Array.from(randomClasses(rows, 2 + random.below(Math.min(4, rows - 1)), random));
+  return { X: view.toMatrix(), view, labels: encodeLabels(classOf), classOf };
+}
+
+/** What the kernels and the reference each make of the informations in labelled rows. */
+function informations(
+  { X, view, labels, classOf }: Labelled,
+  binning: Discretizing,
+): { planes: Planes; found: Float64Array; relevance: number[]; matrix: Matrix } {
+  const planes = finish(packStates(sortByClass(view, labels), finish(learnCuts(view, binning))));
+  const columns = discretize(X, binning);
+  const relevance = columns.map((column) => reference.mutualInformation(column, classOf));
+  const found = finish(relevanceOf(planes, labels.counts));
+  return { planes, found, relevance, matrix: reference.informationMatrix(columns) };
+}
+
+function cutsError(sample: Sample, binning: Discretizing): number {
+  const { X, view } = labelled(sample);
+  const cuts = finish(learnCuts(view, binning));
+  const found = X.getRow(0).flatMap((_, j) => [...rowOf(cuts, j).subarray(0, stateCount(cuts, j) - 1)]);
+  const expected = X.getRow(0).flatMap((_, j) => cutPoints(X.getColumn(j), binning));
+  return relativeError(found, expected, 1);
+}
+
+function informationError(sample: Sample, binning: Discretizing): number {
+  const { planes, found, relevance, matrix } = informations(labelled(sample, 9), binning);
+  const triangle = matrix.to2DArray().flatMap((row, i) => row.slice(0, i + 1));
+  return Math.max(relativeError(found, relevance, 1), relativeError(finish(informationTriangle(planes)), triangle, 1));
+}
+
+/** Scores random slicings afresh, then generations of their children from the difference to a parent. */
+function fitnessError(sample: Sample): number {
+  const { random } = sample;
+  const { planes, found, relevance, matrix } = informations(labelled(sample), THREE_STATES);
+  const size = planes.columns;
+  const slices = 2 + random.below(Math.min(size - 1, random.below(4) === 0 ? 20 : 3));
+  const edge = random.below(size);
+  const blocks = [0, edge].map((from, at) => finish(informationBlock({ planes, from, to: at === 0 ? edge : size })));
+  return finish(
+    withSliceSearch(blocks, found, function* (search) {
+      const pool = search.pool(slices, 12);
+      let worst = 0;
+      for (let slot = 0; slot < 12; slot++) {
+        const quality =
+          slot < 2
+            ? pool.place(slot, randomSlicing(size, slices, random))
+            : pool.breed(slot, random.below(slot), random.below(slot), 2 / size, random);
+        const expected = reference.slicingQuality(pool.labels(slot), slices, relevance, matrix);
+        worst = Math.max(worst, relativeError(quality, expected, 1));
+        yield;
+      }
+      return worst;
+    }),
+  );
+}
+
+/** A climb, with the matrix and without, must know the φ where it ends, and leave no move that gains. */
+function climbError(sample: Sample): number {
+  const { planes, found, relevance, matrix } = informations(labelled(sample, 13), THREE_STATES);
+  const size = planes.columns;
+  const slices = Math.min(size, 3);
+  const start = { slices, labels: randomSlicing(size, slices, sample.random) };
+  const rules = { pareto: false, sweeps: 1000 };
+  const whole = { planes, from: 0, to: size };
+  const climbs = [
+    withSliceSearch([finish(informationBlock(whole))], found, (search) => search.climb(start, rules)),
+    climbWithoutMatrix(planes, found, start, finish(sliceTableBlock(whole, start)), rules),
+  ];
+  const errors = climbs.map(finish).flatMap(({ labels, quality }) => {
+    const qualityOf = (slicing: Uint8Array): number[] => reference.slicingQuality(slicing, slices, relevance, matrix);
+    const moves = Array.from({ length: size * slices }, (_, at) => labels.with(at % size, Math.floor(at / size)));
+    // A move that empties a slice gives NaN, and is not allowed.
+    const gains = moves.map((moved) => sum(qualityOf(moved)) - sum(quality) || 0);
+    return [relativeError(quality, qualityOf(labels), 1), Math.max(...gains) / Math.max(1, sum(quality))];
+  });
+  return Math.max(...errors);
+}
+
+function bayesError(sample: Sample, likelihood: "categorical" | "gaussian"): number {
+  const { X, view, labels, classOf } = labelled(sample);
+  const { random } = sample;
+  const binning = DISCRETIZINGS[random.below(DISCRETIZINGS.length)];
+  const classWeight = random.below(2) === 0 ? "none" : "balanced";
+  const settings = { ...binning, likelihood, classWeight, smoothing: 0.5, varianceFloor: 0.05 } as const;
+  const rows = randomMatrix(7, X.columns, random).setRow(0, X.getRow(0));
+  const scores = bayesScores(View.of(fromMatrix(rows)), finish(learnBayes(view, labels, settings)));
+  return relativeError(softmax(scores), naiveBayes(X, classOf, rows, settings));
+}
+
+function rulesError(sample: Sample): number {
+  const { X, view, labels, classOf } = labelled(sample, 8);
+  const { random } = sample;
+  const settings = {
+    ...DISCRETIZINGS[random.below(DISCRETIZINGS.length)],
+    classWeight: random.below(2) === 0 ? "none" : "balanced",
+    maxItems: 1 + random.below(3),
+    minSupport: 1 + random.below(3),
+    minConfidence: random.fraction() / 2,
+  } as const;
+  const rows = randomMatrix(3, X.columns, random).setRow(0, X.getRow(0));
+  const found = ruleProbabilities(View.of(fromMatrix(rows)), finish(learnAssociative(view, labels, settings)));
+  return relativeError(found, associative(X, classOf, rows, settings));
+}
+
+function dominanceError(sample: Sample): number {
+  const { X } = labelled(sample, 3);
+  const slices = X.getRow(0).map((_, j) => Matrix.columnVector(X.getColumn(j)));
+  return relativeError(paretoScores(slices.map(fromMatrix)), reference.paretoScores(slices));
+}
+
+function overDiscretizings(error: (sample: Sample, binning: Discretizing) => number): KernelCheck["error"] {
+  return (sample) => Math.max(...DISCRETIZINGS.map((binning) => error(sample, binning)));
+}
+
+export const slicingChecks: readonly KernelCheck[] = [
+  { name: "cut points", tolerance: F64_TOLERANCE, error: overDiscretizings(cutsError) },
+  { name: "mutual information", tolerance: F64_TOLERANCE, error: overDiscretizings(informationError) },
+  { name: "slicing fitness", tolerance: FIXED_POINT_TOLERANCE, error: fitnessError },
+  { name: "slice refinement", tolerance: FIXED_POINT_TOLERANCE, error: climbError },
+  { name: "Pareto aggregation", tolerance: F64_TOLERANCE, error: dominanceError },
+  { name: "categorical naive Bayes", tolerance: F64_TOLERANCE, error: (sample) => bayesError(sample, "categorical") },
+  { name: "Gaussian naive Bayes", tolerance: F64_TOLERANCE, error: (sample) => bayesError(sample, "gaussian") },
+  { name: "association rules", tolerance: F64_TOLERANCE, error: rulesError },
+];

@@ -1,0 +1,42 @@
+import type { Command } from "commander";
+import type { Label } from "../core/interfaces.js";
+import { runOptionsFor } from "../io/model-input.js";
+import { badOption } from "../io/refusals.js";
+import { DATA_HELP, withExamples } from "./flags.js";
+import { type InputFlags, readInput, requireLabels, withInputFlags } from "./input.js";
+import { buildEstimators, METHODS_HELP, type MethodFlags, withMethodFlags } from "./methods.js";
+import { checkOutputs, warn, writeWhole } from "./output.js";
+import { runJob } from "./progress.js";
+
+interface Flags extends InputFlags, MethodFlags {
+  method: string;
+  out: string;
+}
+
+const UNSUPERVISED = /^((pca|standardize|impute)(\+|$))+$/i;
+
+export function addFit(program: Command): void {
+  const command = program
+    .command("fit")
+    .description("fit a method on all the rows, and save the model")
+    .argument("<data>", DATA_HELP)
+    .option("--method <name>", "one method, or a pipeline", "befe")
+    .requiredOption("--out <model.json>", "where to save the model");
+  withInputFlags(withMethodFlags(command)).addHelpText("after", METHODS_HELP).action(fit);
+  withExamples(command, [
+    "fit faces/ --size 46x56 --method befe --out model.json",
+    "fit table.csv --impute --method mrmr+svm --set mrmr.count=50 --out model.json",
+  ]);
+}
+
+async function fit(path: string, flags: Flags): Promise<void> {
+  if (flags.method.includes(","))
+    throw badOption("fit takes one method. Compare several with evaluate, or chain them with +.");
+  const estimator = buildEstimators([flags.method], flags)[flags.method];
+  checkOutputs([flags.out], [path, flags.labels]);
+  const dataset = await readInput(path, flags);
+  const { y } = UNSUPERVISED.test(flags.method) ? dataset : requireLabels(dataset);
+  const model = await runJob((run) => estimator.fit(dataset.X, y as Label[], { ...runOptionsFor(dataset), ...run }));
+  warn(model.warnings);
+  await writeWhole(flags.out, [JSON.stringify(model), "\n"]);
+}

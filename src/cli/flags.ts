@@ -1,0 +1,30 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { ImageSize } from "../io/dataset.js";
+
+export const DATA_HELP = "a CSV, TSV, NPY, NPZ, LIBSVM or ARFF file, or a folder of images";
+
+export function wholeNumber(least: number): (text: string) => number {
+  return (text) => {
+    if (/^\d{1,15}$/.test(text) && Number(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`Use a whole number of at least ${least}.`);
+  };
+}
+
+export function imageSize(text: string): ImageSize {
+  const [, width, height] = /^([1-9]\d*)\s*[x×]\s*([1-9]\d*)$/i.exec(text) ?? [];
+  if (width === undefined) throw new InvalidArgumentError("Use a width and a height, such as 64x48.");
+  return { width: Number(width), height: Number(height) };
+}
+
+/** For a flag that takes a list with commas, and may be given again. */
+export function commaList(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...text.split(",").map((item) => item.trim())];
+}
+
+export function outOption(): Option {
+  return new Option("--out <file>", "write the CSV here, and not to standard output");
+}
+
+export function withExamples(command: Command, examples: readonly string[]): Command {
+  return command.addHelpText("after", `\nExamples:\n${examples.map((line) => `  evofeat ${line}`).join("\n")}`);
+}

@@ -1,6 +1,9 @@
 // npm run bench -- [DIR] [SUITE…]: Wasm beside the ml-matrix reference and careful JS. Without DIR the data is random.
+import { algebra, fits, search } from "./extraction.js";
+import { peak } from "./peak.js";
+import { prediction } from "./prediction.js";
 import { runSuites } from "./race.js";
 import { svmSuite } from "./svm.js";
 import { workersSuite } from "./workers.js";
 
-await runSuites({ svm: svmSuite, workers: workersSuite });
+await runSuites({ algebra, search, fits, prediction, peak, svm: svmSuite, workers: workersSuite });

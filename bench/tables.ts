@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
+import { parseNpy } from "../src/io/npy.js";
+import { blobs } from "../test/support/blobs.js";
 
 export interface Rows {
   readonly X: Float64Array[];
@@ -12,23 +14,12 @@ export interface Table extends Rows {
   readonly splits: { readonly train: Rows; readonly test: Rows }[];
 }
 
-const KINDS = {
-  u1: Uint8Array,
-  i1: Int8Array,
-  u2: Uint16Array,
-  i2: Int16Array,
-  i4: Int32Array,
-  i8: BigInt64Array,
-  f4: Float32Array,
-  f8: Float64Array,
-};
-
 function rowsOf(bytes: Uint8Array): Float64Array[] {
-  const start = 10 + bytes[8] + 256 * bytes[9];
-  const [, kind, count] = /'.(\w\d)'.*False.*\((\d+),/.exec(new TextDecoder().decode(bytes.subarray(10, start))) ?? [];
-  const values = Float64Array.from(new KINDS[kind as "u1"](bytes.slice(start).buffer), Number);
-  const width = values.length / Number(count);
-  return Array.from({ length: Number(count) }, (_, row) => values.subarray(row * width, (row + 1) * width));
+  const { shape, get } = parseNpy(bytes);
+  const width = shape[1] ?? 1;
+  return Array.from({ length: shape[0] }, (_, row) =>
+    new Float64Array(width).map((_, column) => Number(get(row * width + column))),
+  );
 }
 
 /** Reads `folder`/tables/`name`.npz, which holds X, y, and one row of `train` flags for each split. */
@@ -41,4 +32,12 @@ export function readTable(folder: string, name: string): Table {
     y: y.filter((_, row) => flags[row] === flag),
   });
   return { X, y, splits: rowsOf(files["train.npy"]).map((flags) => ({ train: side(flags, 1), test: side(flags, 0) })) };
+}
+
+/** The first split of orl, or without the data sets, random classes of its shape. */
+export function faces(folder: string | undefined): Table["splits"][number] {
+  if (folder !== undefined) return readTable(folder, "orl").splits[0];
+  const { unseen, ...known } = blobs({ rows: 200, columns: 10_304, classes: 40, gap: 0.2 });
+  const [train, test] = [known, unseen].map(({ X, y }) => ({ X: X.map((row) => Float64Array.from(row)), y }));
+  return { train, test };
 }

@@ -1,2 +1,3 @@
 export type { Check, Verification } from "./check.js";
 export { verifyKernels } from "./verify-kernels.js";
+export { verifyModel } from "./verify-model.js";

@@ -1,0 +1,34 @@
+import { openSaved, parseSaved } from "../src/core/load.js";
+import { toView } from "../src/core/to-view.js";
+import { loadProjection } from "../src/extraction/projection.js";
+import { BEFE, DEFE } from "../src/index.js";
+import { project } from "../src/kernels/product.js";
+import { race, type Suite } from "./race.js";
+import { faces } from "./tables.js";
+
+/** A whole one-row prediction beside its projection alone. Their answers are of different kinds, and not compared. */
+export const prediction: Suite = async (folder) => {
+  const { train, test } = faces(folder);
+  const views = test.X.map((row) => toView([row]));
+  for (const Method of [DEFE, BEFE]) {
+    const model = await new Method().fit(train.X, train.y);
+    const { basis, columns } = loadProjection(
+      openSaved(parseSaved(model.toJSON())).state.field("projection"),
+      model.featureCount,
+    );
+    const each = (name: string, work: (row: number) => unknown) => ({
+      name,
+      scale: 1 / views.length,
+      run: () => ({ answer: [views.map((_, row) => work(row)).length] }),
+    });
+    await race({
+      name: `One row through a ${Method.name} model, ${basis.rows} × ${basis.columns}`,
+      tolerance: 0,
+      rounds: 15,
+      contenders: [
+        each("projection", (row) => project(views[row], basis, columns.scaling)),
+        each("predict", (row) => model.predict([test.X[row]])),
+      ],
+    });
+  }
+};

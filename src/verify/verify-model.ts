@@ -1,0 +1,33 @@
+import { EvofeatError, show } from "../core/errors.js";
+import type { Data, Labels } from "../core/interfaces.js";
+import { encodeLabels } from "../core/labels.js";
+import { toView } from "../core/to-view.js";
+import type { BEFEModel } from "../extraction/befe-model.js";
+import type { DEFEModel } from "../extraction/defe.js";
+import type { SliceAggregateModel } from "../slicing/slice-aggregate.js";
+import { summarise, type Verification } from "./check.js";
+import { verifyBEFE, verifyDEFE } from "./extraction-model.js";
+import { verifySlicingModel } from "./slicing-model.js";
+
+/** Works a model's fitness and answers out again from its training data, with the plain references alone. */
+export async function verifyModel(
+  model: DEFEModel | BEFEModel | SliceAggregateModel,
+  X: Data,
+  y: Labels,
+): Promise<Verification> {
+  if (!["defe", "befe", "slice-aggregate"].includes(model?.method)) {
+    const message = `verifyModel was given the method ${show(model?.method)}. Pass a model of DEFE, BEFE or SliceAggregate.`;
+    throw new EvofeatError("UNSUPPORTED", message);
+  }
+  const view = toView(X, { columns: model.featureCount });
+  const { classes, classOf } = encodeLabels(y, view.rows);
+  if (JSON.stringify(classes) !== JSON.stringify(model.classes)) {
+    throw new EvofeatError(
+      "INVALID_LABELS",
+      "The classes of y are not the model's. Pass the rows and labels that it was fitted on.",
+    );
+  }
+  if (model.method === "defe") return summarise(verifyDEFE(model as DEFEModel, view.toMatrix(), classOf));
+  if (model.method === "befe") return summarise(verifyBEFE(model as BEFEModel, view.toMatrix(), classOf));
+  return summarise(await verifySlicingModel(model as SliceAggregateModel, X, y));
+}

@@ -18,7 +18,7 @@ function rowsOf(bytes: Uint8Array): Float64Array[] {
   const { shape, get } = parseNpy(bytes);
   const width = shape[1] ?? 1;
   return Array.from({ length: shape[0] }, (_, row) =>
-    new Float64Array(width).map((_, column) => Number(get(row * width + column))),
+    new Float64Array(width).map((_, column) => Number(get(row, column))),
   );
 }
 

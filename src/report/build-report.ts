@@ -55,7 +55,7 @@ export async function buildReport(data: ReportData, comparison: Comparison, opti
     view,
     imageSize: data.imageSize ?? null,
     rowName: (row) => readable(ids?.[row] ?? `row ${row + 1}`),
-    columnName: (column) => readable(featureNames?.[column] ?? `column ${column + 1}`),
+    columnName: (column) => readable(featureNames?.[column] ?? column + 1),
   };
   const ranked = comparison.methods.toSorted((a, b) => b.mean - a.mean);
   const { folds } = ranked[0];

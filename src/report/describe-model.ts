@@ -1,6 +1,6 @@
 import type { Matrix } from "ml-matrix";
 import type { Generation } from "../core/interfaces.js";
-import { weightPicture } from "./pictures.js";
+import { rowPicture, weightPicture } from "./pictures.js";
 import type { Basis, Search, Slicing } from "./report.js";
 import { rounded, type Subject } from "./subject.js";
 
@@ -28,6 +28,12 @@ export interface ModelReport {
 export function describeModel(name: string, model: Inspected, subject: Subject): ModelReport {
   const report: ModelReport = { searches: [], slicings: [], bases: [] };
   const { imageSize, view } = subject;
+  /** A row of the data's width, zero but for the given columns. */
+  const spread = (columns: readonly number[], valueAt: (at: number) => number): number[] => {
+    const row = new Array<number>(view.columns).fill(0);
+    for (const [at, column] of columns.entries()) row[column] = valueAt(at);
+    return row;
+  };
   // The data's column behind each of this step's, or null once a step has mixed them.
   let sources: number[] | null = Array.from({ length: view.columns }, (_, column) => column);
   for (const step of flatten(model)) {
@@ -41,16 +47,29 @@ export function describeModel(name: string, model: Inspected, subject: Subject):
     if (slices !== undefined && quality !== undefined) {
       const nameOf = (column: number): string => (from ? subject.columnName(from[column]) : `feature ${column + 1}`);
       const listed = slices.map((slice, index) => ({ quality: quality[index], columns: Array.from(slice, nameOf) }));
-      report.slicings.push({ name, slices: listed });
+      const masks =
+        imageSize &&
+        from &&
+        slices.map((slice) =>
+          rowPicture(
+            spread(
+              Array.from(slice, (column) => from[column]),
+              () => 1,
+            ),
+            imageSize,
+          ),
+        );
+      report.slicings.push({ name, slices: listed, masks });
     }
 
     if (imageSize !== null && from !== null && step.basis !== undefined) {
       const basis = step.basis();
-      const pictures = Array.from({ length: Math.min(MOST_BASIS_PICTURES, basis.columns) }, (_, feature) => {
-        const weights = new Array<number>(view.columns).fill(0);
-        for (const [at, column] of from.entries()) weights[column] = basis.get(at, feature);
-        return weightPicture(weights, imageSize);
-      });
+      const pictures = Array.from({ length: Math.min(MOST_BASIS_PICTURES, basis.columns) }, (_, feature) =>
+        weightPicture(
+          spread(from, (at) => basis.get(at, feature)),
+          imageSize,
+        ),
+      );
       report.bases.push({
         name,
         total: basis.columns,

@@ -82,6 +82,8 @@ export interface Search {
 export interface Slicing {
   readonly name: string;
   readonly slices: readonly { readonly quality: number; readonly columns: readonly string[] }[];
+  /** For images, each slice's pixels in white. */
+  readonly masks: readonly Picture[] | null;
 }
 
 export interface Basis {

@@ -50,9 +50,15 @@ export function sliceSection(slicings: readonly Slicing[]): HTMLElement {
       summary.append(element("span", {}, columns.slice(0, 20).join(", ")));
       return element("details", {}, summary, element("p", { tabIndex: 0 }, columns.join(", ")));
     });
+    const tiles = slicing.masks?.map((picture, index) => ({ picture, lines: [`Slice ${index + 1}`] }));
+    const masks =
+      tiles &&
+      figure(`Pixels of ${slicing.name}`, "White pixels are in the slice.", (width) => picturePlot(tiles, width)).node;
+    masks?.classList.add("wide");
     return [
       figure(`Slices of ${slicing.name}`, caption, (width) => slicePlot(slicing, width)).node,
       element("div", { className: "slices" }, element("h3", {}, "Their columns"), ...lists),
+      ...(masks ? [masks] : []),
     ];
   });
   return section("Slices", [], figures);

@@ -2,6 +2,9 @@ import type { Dense } from "../core/dense.js";
 import { type Arena, roundUp } from "./arena.js";
 import type { Distance } from "./prototypes.js";
 
+/** Where a row has no part in the search space, what rounding left of it must not decide its class. */
+const ROUNDING = 1e-10;
+
 /** What every individual of a search is judged on. All rows are in the search space's coordinates. */
 export interface Trial {
   readonly prototypes: Dense;
@@ -45,7 +48,10 @@ export function placeLanes(arena: Arena, parts: readonly Dense[], unit: number):
   for (const [part, { rows, values }] of parts.entries()) {
     for (let row = 0; row < rows; row++) {
       const first = (starts[part] + (row & ~7)) * width + (row & 7);
-      for (let j = 0; j < width; j++) cells[first + 8 * j] = values[row * width + j] / unit;
+      for (let j = 0; j < width; j++) {
+        const value = values[row * width + j] / unit;
+        if (Math.abs(value) > ROUNDING) cells[first + 8 * j] = value;
+      }
     }
   }
   return { address, starts };

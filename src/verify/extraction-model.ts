@@ -114,7 +114,9 @@ function verifyMember(model: DEFEModel, plain: Plain): Check[] {
 
 function accuracyOn(model: DEFEModel, validation: Matrix, prototypes: Matrix, truth: Int32Array): [number, number] {
   const { distance } = model.options;
-  const size = Math.max(validation.norm() ** 2 / validation.rows, prototypes.norm() ** 2 / prototypes.rows);
+  // No feature of whitened rows is small, unless it is only rounding.
+  const least = model.options.whitening === "none" ? 0 : F32_TOLERANCE;
+  const size = Math.max(least, validation.norm() ** 2 / validation.rows, prototypes.norm() ** 2 / prototypes.rows);
   return accuracyRange(
     validation,
     prototypes,

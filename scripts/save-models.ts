@@ -1,0 +1,21 @@
+// Adds to test/saved/v1 a model of each estimator that has none yet, with its answers. A file there is never rewritten:
+// it stands for the models that users have saved, which must load in every later release.
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { FORMAT_VERSION } from "../src/core/save.js";
+import { estimators } from "../test/estimators.js";
+import { answersOf } from "../test/support/answers.js";
+import { blobs } from "../test/support/blobs.js";
+
+const folder = `test/saved/v${FORMAT_VERSION}`;
+const { X, y, unseen } = blobs({ rows: 16, columns: 12, classes: 4 });
+const rows = unseen.X.slice(0, 3);
+const labels = y.map((label) => ["ash", "beech", "cedar", "elm"][label]);
+const run = { featureNames: X[0].map((_, column) => `c${column}`), metadata: { source: "synthetic" } };
+
+mkdirSync(folder, { recursive: true });
+for (const { name, make, evolves } of estimators) {
+  const path = `${folder}/${name.toLowerCase().replace(/\W+/g, "-")}.json`;
+  if (existsSync(path)) continue;
+  const model = await make(evolves ? { generations: 3 } : undefined).fit(X, labels, run);
+  writeFileSync(path, `${JSON.stringify({ model, rows, answers: answersOf(model, rows) })}\n`);
+}

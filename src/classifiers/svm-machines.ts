@@ -6,6 +6,7 @@ import { Random } from "../core/random.js";
 import type { Steps } from "../core/steps.js";
 import type { Solver } from "../kernels/svm.js";
 import type { Solution } from "../kernels/svm-dual.js";
+import { classWeights } from "./class-weight.js";
 import { fitSigmoid } from "./platt.js";
 import type { SolverSettings } from "./svm-options.js";
 
@@ -43,6 +44,8 @@ export function* trainMachines(solver: Solver, training: Training, settings: Sol
   const decisions = zeros(count, rows);
   const [biases, slopes, offsets] = [0, 1, 2].map(() => new Float64Array(count));
 
+  const weightOf = classWeights(settings.classWeight, training.counts);
+  const weigh = (signs: Float64Array): Float64Array => signs.map((sign, row) => sign * weightOf[classOf[row]]);
   const solve = function* (weights: Float64Array, tolerance: number): Steps<Solution> {
     const solution = yield* solver({ costs: weights.map((weight) => C * weight), tolerance, maxPasses });
     if (!solution.converged) {
@@ -57,7 +60,6 @@ export function* trainMachines(solver: Solver, training: Training, settings: Sol
   for (let machine = 0; machine < count; machine++) {
     const positive = count === 1 ? 1 : machine;
     const signs = Float64Array.from(classOf, (index) => (index === positive ? 1 : -1));
-    const weigh = (chosen: Float64Array): Float64Array => weighRows(chosen, training, settings);
     const whole = yield* solve(weigh(signs), settings.tolerance);
     rowOf(coefficients, machine).set(whole.coefficients);
     rowOf(decisions, machine).set(whole.decisions);
@@ -99,12 +101,6 @@ function* holdOut(
 
 function hasBothSides(signs: Float64Array): boolean {
   return signs.includes(1) && signs.includes(-1);
-}
-
-/** Under "balanced", a row weighs N / (L·its class's rows). */
-function weighRows(signs: Float64Array, { classOf, counts }: Training, { classWeight }: SolverSettings): Float64Array {
-  if (classWeight === "none") return signs;
-  return signs.map((sign, row) => (sign * classOf.length) / (counts.length * counts[classOf[row]]));
 }
 
 /** With overlapping classes of unequal size, the hinge loss is often least at w = 0, which ranks rows by noise. */

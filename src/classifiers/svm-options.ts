@@ -1,5 +1,6 @@
 import { autoOr, between, checkOptions, flag, integer, oneOf, type Rules, seed } from "../core/options.js";
 import { DEFAULT_SEED } from "../core/random.js";
+import { type ClassWeight, classWeightRule } from "./class-weight.js";
 
 export interface SVMOptions {
   /** Default "linear". */
@@ -11,7 +12,7 @@ export interface SVMOptions {
   /** Divides each column by its deviation. Default true. */
   standardize?: boolean;
   /** "balanced" gives each class the same total cost, and the same prior. Default "none". */
-  classWeight?: "none" | "balanced";
+  classWeight?: ClassWeight;
   /** How far a row's margin may be from optimal. "auto", the default, is 0.001, or 0.01 for a tall linear fit. */
   tolerance?: "auto" | number;
   /** The solver gives up after this many steps for each row. Default 2000. */
@@ -29,7 +30,7 @@ const rules: Rules<SVMOptions> = {
   C: between(1e-12, 1e12),
   gamma: autoOr(between(1e-300, 1e300)),
   standardize: flag,
-  classWeight: oneOf("none", "balanced"),
+  classWeight: classWeightRule,
   tolerance: autoOr(between(1e-12, 1)),
   maxPasses: integer(1, 1e9),
   seed,

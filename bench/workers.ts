@@ -3,12 +3,19 @@ import { BEFE, crossValidate, DEFE, type RunOptions, stratifiedFolds } from "../
 import { createWorkers } from "../src/workers/index.js";
 import { blobs } from "../test/support/blobs.js";
 import { race, type Suite } from "./race.js";
-import { readTable } from "./tables.js";
+import { type Rows, readTable } from "./tables.js";
 
 /** Two workers beside one thread. The answers must agree to the last bit. */
 export const workersSuite: Suite = async (folder) => {
   if (availableParallelism() < 2) return console.log("\nSkipping workers: this machine has one core.");
-  const { X, y } = folder === undefined ? blobs({ rows: 400, columns: 10_304, classes: 40 }) : readTable(folder, "orl");
+  const whole = folder === undefined ? null : readTable(folder, "orl");
+  const random = (rows: number): Rows => blobs({ rows, columns: 10_304, classes: 40 });
+  // Whitening runs on the calling thread, and its share grows with the rows, so both sizes are shown.
+  await raceOn(whole?.splits[0].train ?? random(200));
+  await raceOn(whole ?? random(400));
+};
+
+async function raceOn({ X, y }: Rows): Promise<void> {
   const splits = stratifiedFolds(y, { folds: 10 });
   const bagging = (estimator: BEFE) => async (run: RunOptions) =>
     (await estimator.fit(X, y, run)).predictProba(X.slice(0, 4)).to1DArray();
@@ -32,4 +39,4 @@ export const workersSuite: Suite = async (folder) => {
     });
     await workers.close();
   }
-};
+}

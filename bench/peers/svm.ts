@@ -17,7 +17,10 @@ function pairsOf({ train, test }: { train: Rows; test: Rows }): { train: Rows; t
   return { train: pair(train), test: pair(test) };
 }
 
-/** The SVM beside scikit-learn's SVC with the same kernel, C, scaling and tolerance, on each table's first split. */
+/**
+ * The SVM beside scikit-learn's SVC with the same kernel, C, scaling and tolerance, on each table's first split.
+ * The times include the folds for Platt scaling, which evofeat solves to ten times the tolerance and SVC in full.
+ */
 export const svmSuite: Suite = async (folder) => {
   if (folder === undefined) return console.log("\nSkipping the SVM: it needs the folder of data sets.");
   const cases = TABLES.map((name) => ({ name, ...readTable(folder, name).splits[0], isBalanced: false }));

@@ -1,10 +1,10 @@
 import { counted, show } from "../core/errors.js";
 import type { Label } from "../core/interfaces.js";
-import { findSeparator, isRemark, recordsOf, splitRecord } from "./csv/records.js";
+import { findSeparator, isRemark, recordsOf, sampleOf, splitRecord } from "./csv/records.js";
 import type { Dataset, ReadOptions } from "./dataset.js";
 import { isNpy, listOf, parseNpy } from "./npy.js";
 import { badFile, checkShape, option, within } from "./refusals.js";
-import { bytesOf, type Source, sourceOf, unpacked } from "./source.js";
+import { bytesOf, linesOf, type Source, sourceOf, unpacked } from "./source.js";
 import { isMissing, tidy, typedLabels } from "./table/cells.js";
 import { findColumn, LABEL_NAME, listed } from "./table/roles.js";
 
@@ -14,7 +14,7 @@ type Joined = Pick<Dataset, "y" | "groups" | "labelSource">;
 export function withLabelFile(options: ReadOptions, read: (options: ReadOptions) => Dataset): Dataset {
   const { labels } = options;
   if (labels === undefined) return noteAlikeLabels(read(options));
-  const dataset = read({ ...options, labels: undefined, label: undefined, group: undefined });
+  const dataset = read({ ...options, label: undefined, group: undefined });
   const joined = within("The file of labels", () => {
     const source = unpacked(sourceOf(labels));
     return isNpy(bytesOf(source, 16)) ? fromArray(source, dataset) : fromText(source, dataset, options);
@@ -46,9 +46,9 @@ function fromArray(source: Source, { X }: Dataset): Joined {
 }
 
 function fromText(source: Source, { X, ids }: Dataset, options: ReadOptions): Joined {
-  const table = readCells(source, X.rows, ids !== undefined, options);
-  const width = table[0]?.length ?? 0;
   const known = new Set(ids);
+  const table = readCells(source, X.rows, known, options);
+  const width = table[0]?.length ?? 0;
   const matches = Array.from(
     { length: width },
     (_, at) => new Set(table.map((row) => row[at]).filter((id) => known.has(id))).size,
@@ -86,10 +86,18 @@ function fromText(source: Source, { X, ids }: Dataset, options: ReadOptions): Jo
   };
 }
 
-function readCells(source: Source, rows: number, hasIds: boolean, { encoding, label }: ReadOptions): string[][] {
+function readCells(
+  source: Source,
+  rows: number,
+  ids: ReadonlySet<string>,
+  { encoding, label }: ReadOptions,
+): string[][] {
   const found = findSeparator(source, encoding);
   const table: string[][] = [];
   // With no ids to join on, blanks are inside the labels and not between columns.
+  const hasIds = sampleOf(linesOf(source, encoding)).some(({ text }) =>
+    text.split(/[\s"]+/).some((word) => ids.has(word)),
+  );
   const separator = found === " " && !hasIds && !label ? "\t" : found;
   for (const record of recordsOf(source, separator, encoding)) {
     const cells = splitRecord(record, separator).map(tidy);

@@ -2,9 +2,11 @@ import { unzipSync } from "fflate";
 import { EvofeatError, show } from "../core/errors.js";
 import type { Label } from "../core/interfaces.js";
 import { isLabel } from "../core/labels.js";
+import { crc32, requireCrc } from "./crc32.js";
 import type { Column, Dataset, ReadOptions } from "./dataset.js";
 import { listOf, type NpyArray, parseNpy } from "./npy.js";
 import { badFile, checkExpansion, checkShape, decoding, tooLarge, within } from "./refusals.js";
+import { signature } from "./source.js";
 import { Collector } from "./table/collector.js";
 import { listed } from "./table/roles.js";
 
@@ -18,11 +20,7 @@ export function readNpy(bytes: Uint8Array, options: ReadOptions): Dataset {
 export function readNpz(bytes: Uint8Array, options: ReadOptions): Dataset {
   const names = arrayNames(bytes);
   const open = (name: string): NpyArray =>
-    within(`The array ${show(name)}`, () =>
-      parseNpy(
-        decoding("NPZ", () => unzipSync(bytes, { filter: (file) => file.name === `${name}.npy` }))[`${name}.npy`],
-      ),
-    );
+    within(`The array ${show(name)}`, () => parseNpy(unzipped(bytes, `${name}.npy`)));
   const usual = (pattern: RegExp): string | undefined => names.find((name) => pattern.test(name));
   const table = names.length === 1 ? names[0] : (usual(/^x$/i) ?? usual(/^(data|features|fea|images|arr_0)$/));
   if (table === undefined) {
@@ -92,6 +90,18 @@ function arrayNames(bytes: Uint8Array): string[] {
   if (arrays.length === 0)
     throw badFile("This is a zip archive with no NumPy arrays. Unzip it, and read what it holds.");
   return arrays;
+}
+
+function unzipped(bytes: Uint8Array, name: string): Uint8Array {
+  const contents = decoding("NPZ", () => unzipSync(bytes, { filter: (file) => file.name === name }))[name];
+  // The directory is at the end. An entry has its checksum at byte 16, and its name from byte 46.
+  const spelling = signature(new TextEncoder().encode(name), 0, 256);
+  for (let at = bytes.lastIndexOf(0x50); at > 0; at = bytes.lastIndexOf(0x50, at - 1)) {
+    if (signature(bytes, at, 4) !== "PK\x01\x02" || signature(bytes, at + 46, spelling.length) !== spelling) continue;
+    requireCrc("NPZ", crc32(contents), bytes, at + 16);
+    break;
+  }
+  return contents;
 }
 
 function sides({ shape: [rows = 1, columns = 1] }: NpyArray, { transpose }: ReadOptions): [number, number] {

@@ -1,6 +1,7 @@
 import { EvofeatError, show } from "../core/errors.js";
 import { checkOptions } from "../core/options.js";
 import { readArff } from "./arff.js";
+import { withGeoNotes } from "./csv/geo-notes.js";
 import { readCsv } from "./csv/read-csv.js";
 import { type Dataset, type ReadOptions, readRules } from "./dataset.js";
 import { isImage } from "./images/decode-image.js";
@@ -59,7 +60,7 @@ function readTable(source: Source, options: ReadOptions): Dataset {
   if (options.transpose && read !== readCsv) {
     throw badOption("ARFF and LIBSVM files always have one line an example. Leave out transpose.");
   }
-  return read(source, options);
+  return options.transpose ? withGeoNotes(source, options, (rest) => read(source, rest)) : read(source, options);
 }
 
 /** A table's first word may be "MATLAB" or "PAR1" too, but it has no zero bytes. */

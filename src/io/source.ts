@@ -1,5 +1,6 @@
 import { Gunzip } from "fflate";
 import { type EvofeatError, show } from "../core/errors.js";
+import { crc32, requireCrc } from "./crc32.js";
 import { badFile, badOption, checkExpansion, decoding, option, tooLarge } from "./refusals.js";
 
 /** A file's bytes. Text is read twice, once to size the table and once to fill it, and never held whole. */
@@ -41,6 +42,10 @@ export function bytesOf(source: Source, count: number = source.size): Uint8Array
   return bytes;
 }
 
+export function joined(parts: readonly Uint8Array[]): Uint8Array {
+  return bytesOf({ size: parts.reduce((total, part) => total + part.length, 0), chunks: () => parts });
+}
+
 /** A few bytes as one character each, to match against a signature. */
 export function signature(bytes: Uint8Array, from: number = 0, count: number = 16): string {
   return String.fromCharCode(...bytes.subarray(from, from + count));
@@ -56,20 +61,31 @@ export function unpacked(source: Source): Source {
 
 function* gunzip(source: Source): Generator<Uint8Array> {
   const ready: Uint8Array[] = [];
-  let [read, written] = [0, 0];
+  let [read, written, crc] = [0, 0, 0];
+  let recent: Uint8Array[] = [];
   const stream = new Gunzip((chunk) => {
     written += chunk.length;
     checkExpansion(read, written);
+    crc = crc32(chunk, crc);
     ready.push(chunk);
   });
+  // A file may be several gzip members in a row, and each ends in its checksum and its length.
+  const endMember = (end: number): void => {
+    const tail = joined(recent);
+    requireCrc("gzip", crc, tail, tail.length - (read - end) - 8);
+    crc = 0;
+  };
+  stream.onmember = endMember;
   for (const chunk of source.chunks()) {
     // Small pieces, since each may grow a thousandfold before it can be checked.
     for (const piece of pieces(chunk, 1 << 13)) {
       read += piece.length;
+      recent = [...recent.slice(-1), piece];
       decoding("gzip", () => stream.push(piece, read === source.size));
       for (const output of ready.splice(0)) yield* pieces(output, CHUNK_BYTES);
     }
   }
+  endMember(read);
 }
 
 /** Each line, without its ending. */

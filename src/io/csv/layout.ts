@@ -49,6 +49,9 @@ export function findLayout(source: Source, options: ReadOptions): Layout {
     // With no header below them, short lines that hold numbers are faulty data and not a title.
     const data = rows.slice(0, titles).findIndex((row) => row.cells.some(isNumber));
     if (data >= 0) [titles, sample] = [data, rows.slice(data)];
+    // Several words right above the numbers are a header that does not fit, which is refused below.
+    const last = rows[titles - 1]?.cells ?? [];
+    if (options.header === undefined && filledWidth(last) > 1) header = last.slice(0, filledWidth(last));
     // numpy.savetxt writes its header as a comment.
     const above = all[all.indexOf(sample[0]) - 1];
     const names = above?.remark ? splitRecord({ ...above, text: uncommented(above, separator) }, separator) : [];
@@ -61,7 +64,8 @@ export function findLayout(source: Source, options: ReadOptions): Layout {
   if (header !== undefined && header.length < width) {
     throw badFile(
       `The header has ${header.length} cells, but line ${sample[0].number} has ${width}. ` +
-        "Give every column a name, and put quotes around cells that hold the separator, such as decimal commas.",
+        "Give every column a name, and put quotes around cells that hold the separator, such as decimal commas. " +
+        `If that line is a title, set ${option("header", "no-header")} to say that there is no header.`,
     );
   }
   const start = sample[0]?.number ?? Infinity;

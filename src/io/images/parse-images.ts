@@ -24,7 +24,7 @@ export function parseImages(files: Iterable<ImageFile>, options?: ReadOptions): 
 }
 
 function readImages(files: readonly ImageFile[], options: ReadOptions): Dataset {
-  const misplaced = TABLE_OPTIONS.find((name) => options[name] !== undefined);
+  const misplaced = TABLE_OPTIONS.find((name) => options[name]);
   if (misplaced) throw badOption(`These are images, and ${option(misplaced)} is for tables. Leave it out.`);
   const entries = files.map((file) => {
     const path = file.path.replaceAll("\\", "/").normalize();

@@ -2,7 +2,7 @@ import { convertIndexedToRgb, type DecodedPng, decode } from "fast-png";
 import { Unzlib } from "fflate";
 import { EvofeatError } from "../../core/errors.js";
 import { badFile } from "../refusals.js";
-import { bytesOf, pieces, signature } from "../source.js";
+import { joined, pieces, signature } from "../source.js";
 import { checkPixels, type Picture, toGrey } from "./picture.js";
 
 const PIXEL_CHUNKS = ["IHDR", "PLTE", "tRNS", "IDAT", "IEND"];
@@ -55,7 +55,7 @@ function checkedChunks(bytes: Uint8Array): Uint8Array {
   }
   stream.push(new Uint8Array(0), true);
   if (unpacked < least) throw mismatch();
-  return bytesOf({ size: kept.reduce((total, chunk) => total + chunk.length, 0), chunks: () => kept });
+  return joined(kept);
 }
 
 function unpackBits({ width, height, depth, data }: DecodedPng): Uint8Array {

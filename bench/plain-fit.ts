@@ -58,8 +58,17 @@ export const mlMatrix: Arithmetic = {
       const [validation, prototypes, between, within] = parts.map((part) =>
         part.rows > 0 ? part.mmul(basis) : Matrix.zeros(1, 1),
       );
+      const carried = Array.from(trial.prototypeWeights ?? []).reduce(
+        (total, weight, at) => total + weight * prototypes.getRowVector(at).norm() ** 2,
+        0,
+      );
       const [accuracy] = accuracyRange(validation, prototypes, trial.truth, "euclidean", 0);
-      return { accuracy, between: between.norm() ** 2, within: within.norm() ** 2, components: selected.length };
+      return {
+        accuracy,
+        between: between.norm() ** 2 + carried,
+        within: within.norm() ** 2,
+        components: selected.length,
+      };
     };
   },
 };
@@ -114,14 +123,18 @@ export function nullSpaceTrial(
   const [centre, fitted, judged] = [meanRow(pickRows(whitened, fitting)), present(fitting), present(prototype)];
   const weight = (at: number): number =>
     Math.sqrt(fitting.filter((row) => classOf[row] === fitted[at]).length / fitting.length);
-  const trial: Trial = {
-    prototypes: multiplyRows(pickRows(meansOf(whitened, prototype, classOf, counts.length), judged), space),
-    validation: multiplyRows(pickRows(whitened, validation), space),
-    truth: validation.map((row) => judged.indexOf(classOf[row])),
-    between: multiplyRows(
-      shiftRows(pickRows(means, fitted), () => centre, weight),
+  const inSpace = (rows: Dense, factor?: typeof weight): Dense =>
+    multiplyRows(
+      shiftRows(rows, () => centre, factor),
       space,
-    ),
+    );
+  const carried = prototype === fitting;
+  const trial: Trial = {
+    prototypes: inSpace(pickRows(meansOf(whitened, prototype, classOf, counts.length), judged)),
+    validation: inSpace(pickRows(whitened, validation)),
+    truth: validation.map((row) => judged.indexOf(classOf[row])),
+    between: carried ? zeros(0, space.rows) : inSpace(pickRows(means, fitted), weight),
+    prototypeWeights: carried ? Array.from(fitted, (_, at) => weight(at) ** 2) : [],
     within: zeros(0, space.rows),
     distance: "euclidean",
   };

@@ -59,7 +59,7 @@ export function complementCoordinates(
 }
 
 export function scorer(trial: Trial): (genome: Uint8Array) => Measures {
-  const { prototypes, validation, between, within, truth } = trial;
+  const { prototypes, validation, between, within, truth, prototypeWeights = [] } = trial;
   const rows = stack([prototypes, validation, between, within]);
   const [m, classes, judged] = [rows.columns, prototypes.rows, validation.rows];
   const [wholeNorms, wholeProducts] = [squaredLengths(rows), multiplyRows(validation, prototypes).values];
@@ -93,6 +93,7 @@ export function scorer(trial: Trial): (genome: Uint8Array) => Measures {
     }
     const sums = [0, 0];
     for (let at = classes + judged; at < norms.length; at++) sums[at < rows.rows - within.rows ? 0 : 1] += norms[at];
+    for (let at = 0; at < prototypeWeights.length; at++) sums[0] += prototypeWeights[at] * norms[at];
     return { accuracy: right / judged, between: sums[0], within: sums[1], components };
   };
 }

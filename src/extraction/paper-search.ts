@@ -1,5 +1,5 @@
 import type { FitContext } from "../core/context.js";
-import { type Dense, pickRows, range, rowRange } from "../core/dense.js";
+import { type Dense, pickRows, range, rowRange, zeros } from "../core/dense.js";
 import { EvofeatError, show } from "../core/errors.js";
 import { countClasses, pick } from "../core/labels.js";
 import type { Random } from "../core/random.js";
@@ -11,7 +11,7 @@ import { searchGenomes } from "./genome-search.js";
 import type { DEFESettings, Space } from "./options.js";
 import { type Partition, partitionRows, type Resampling } from "./partition.js";
 import { bestCandidate, type Problem } from "./problem.js";
-import { coordinates, meansByClass } from "./rows.js";
+import { coordinates, meanRow, meansByClass, shiftRows } from "./rows.js";
 import { compress, scatterRows, searchSpace } from "./search-space.js";
 import { featuresAlong, type Provenance, requireComponents, type Subspace } from "./subspace.js";
 import { whiten } from "./whitening.js";
@@ -67,7 +67,7 @@ export function* paperSearch(
 }
 
 /** The search space of whitened rows, and in its coordinates all that an individual is judged on. */
-export function* makeTrial(
+function* makeTrial(
   { classOf, scatter, settings }: Problem,
   rows: Dense,
   { fitting, prototype, validation }: Partition,
@@ -78,11 +78,20 @@ export function* makeTrial(
   const counts = countClasses(pick(classOf, prototype), classCount);
   const judged = range(classCount).filter((index) => counts[index] > 0);
   const means = yield* meansByClass(pickRows(rows, prototype), pick(classOf, prototype), classCount);
+  // Euclidean distances do not depend on the origin, so about the fitting rows' mean their prototypes give d_b too.
+  const carried = prototype === fitting && settings.distance === "euclidean";
+  const origin = carried ? meanRow(means, counts) : null;
+  const inSpace = (part: Dense): Steps<Dense> =>
+    coordinates(
+      shiftRows(part, () => origin),
+      basis,
+    );
   const trial = {
-    prototypes: yield* coordinates(pickRows(means, judged), basis),
-    validation: yield* coordinates(pickRows(rows, validation), basis),
+    prototypes: yield* inSpace(pickRows(means, judged)),
+    validation: yield* inSpace(pickRows(rows, validation)),
     truth: validation.map((row) => judged.indexOf(classOf[row])),
-    between: yield* compress(yield* coordinates(spread.between, basis), spread.scale),
+    between: carried ? zeros(0, basis.rows) : yield* compress(yield* coordinates(spread.between, basis), spread.scale),
+    prototypeWeights: carried ? Array.from(judged, (own) => counts[own] / fitting.length) : [],
     within: yield* compress(yield* coordinates(spread.within, basis), spread.scale),
     distance: settings.distance,
   };

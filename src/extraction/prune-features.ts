@@ -7,7 +7,6 @@ import type { Steps } from "../core/steps.js";
 import { complementBasis, complementEncoding, decodeGenome } from "../kernels/complement.js";
 import { type Encoding, genomeBytes } from "../kernels/genomes.js";
 import type { Distance } from "../kernels/prototypes.js";
-import type { Measures } from "../kernels/trial.js";
 import type { Discriminants } from "./discriminants.js";
 import { searchGenomes, setBit } from "./genome-search.js";
 import { against, calibrateOn } from "./held-out.js";
@@ -18,20 +17,13 @@ import { coordinates, scaleEachRow } from "./rows.js";
 import type { Provenance } from "./subspace.js";
 
 /** Nearly all of the class means' spread must stay, since axes found with the left-out rows in flatter the first ones. */
-const KEPT_SPREAD = 0.99;
+export const KEPT_SPREAD = 0.99;
+/** In the search, each share of that spread that is missing costs this many times as much accuracy. */
+export const SHORTFALL_COST = 10;
 
 interface Pruned extends Provenance {
   /** Directions among the discriminant axes, or null where the whole space is better. */
   readonly kept: { basis: Dense; sharpness: number } | null;
-}
-
-/** Accuracy, less a charge for the features that never amounts to one row. */
-export function thriftyFitness(
-  { accuracy, components }: Pick<Measures, "accuracy" | "components">,
-  dimension: number,
-  rows: number,
-): number {
-  return accuracy - components / dimension / rows / 2;
 }
 
 /**
@@ -53,16 +45,28 @@ export function* pruneFeatures(
   const labelled = { classOf: pick(classOf, rows), classCount: means.rows, groupOf: groupOf && pick(groupOf, rows) };
   const half = pick(rows, partitionRows(labelled, 0, { by: "rows", share: 0.5 }, random).fitting);
   const validation = limit({ classOf, classCount: means.rows }, half, half.length, random);
+  const spread = sum(squaredLengths(means));
   const none = zeros(0, dimension);
   const judged = { validation: pickRows(unseen, validation), truth: pick(classOf, validation) };
   const encoding = complementEncoding(dimension);
   const { genome, measures, whole, history } = yield* searchGenomes(
     {
-      trial: { ...judged, prototypes: means, between: none, within: none, distance },
+      trial: {
+        ...judged,
+        prototypes: means,
+        between: none,
+        within: none,
+        prototypeWeights: Array(means.rows).fill(1),
+        distance,
+      },
       encoding,
       options: settings,
       random,
-      fitness: (measured) => thriftyFitness(measured, dimension, validation.length),
+      // The charge for the features never amounts to one row.
+      fitness: ({ accuracy, between, components }) =>
+        accuracy -
+        components / dimension / validation.length / 2 -
+        SHORTFALL_COST * Math.max(0, KEPT_SPREAD - between / spread),
       founders: firstAxes(encoding, dimension, Math.ceil(settings.populationSize / 2)),
       relative: true,
     },
@@ -81,7 +85,7 @@ export function* pruneFeatures(
   if (others.length === 0) return keepWhole;
   const complete = yield* review(identity(dimension));
   for (const basis of contenders) {
-    if (sum(squaredLengths(yield* coordinates(means, basis))) < KEPT_SPREAD * sum(squaredLengths(means))) continue;
+    if (sum(squaredLengths(yield* coordinates(means, basis))) < KEPT_SPREAD * spread) continue;
     const { margin, brier, sharpness } = yield* review(basis);
     if (margin < complete.margin || brier > complete.brier) continue;
     const evolved = basis === winner;

@@ -62,10 +62,11 @@ function* learn<L extends Label>(training: Training<L>, options: Settings): Step
   const judged = limit({ classOf, classCount: centres.rows }, range(rows.rows), rows.rows, random);
   const spread = Math.sqrt(centres.values.reduce((total, value) => total + value * value, 0)) || 1;
   const scatterWeight = options.scatterWeight === "auto" ? 1 / (judged.length * spread) : options.scatterWeight;
+  const none = zeros(0, dimension);
   const trial = { prototypes: centres, validation: pickRows(rows, judged), truth: pick(classOf, judged) };
   const { genome, history } = yield* searchGenomes(
     {
-      trial: { ...trial, between: centres, within: zeros(0, dimension), distance },
+      trial: { ...trial, between: none, within: none, prototypeWeights: Array(centres.rows).fill(1), distance },
       encoding: rotationEncoding(dimension),
       options,
       random,

@@ -14,6 +14,8 @@ export interface Trial {
   /** Rows whose squared lengths in a subspace sum to its d_b (eq. 12), and to its d_w (eq. 13). */
   readonly between: Dense;
   readonly within: Dense;
+  /** Where the prototypes carry d_b themselves, the weight of each one's squared length. It saves projecting twice. */
+  readonly prototypeWeights?: ArrayLike<number>;
   readonly distance: Distance;
 }
 
@@ -68,7 +70,10 @@ export function placeTrial(arena: Arena, trial: Trial): PlacedTrial {
   const lanes = starts[4];
   const truth = new Int32Array(starts[2] - starts[1]).fill(-1);
   truth.set(trial.truth);
-  const weights = (part: number): number => arena.put(new Float32Array(lanes).fill(1, starts[part], starts[part + 1]));
+  const [betweenWeights, withinWeights] = [2, 3].map((part) =>
+    new Float32Array(lanes).fill(1, starts[part], starts[part + 1]),
+  );
+  betweenWeights.set(trial.prototypeWeights ?? []);
   const sums = (): number[] => [arena.allocate(4 * lanes), arena.allocate(4 * starts[1] * truth.length)];
   const address = arena.put(
     Uint32Array.of(
@@ -79,8 +84,8 @@ export function placeTrial(arena: Arena, trial: Trial): PlacedTrial {
       trial.distance === "cosine" ? 1 : 0,
       rows,
       arena.put(truth),
-      weights(2),
-      weights(3),
+      arena.put(betweenWeights),
+      arena.put(withinWeights),
       ...sums(),
       arena.reserve(4 * dimension * lanes),
       ...sums(),

@@ -8,6 +8,7 @@ import { loadProvenance } from "../extraction/evolved-model.js";
 import { LEAST_SPREAD } from "../extraction/few-features.js";
 import type { Partition } from "../extraction/partition.js";
 import { loadDiscriminant } from "../extraction/projection-model.js";
+import { KEPT_SPREAD, SHORTFALL_COST } from "../extraction/prune-features.js";
 import { classMeans, scaleColumns } from "../reference/columns.js";
 import { accuracyRange, overlap, scatterDistances } from "../reference/fitness.js";
 import { distances } from "../reference/nearest-mean.js";
@@ -99,7 +100,7 @@ function verifyMember(model: DEFEModel, plain: Plain): Check[] {
         prototypes = classMeans(unseen.features.subMatrixRow([...partition.fitting]), pick(classOf, partition.fitting));
       range = byOverlap
         ? overlapFitness(unseen.axes, prototypes, classOf, partition)
-        : thriftyRange(model, unseen.features, prototypes, classOf, partition);
+        : pruningRange(model, unseen, prototypes, classOf, partition);
     } else {
       range = weightedRange(model, features, classOf, partition);
     }
@@ -147,28 +148,36 @@ function weightedRange(
   return [weight * least + (1 - weight) * (between - within), weight * most + (1 - weight) * (between - within)];
 }
 
-/** The left-out rows, in the discriminant axes and in the features in which the class means are `means`. */
-function unseenRows(
-  { scores, classOf }: Plain,
-  ridge: number | null,
-  means: Matrix,
-): { axes: Matrix; features: Matrix } {
+/** The left-out rows in the discriminant axes and in the model's features, and the class means' spread in the former. */
+interface Unseen {
+  readonly axes: Matrix;
+  readonly features: Matrix;
+  readonly spread: number;
+}
+
+function unseenRows({ scores, classOf }: Plain, ridge: number | null, means: Matrix): Unseen {
   const { among, products } = leaveOneOut(scores, classOf, ridge);
   const { values, vectors } = positiveEigen(among);
   const toAxes = vectors.divRowVector(values.map(Math.sqrt));
   const axes = products.mmul(toAxes);
-  return { axes, features: axes.mmul(toAxes.transpose().mmul(means)) };
+  return { axes, features: axes.mmul(toAxes.transpose().mmul(means)), spread: among.trace() };
 }
 
-function thriftyRange(
+function pruningRange(
   model: DEFEModel,
-  unseen: Matrix,
+  unseen: Unseen,
   prototypes: Matrix,
   classOf: Int32Array,
   { validation }: Partition,
 ): [number, number] {
-  const [least, most] = accuracyOn(model, unseen.subMatrixRow([...validation]), prototypes, pick(classOf, validation));
-  const charge = unseen.columns / model.search.dimension / validation.length / 2;
+  const [least, most] = accuracyOn(
+    model,
+    unseen.features.subMatrixRow([...validation]),
+    prototypes,
+    pick(classOf, validation),
+  );
+  const shortfall = Math.max(0, KEPT_SPREAD - prototypes.norm() ** 2 / unseen.spread);
+  const charge = prototypes.columns / model.search.dimension / validation.length / 2 + SHORTFALL_COST * shortfall;
   return [least - charge, most - charge];
 }
 

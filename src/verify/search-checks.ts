@@ -59,6 +59,7 @@ function randomTrial({ matrix, random }: Sample): Trial {
     ),
     truth,
     between: fromMatrix(draw(1 + random.below(10))),
+    prototypeWeights: Array.from({ length: prototypes.rows * random.below(2) }, () => random.fraction()),
     within: fromMatrix(matrix),
     distance: random.below(2) === 0 ? "euclidean" : "cosine",
   };
@@ -77,6 +78,9 @@ function scoringError(trial: Trial, encoding: Encoding, genomes: Uint8Array[], b
     ),
   );
   const parts = [trial.validation, trial.prototypes, trial.between, trial.within].map(toMatrix);
+  const weights = Array.from(trial.prototypeWeights ?? []);
+  const carriers = weights.map((weight, at) => parts[1].getRow(at).map((value) => value * Math.sqrt(weight)));
+  parts[2] = new Matrix([...parts[2].to2DArray(), ...carriers]);
   const errors = [...bases, Matrix.eye(trial.prototypes.columns)].map((basis, at) => {
     const found = measured[at];
     if (basis.rows === 0) return found.components;

@@ -3,7 +3,8 @@ import { algebra, fits, search } from "./extraction.js";
 import { peak } from "./peak.js";
 import { prediction } from "./prediction.js";
 import { runSuites } from "./race.js";
+import { slicing } from "./slicing.js";
 import { svmSuite } from "./svm.js";
 import { workersSuite } from "./workers.js";
 
-await runSuites({ algebra, search, fits, prediction, peak, svm: svmSuite, workers: workersSuite });
+await runSuites({ algebra, search, fits, prediction, peak, slicing, svm: svmSuite, workers: workersSuite });

@@ -54,6 +54,11 @@ export function classInformation(
   }
 }
 
+/** With four sums at once, two scalar popcounts cost less than the dozen instructions that i8x16.popcnt becomes. */
+function countInVector(a: usize, b: usize): i64 {
+  return popcnt(load<i64>(a) & load<i64>(b)) + popcnt(load<i64>(a, 8) & load<i64>(b, 8));
+}
+
 /** Three states: four AND-and-popcount sums in one pass, and the other five cells from the margins. */
 export function informationOfThreeStates(
   planes: usize,
@@ -76,19 +81,15 @@ export function informationOfThreeStates(
   const base = term(table, rows) - load<i64>(sums + (column << 3));
   for (let j = from; j < to; j++, out += 8) {
     const b = planes + 2 * planeBytes * j;
-    let n11: i64 = 0;
-    let n12: i64 = 0;
-    let n21: i64 = 0;
-    let n22: i64 = 0;
-    for (let at: usize = 0; at < planeBytes; at += 8) {
-      const first = load<i64>(a + at);
-      const second = load<i64>(a + planeBytes + at);
-      const third = load<i64>(b + at);
-      const fourth = load<i64>(b + planeBytes + at);
-      n11 += popcnt(first & third);
-      n12 += popcnt(first & fourth);
-      n21 += popcnt(second & third);
-      n22 += popcnt(second & fourth);
+    let n11 = inline.always(countInVector(a, b));
+    let n12 = inline.always(countInVector(a, b + planeBytes));
+    let n21 = inline.always(countInVector(a + planeBytes, b));
+    let n22 = inline.always(countInVector(a + planeBytes, b + planeBytes));
+    for (let at: usize = 16; at < planeBytes; at += 16) {
+      n11 += inline.always(countInVector(a + at, b + at));
+      n12 += inline.always(countInVector(a + at, b + planeBytes + at));
+      n21 += inline.always(countInVector(a + planeBytes + at, b + at));
+      n22 += inline.always(countInVector(a + planeBytes + at, b + planeBytes + at));
     }
     const n01 = load<i32>(margins + 12 * j, 4) - <i32>(n11 + n21);
     const n02 = load<i32>(margins + 12 * j, 8) - <i32>(n12 + n22);

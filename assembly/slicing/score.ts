@@ -1,9 +1,9 @@
 // φ = F ÷ S = m · Σ I(a, class) ÷ Σ I(a, b) for a slice of m columns (eq. 1-3), the second sum over ordered pairs.
 // Informations are whole numbers here, so a sum that is updated by differences never drifts from one made afresh.
-// A slicing's record is one u8 slice number a column, padded to `labelBytes` (a multiple of 16), then two i64 for each
+// A slicing's record is one u8 slice number a column, padded to `labelBytes` (a multiple of 64), then two i64 for each
 // slice: its two sums. No pointer needs aligning.
 
-/** Rounds f64 × scale to i32, for results from 0 to 2³¹ − 1. An odd count reads and writes one more. */
+/** Rounds f64 × scale to u32, for results from 0 to 2³² − 1. An odd count reads and writes one more. */
 export function toFixedPoint(values: usize, count: i32, scale: f64, out: usize): void {
   // Adding 2⁵² leaves the nearest whole number in the low bits.
   const shift = f64x2.splat(4503599627370496);
@@ -23,35 +23,56 @@ export function mirrorRows(matrix: usize, size: i32, from: i32, to: i32): void {
   }
 }
 
-/** Σ M[a][b] over two lists of u32 byte offsets into a row. Four rows share each load of an offset. */
-function sumBetween(matrix: usize, size: usize, a: usize, aEnd: usize, b: usize, bEnd: usize): i64 {
+/** The four rows' entries at byte offset j. Four of at most 5 × 2²⁷ fit in 32 bits. */
+function sumOfFour(first: usize, second: usize, third: usize, fourth: usize, j: usize): i64 {
+  return <i64>(load<u32>(first + j) + load<u32>(second + j) + (load<u32>(third + j) + load<u32>(fourth + j)));
+}
+
+function sumOfRow(row: usize, at: usize, end: usize): i64 {
   let sum: i64 = 0;
-  for (; a + 16 <= aEnd; a += 16) {
-    const first = matrix + size * load<u32>(a);
-    const second = matrix + size * load<u32>(a, 4);
-    const third = matrix + size * load<u32>(a, 8);
-    const fourth = matrix + size * load<u32>(a, 12);
-    for (let at = b; at < bEnd; at += 4) {
-      const j = <usize>load<u32>(at);
-      // Four entries of at most 5 × 2²⁷ fit in 32 bits.
-      sum += <i64>(load<u32>(first + j) + load<u32>(second + j) + (load<u32>(third + j) + load<u32>(fourth + j)));
-    }
+  for (; at + 16 <= end; at += 16) {
+    const half = load<u32>(row + load<u32>(at)) + load<u32>(row + load<u32>(at, 4));
+    sum += <i64>(half + load<u32>(row + load<u32>(at, 8)) + load<u32>(row + load<u32>(at, 12)));
   }
-  for (; a < aEnd; a += 4) {
-    const row = matrix + size * load<u32>(a);
-    for (let at = b; at < bEnd; at += 4) sum += <i64>load<u32>(row + load<u32>(at));
-  }
+  for (; at < end; at += 4) sum += <i64>load<u32>(row + load<u32>(at));
   return sum;
 }
 
-/** Σ M[a][b] over the ordered pairs of one list, reading half of them. */
-function sumWithin(matrix: usize, size: usize, list: usize, end: usize): i64 {
+/** The rows of the four offsets at `rows` share each load of an offset from the list. */
+function sumOfFourRows(matrix: usize, size: usize, rows: usize, at: usize, end: usize): i64 {
+  const a = matrix + size * load<u32>(rows);
+  const b = matrix + size * load<u32>(rows, 4);
+  const c = matrix + size * load<u32>(rows, 8);
+  const d = matrix + size * load<u32>(rows, 12);
   let sum: i64 = 0;
-  for (; list < end; list += 16) {
-    const next = min(list + 16, end);
-    sum += sumBetween(matrix, size, list, next, list, next) + 2 * sumBetween(matrix, size, list, next, next, end);
+  for (; at + 16 <= end; at += 16) {
+    sum += inline.always(sumOfFour(a, b, c, d, load<u32>(at)));
+    sum += inline.always(sumOfFour(a, b, c, d, load<u32>(at, 4)));
+    sum += inline.always(sumOfFour(a, b, c, d, load<u32>(at, 8)));
+    sum += inline.always(sumOfFour(a, b, c, d, load<u32>(at, 12)));
   }
+  for (; at < end; at += 4) sum += inline.always(sumOfFour(a, b, c, d, load<u32>(at)));
   return sum;
+}
+
+/**
+ * What the columns of list a add to the redundancy of list b: Σ M[i][j] over the ordered pairs of both lists that have
+ * a member in a. A list holds u32 byte offsets into a row. Each pair is read once.
+ */
+function addedRedundancy(matrix: usize, size: usize, a: usize, aEnd: usize, b: usize, bEnd: usize): i64 {
+  let once: i64 = 0;
+  let twice: i64 = 0;
+  for (; a + 16 <= aEnd; a += 16) {
+    once += inline.always(sumOfFourRows(matrix, size, a, a, a + 16));
+    twice += inline.always(sumOfFourRows(matrix, size, a, a + 16, aEnd));
+    twice += inline.always(sumOfFourRows(matrix, size, a, b, bEnd));
+  }
+  for (let at = a; at < aEnd; at += 4) {
+    const row = matrix + size * load<u32>(at);
+    once += inline.always(sumOfRow(row, a, aEnd));
+    twice += inline.always(sumOfRow(row, b, bEnd));
+  }
+  return once + 2 * twice;
 }
 
 function sumRelevance(relevance: usize, list: usize, end: usize): i64 {
@@ -66,10 +87,39 @@ function append(cursor: usize, column: i32): void {
   store<u32>(cursor, end + 4);
 }
 
+/** Appends the columns whose bits are set. It writes eight at a time, to spare branches, so up to seven too many. */
+function appendAll(cursor: usize, first: i32, bits: i64): void {
+  let at = <usize>load<u32>(cursor);
+  store<u32>(cursor, <u32>at + ((<u32>popcnt(bits)) << 2));
+  for (; bits != 0; at += 32) {
+    store<i32>(at, (first + <i32>ctz(bits)) << 2, 0);
+    bits &= bits - 1;
+    store<i32>(at, (first + <i32>ctz(bits)) << 2, 4);
+    bits &= bits - 1;
+    store<i32>(at, (first + <i32>ctz(bits)) << 2, 8);
+    bits &= bits - 1;
+    store<i32>(at, (first + <i32>ctz(bits)) << 2, 12);
+    bits &= bits - 1;
+    store<i32>(at, (first + <i32>ctz(bits)) << 2, 16);
+    bits &= bits - 1;
+    store<i32>(at, (first + <i32>ctz(bits)) << 2, 20);
+    bits &= bits - 1;
+    store<i32>(at, (first + <i32>ctz(bits)) << 2, 24);
+    bits &= bits - 1;
+    store<i32>(at, (first + <i32>ctz(bits)) << 2, 28);
+    bits &= bits - 1;
+  }
+}
+
+function bitsOf(a: v128, b: v128, c: v128, d: v128): i64 {
+  const low = <u32>(i8x16.bitmask(a) | (i8x16.bitmask(b) << 16));
+  return <i64>low | ((<i64>(i8x16.bitmask(c) | (i8x16.bitmask(d) << 16))) << 32);
+}
+
 /**
  * Fills in a record's sums and writes each slice's φ as f64, from the columns in which it differs from `parent`, a
  * scored record. A record that is its own parent is scored afresh. `matrix` is i32 [size][size] with entries of at most
- * 5 × 2²⁷, `relevance` is i64, and `unit` is the ratio of their scales. `scratch` holds 3 × slices × (size + 1) u32.
+ * 5 × 2²⁷, `relevance` is i64, and `unit` is the ratio of their scales. `scratch` holds 3 × slices × (size + 9) u32.
  */
 export function scoreSlicing(
   matrix: usize,
@@ -85,18 +135,31 @@ export function scoreSlicing(
 ): void {
   // Each slice has three lists, of the columns that stayed, came and left, and a cursor at the end of each.
   const lists = scratch + 12 * slices;
-  const listBytes = (<usize>size) << 2;
+  const listBytes = (<usize>(size + 8)) << 2;
   for (let k = 0; k < 3 * slices; k++) store<u32>(scratch + (k << 2), <u32>(lists + listBytes * k));
-  for (let j = 0; j < size; j++) {
-    const now = <i32>load<u8>(record + j);
-    const before = <i32>load<u8>(parent + j);
-    inline.always(append(scratch + 12 * now + ((<i32>(now != before)) << 2), j));
-  }
-  for (let block = 0; block < size; block += 16) {
-    let moved = i8x16.bitmask(i8x16.ne(v128.load(record + block), v128.load(parent + block)));
-    for (; moved != 0 && block + ctz(moved) < size; moved &= moved - 1) {
-      const j = block + ctz(moved);
+  for (let block = 0; block < size; block += 64) {
+    const inside = size - block < 64 ? ((<i64>1) << (size - block)) - 1 : -1;
+    const a = v128.load(record + block);
+    const b = v128.load(record + block, 16);
+    const c = v128.load(record + block, 32);
+    const d = v128.load(record + block, 48);
+    const same = inline.always(
+      bitsOf(
+        i8x16.eq(a, v128.load(parent + block)),
+        i8x16.eq(b, v128.load(parent + block, 16)),
+        i8x16.eq(c, v128.load(parent + block, 32)),
+        i8x16.eq(d, v128.load(parent + block, 48)),
+      ),
+    );
+    for (let moved = inside & ~same; moved != 0; moved &= moved - 1) {
+      const j = block + <i32>ctz(moved);
+      inline.always(append(scratch + 12 * <i32>load<u8>(record + j) + 4, j));
       inline.always(append(scratch + 12 * <i32>load<u8>(parent + j) + 8, j));
+    }
+    for (let s = 0; s < slices; s++) {
+      const name = i8x16.splat(<i8>s);
+      const members = inline.always(bitsOf(i8x16.eq(a, name), i8x16.eq(b, name), i8x16.eq(c, name), i8x16.eq(d, name)));
+      inline.always(appendAll(scratch + 12 * s, block, inside & same & members));
     }
   }
   for (let s = 0; s < slices; s++) {
@@ -108,16 +171,14 @@ export function scoreSlicing(
     const leftEnd = <usize>load<u32>(scratch + 12 * s, 8);
     const sums = labelBytes + (s << 4);
     let relevant = sumRelevance(relevance, came, cameEnd);
-    let redundant = sumWithin(matrix, size, came, cameEnd);
-    redundant += 2 * sumBetween(matrix, size, came, cameEnd, stayed, stayedEnd);
+    let redundant = addedRedundancy(matrix, size, came, cameEnd, stayed, stayedEnd);
     // Taking away the columns that left is the cheaper way while they are under √2 − 1 of those that stayed.
     if (record != parent && (leftEnd - left) * 5 < (stayedEnd - stayed) * 2) {
       relevant += load<i64>(parent + sums) - sumRelevance(relevance, left, leftEnd);
-      redundant += load<i64>(parent + sums, 8) - sumWithin(matrix, size, left, leftEnd);
-      redundant -= 2 * sumBetween(matrix, size, left, leftEnd, stayed, stayedEnd);
+      redundant += load<i64>(parent + sums, 8) - addedRedundancy(matrix, size, left, leftEnd, stayed, stayedEnd);
     } else {
       relevant += sumRelevance(relevance, stayed, stayedEnd);
-      redundant += sumWithin(matrix, size, stayed, stayedEnd);
+      redundant += addedRedundancy(matrix, size, stayed, stayedEnd, 0, 0);
     }
     store<i64>(record + sums, relevant);
     store<i64>(record + sums, redundant, 8);

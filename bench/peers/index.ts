@@ -2,6 +2,7 @@
 
 import { runSuites } from "../race.js";
 import { extraction } from "./extraction.js";
+import { information, mrmr, sliceSearch } from "./slicing.js";
 import { svmSuite } from "./svm.js";
 
-await runSuites({ extraction, svm: svmSuite });
+await runSuites({ extraction, information, mrmr, "slice-search": sliceSearch, svm: svmSuite });

@@ -3,7 +3,7 @@ import { type Arena, withArenaSteps } from "./arena.js";
 import { classEnds, type Planes, putPlanes, wordsFor } from "./states.js";
 
 /** Past this many states a byte histogram is faster than (states − 1)² passes over planes. */
-const MOST_PLANE_STATES = 7;
+const MOST_PLANE_STATES = 8;
 /** In word operations: a few milliseconds. */
 const WORK_PER_STEP = 1 << 22;
 
@@ -157,15 +157,32 @@ export function relevanceOf(planes: Planes, classSizes: Int32Array): Steps<Float
   return withInformation(planes, (information) => information.relevance(classSizes));
 }
 
-/** The information between every two columns, as a packed lower triangle. */
-export function informationTriangle(planes: Planes): Steps<Float64Array> {
-  return withInformation(planes, function* (information) {
-    const triangle = new Float64Array(triangleStart(planes.columns));
-    for (let column = 0; column < planes.columns; column++) {
-      triangle.set(information.row(column, 0, column + 1), triangleStart(column));
+/** A packed lower triangle, in which 1 stands for `unit` bits. */
+export interface Triangle {
+  readonly values: Float64Array | Uint32Array;
+  readonly unit: number;
+}
+
+/**
+ * The information between every two columns. Past `mostExact` columns, touching fresh memory costs more than the
+ * arithmetic, so an entry takes 32 bits and is within 1e-9 of its value.
+ */
+export function informationTriangle(planes: Planes, mostExact: number = 2048): Steps<Triangle> {
+  return withArenaSteps(function* (arena) {
+    const size = planes.columns;
+    const information = new Information(arena, planes);
+    const fixed = arena.reserve(4 * (size + 1));
+    const isExact = size <= mostExact;
+    // Three states hold under 2 bits, and 32 states under 8.
+    const scale = planes.states <= 3 ? 0x8000_0000 : 0x2000_0000;
+    const values = new (isExact ? Float64Array : Uint32Array)(triangleStart(size));
+    for (let column = 0; column < size; column++) {
+      const row = information.row(column, 0, column + 1);
+      if (!isExact) arena.kernels.toFixedPoint(information.out, row.length, scale, fixed);
+      values.set(isExact ? row : new Uint32Array(row.buffer, fixed, row.length), triangleStart(column));
       if (information.isDue()) yield;
     }
-    return triangle;
+    return { values, unit: isExact ? 1 : 1 / scale };
   });
 }
 

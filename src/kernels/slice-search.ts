@@ -163,12 +163,12 @@ function* placeMatrix(arena: Arena, blocks: Int32Array[], size: number): Steps<n
 function makePool(arena: Arena, matrix: number, relevance: Float64Array, slices: number, slots: number): SlicingPool {
   const { matchSlices, crossSlicings, mutateSlicing, fillEmptySlices, scoreSlicing } = arena.kernels;
   const size = relevance.length;
-  const labelBytes = roundUp(size, 16);
+  const labelBytes = roundUp(size, 64);
   const recordBytes = labelBytes + 16 * slices;
   const fixed = BigInt64Array.from(relevance, (bits) => BigInt(Math.round(bits * REDUNDANCY_SCALE * RELEVANCE_FACTOR)));
   const relevanceAt = arena.put(new Uint8Array(fixed.buffer));
   const records = arena.allocate(slots * recordBytes);
-  const scratch = arena.reserve(12 * slices * (size + 1));
+  const scratch = arena.reserve(12 * slices * (size + 9));
   const qualityAt = arena.reserve(8 * slices);
   const at = (slot: number): number => records + slot * recordBytes;
   let quality = arena.f64(qualityAt, slices);

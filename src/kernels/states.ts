@@ -3,9 +3,9 @@ import type { Steps } from "../core/steps.js";
 import { type Panel, panels, type View } from "../core/view.js";
 import { type Arena, roundUp, withArenaSteps } from "./arena.js";
 
-const PANEL_CELLS = 1 << 15;
+const PANEL_CELLS = 1 << 16;
 /** Not a power of two, so that a column's cells do not all fall in one cache set. */
-const PANEL_WIDTH = 504;
+const PANEL_WIDTH = 1016;
 
 /** Discretised rows as bit-planes. assembly/information/states.ts gives the layout. */
 export interface Planes {

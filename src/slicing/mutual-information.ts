@@ -15,8 +15,8 @@ import {
   sortByClass,
 } from "../preprocess/discretize.js";
 
-/** Their triangle takes 1.6 GB. */
-const MOST_MATRIX_COLUMNS = 20_000;
+/** Their triangle takes 1.8 GB. */
+const MOST_MATRIX_COLUMNS = 30_000;
 
 /** A symmetric matrix of mutual informations in bits. Its diagonal holds each column's entropy. */
 export interface InformationMatrix {
@@ -49,12 +49,12 @@ export function mutualInformationMatrix(X: Data, options?: DiscretizeOptions): I
         "Keep fewer first, such as those that mutualInformation ranks highest.",
     );
   }
-  const triangle = finish(informationTriangle(finish(packStates(view, finish(learnCuts(view, discretizing))))));
+  const { values, unit } = finish(informationTriangle(finish(packStates(view, finish(learnCuts(view, discretizing))))));
   const isColumn = (index: number): boolean => Number.isInteger(index) && index >= 0 && index < size;
   return Object.freeze({
     size,
     get(i: number, j: number): number {
-      if (isColumn(i) && isColumn(j)) return triangle[triangleStart(Math.max(i, j)) + Math.min(i, j)];
+      if (isColumn(i) && isColumn(j)) return unit * values[triangleStart(Math.max(i, j)) + Math.min(i, j)];
       throw new EvofeatError(
         "INVALID_OPTION",
         `get(${show(i)}, ${show(j)}) is outside a matrix of ${counted(size, "column")}. Use whole numbers from 0 to ${size - 1}.`,

@@ -1,4 +1,4 @@
-import { argmax, range, sum } from "../core/dense.js";
+import { argmax, sum } from "../core/dense.js";
 import { Random } from "../core/random.js";
 import type { Steps } from "../core/steps.js";
 import type { Population } from "../evolution/evolve.js";
@@ -9,10 +9,9 @@ import type { ResolvedSlicing } from "./slice-options.js";
 
 /** In entries of the information matrix read: a few milliseconds. */
 const WORK_PER_STEP = 1 << 23;
-/** How often a child that repeats another is bred again. */
-const MOST_RETRIES = 3;
-/** Past this many columns repeats are no loss: evolution ends far from any optimum that they could trap it in. */
-const MOST_COLUMNS_TO_RETRY = 64;
+/** A population has converged after this many generations without gain, for each column. */
+const STALL_PER_COLUMN = 0.25;
+const LEAST_STALL = 10;
 
 interface Individual {
   readonly slot: number;
@@ -41,9 +40,10 @@ export class SlicePopulation implements Population {
   /** Who may be drawn as a parent, and how well each does in a tournament. */
   #mates: readonly Individual[] = [];
   #standing: ArrayLike<number> = [];
+  #lastGain = { best: 0, generation: 0 };
 
   constructor(search: SliceSearch, columns: number, options: ResolvedSlicing) {
-    this.#slots = 2 * options.populationSize + (options.slicing === "pareto" ? options.archiveSize : 0);
+    this.#slots = 2 * options.populationSize + (options.slicing === "pareto" ? options.archiveSize : 1);
     this.#pool = search.pool(options.slices, this.#slots);
     this.#columns = columns;
     this.#options = options;
@@ -60,34 +60,36 @@ export class SlicePopulation implements Population {
     const { populationSize, slices, slicing, archiveSize } = this.#options;
     const isPareto = slicing === "pareto";
     const taken = new Uint8Array(this.#slots);
-    for (const { slot } of this.#mates) taken[slot] = 1;
-    const free = range(this.#slots).filter((slot) => taken[slot] === 0);
-    const children = isPareto ? [] : [...this.#archive];
-    const seen = this.#columns > MOST_COLUMNS_TO_RETRY ? null : new Set(this.#mates.map(({ mean }) => mean));
+    for (const { slot } of [...this.#mates, ...this.#archive]) taken[slot] = 1;
+    const free: number[] = [];
+    for (let slot = 0; slot < this.#slots; slot++) if (taken[slot] === 0) free.push(slot);
+    const children = isPareto || this.#mates.length === 0 ? [] : [this.#mates[argmax(this.#standing)]];
     const childrenPerStep = Math.ceil(
       (WORK_PER_STEP * slices) / (this.#columns * this.#columns + slices * slices * slices),
     );
     while (children.length < populationSize) {
-      const slot = free[children.length];
-      let child = this.#child(slot);
-      for (let retry = 0; retry < MOST_RETRIES && seen?.has(child.mean); retry++) child = this.#child(slot);
-      seen?.add(child.mean);
-      if (children.push(child) % childrenPerStep === 0) yield;
+      if (children.push(this.#child(free[children.length])) % childrenPerStep === 0) yield;
     }
     const means = children.map(({ mean }) => mean);
     this.#individuals = children;
-    this.#archive = isPareto
-      ? prune(nonDominated([...this.#archive, ...children]), archiveSize)
-      : [children[argmax(means)]];
+    if (isPareto) this.#archive = prune(nonDominated([...this.#archive, ...children]), archiveSize);
     return means;
   }
 
-  keep(): void {
-    // The archive holds the best already.
+  keep(individual: number): void {
+    if (this.#options.slicing !== "pareto") this.#archive = [this.#individuals[individual]];
   }
 
-  breed(means: ArrayLike<number>): void {
+  breed(means: ArrayLike<number>, generation: number): void {
     const isPareto = this.#options.slicing === "pareto";
+    const best = means[argmax(means)];
+    if (this.#mates.length === 0 || best > this.#lastGain.best) this.#lastGain = { best, generation };
+    const stall = generation - this.#lastGain.generation;
+    // On few columns AO converges long before the last generation, often short of the optimum. It then starts afresh.
+    if (!isPareto && stall >= Math.max(LEAST_STALL, STALL_PER_COLUMN * this.#columns)) {
+      this.#mates = [];
+      return;
+    }
     this.#mates = isPareto ? [...this.#individuals, ...this.#archive] : this.#individuals;
     this.#standing = isPareto ? strengthFitness(this.#individuals, this.#archive).map((fitness) => -fitness) : means;
   }
@@ -103,8 +105,7 @@ export class SlicePopulation implements Population {
       const second = random.fraction() < crossoverRate ? this.#mates[tournament(this.#standing, random)] : first;
       quality = this.#pool.breed(slot, first.slot, second.slot, mutationRate, random);
     }
-    // Sorted before summing, so that renumbering the slices cannot change the mean's last bit.
-    quality.sort();
-    return { slot, mean: sum(quality) / slices, objectives: slicing === "pareto" ? Array.from(quality) : [] };
+    const objectives = slicing === "pareto" ? Array.from(quality.sort()) : [];
+    return { slot, mean: sum(quality) / slices, objectives };
   }
 }

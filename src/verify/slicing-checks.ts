@@ -68,7 +68,15 @@ function cutsError(sample: Sample, binning: Discretizing): number {
 function informationError(sample: Sample, binning: Discretizing): number {
   const { planes, found, relevance, matrix } = informations(labelled(sample, 9), binning);
   const triangle = matrix.to2DArray().flatMap((row, i) => row.slice(0, i + 1));
-  return Math.max(relativeError(found, relevance, 1), relativeError(finish(informationTriangle(planes)), triangle, 1));
+  const errors = [planes.columns, 0].map((mostExact) => {
+    const { values, unit } = finish(informationTriangle(planes, mostExact));
+    return relativeError(
+      Array.from(values, (value) => value * unit),
+      triangle,
+      1,
+    );
+  });
+  return Math.max(relativeError(found, relevance, 1), ...errors);
 }
 
 /** Scores random slicings afresh, then generations of their children from the difference to a parent. */

@@ -1,0 +1,121 @@
+import { countClassStates } from "../information/class-counts";
+import {
+  classInformation,
+  fillEntropyTable,
+  informationOfBytes,
+  informationOfPlanes,
+  informationOfThreeStates,
+  sumEntropyTerms,
+} from "../information/mutual-information";
+import { countBoth } from "../information/popcount";
+import { packPanel, surveyPanel, unpackStates } from "../information/states";
+import { blank, expectValues, place } from "./memory";
+
+const SCALE: f64 = 1e15;
+const UNIT: f64 = 1 / (4 * SCALE);
+
+/** Four rows of four columns: 0 0 1 2, then 0 0 1 1, then 0 1 0 1, and a constant. */
+function planes(): usize {
+  return place<i64>([4, 0, 8, 0, 12, 0, 0, 0, 10, 0, 0, 0, 0, 0, 0, 0]);
+}
+
+function margins(): usize {
+  return place<i32>([2, 1, 1, 2, 2, 0, 2, 2, 0, 4, 0, 0]);
+}
+
+function table(): usize {
+  const terms = blank(40);
+  fillEntropyTable(terms, 4, SCALE);
+  return terms;
+}
+
+function sumsOf(counts: usize, groups: i32, size: i32): usize {
+  const sums = blank(8 * groups);
+  sumEntropyTerms(counts, groups, size, table(), sums);
+  return sums;
+}
+
+describe("surveyPanel", () => {
+  test("tells three values from four across two panels, and sums from the first value", () => {
+    const survey = blank(8 * 16);
+    surveyPanel(place<f64>([1, 5, 2, 7]), 2, 2, survey, 16, true);
+    surveyPanel(place<f64>([3, 7, 0, 4]), 2, 2, survey, 16, false);
+    expectValues<f64>(survey, [1, 5, 0, 4, 3, 7]);
+    expectValues<i64>(survey + 48, [-1, 0]);
+    expectValues<f64>(survey + 64, [2, 3, 6, 9, 0, 4, 3, 7]);
+  });
+});
+
+describe("packPanel", () => {
+  test("puts a value on a cut in the higher state, and packs an odd last column", () => {
+    const out = blank(96);
+    packPanel(place<f64>([0, 9, 1, 1, 9, 2, 2, 0, 3]), 3, 3, place<f64>([1, 2, 5, 10, 1.5, 2.5]), 3, out, 2);
+    expectValues<i64>(out, [2, 0, 4, 0, 3, 0, 0, 0, 2, 0, 4, 0]);
+  });
+
+  test("starts a second word at row 64", () => {
+    const panel = blank(8 * 66);
+    store<f64>(panel + 8 * 65, 1);
+    const out = blank(16);
+    packPanel(panel, 66, 1, place<f64>([0.5]), 2, out, 2);
+    expectValues<i64>(out, [0, 2]);
+  });
+});
+
+describe("countBoth", () => {
+  test("does not overflow its byte lanes on 40 full vectors", () => {
+    const ones = blank(640);
+    memory.fill(ones, 0xff, 640);
+    expect<i32>(countBoth(ones, ones, 640)).toBe(5120);
+  });
+});
+
+describe("countClassStates", () => {
+  test("counts state 0 from the class sizes, with a class that ends inside a word", () => {
+    const counts = blank(24);
+    countClassStates(place<i64>([-1, 1, 0, 6]), 2, 1, 3, place<i32>([60, 70]), 2, counts);
+    expectValues<i32>(counts, [0, 3, 60, 5, 0, 2]);
+  });
+});
+
+describe("fillEntropyTable and sumEntropyTerms", () => {
+  test("give n·log₂ n, and its sums", () => {
+    expectValues<i64>(table(), [0, 0, 2 * SCALE, 3 * Math.log2(3) * SCALE, 8 * SCALE], 3);
+    expectValues<i64>(sumsOf(margins(), 4, 3), [2 * SCALE, 4 * SCALE, 4 * SCALE, 8 * SCALE], 0);
+  });
+});
+
+describe("mutual information with the column 0 0 1 2", () => {
+  test("is its entropy, 1, ½ and 0 bits by the three-state kernel", () => {
+    const out = blank(32);
+    informationOfThreeStates(planes(), 2, 4, margins(), sumsOf(margins(), 4, 3), table(), UNIT, 0, 0, 4, out);
+    expectValues<f64>(out, [1.5, 1, 0.5, 0]);
+  });
+
+  test("is the same by planes", () => {
+    const out = blank(32);
+    informationOfPlanes(planes(), 2, 4, 3, margins(), sumsOf(margins(), 4, 3), table(), UNIT, 0, 0, 4, blank(12), out);
+    expectValues<f64>(out, [1.5, 1, 0.5, 0]);
+  });
+
+  test("is the same by bytes, once they are unpacked", () => {
+    const bytes = blank(16);
+    unpackStates(planes(), 2, 4, 4, 3, bytes);
+    expectValues<u8>(bytes, [0, 0, 1, 2, 0, 0, 1, 1, 0, 1, 0, 1, 0, 0, 0, 0]);
+    const out = blank(32);
+    informationOfBytes(bytes, 4, 3, sumsOf(margins(), 4, 3), table(), UNIT, 0, 0, 4, blank(36), out);
+    expectValues<f64>(out, [1.5, 1, 0.5, 0]);
+  });
+});
+
+describe("classInformation", () => {
+  test("gives 1 bit to columns that tell two equal classes apart, and exactly 0 to the others", () => {
+    const counts = blank(96);
+    countClassStates(planes(), 2, 4, 3, place<i32>([2, 4]), 2, counts);
+    const out = blank(32);
+    const classSum = sumsOf(place<i32>([2, 2]), 1, 2);
+    classInformation(sumsOf(counts, 4, 6), sumsOf(margins(), 4, 3), classSum, 4, 4, table(), UNIT, out);
+    expectValues<f64>(out, [1, 1]);
+    expectValues<f64>(out + 16, [0, 0], 0);
+  });
+});

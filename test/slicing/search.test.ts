@@ -1,0 +1,123 @@
+import { Matrix } from "ml-matrix";
+import { expect, test } from "vitest";
+import { readTable } from "../../bench/tables.js";
+import { sum } from "../../src/core/dense.js";
+import { beginFit } from "../../src/core/fit.js";
+import { nonDominated, prune, strengthFitness } from "../../src/evolution/spea.js";
+import { SliceAggregate } from "../../src/index.js";
+import { discretize } from "../../src/reference/discretize.js";
+import * as reference from "../../src/reference/slicing.js";
+import { findSlices } from "../../src/slicing/find-slices.js";
+import { blobs } from "../support/blobs.js";
+import { sharedData, testWithData } from "../support/shared-data.js";
+
+const mean = (values) => sum(values) / values.length;
+
+/** The φ of every partition of the columns, each in falling order. */
+function everyPartition({ X, y }, slices) {
+  const columns = discretize(new Matrix(X), { discretize: "deviation", bins: 3 });
+  const relevance = columns.map((column) => reference.mutualInformation(column, y));
+  const matrix = reference.informationMatrix(columns);
+  const ofSubset = Array.from({ length: 1 << columns.length }, (_, set) => {
+    const labels = columns.map((_column, j) => 1 - ((set >> j) & 1));
+    return reference.slicingQuality(labels, 1, relevance, matrix)[0];
+  });
+  const found = [];
+  const visit = (column, sets) => {
+    if (column === columns.length) {
+      if (sets.length === slices) found.push(sets.map((set) => ofSubset[set]).sort((a, b) => b - a));
+      return;
+    }
+    for (const [at, set] of sets.entries()) visit(column + 1, sets.with(at, set | (1 << column)));
+    if (sets.length < slices) visit(column + 1, [...sets, 1 << column]);
+  };
+  visit(0, []);
+  return found;
+}
+
+test.each([
+  [8, 4],
+  [9, 6],
+  [12, 2],
+  [12, 3],
+])("AO finds the best mean φ of %i columns in %i slices", async (columns, slices) => {
+  for (const seed of [1, 2, 3]) {
+    const data = blobs({ columns, seed });
+    const best = everyPartition(data, slices).reduce((most, quality) => Math.max(most, mean(quality)), 0);
+    // With more slices, evolution alone often ends in a local optimum that only refining gets out of.
+    for (const preset of slices <= 3 ? ["tuned", "paper"] : ["tuned"]) {
+      const model = await new SliceAggregate({ preset, slices, seed }).fit(data.X, data.y);
+      expect(mean(model.quality), `${preset}, seed ${seed}`).toBeCloseTo(best, 10);
+    }
+  }
+});
+
+test.each(["tuned", "paper"])("POS's unpruned front of 8 columns is the true front, %s", async (preset) => {
+  for (const seed of [1, 2, 3]) {
+    const data = blobs({ columns: 8, seed });
+    const all = everyPartition(data, 2);
+    const truth = all.filter((own) => !all.some((other) => reference.dominates(other, own)));
+    const model = await new SliceAggregate({ preset, slices: 2, slicing: "pareto", archiveSize: 200 }).fit(
+      data.X,
+      data.y,
+    );
+    const expected = truth
+      .sort((a, b) => mean(b) - mean(a))
+      .map((own) => own.map((value) => expect.closeTo(value, 10)));
+    expect(model.front.map(({ quality }) => quality)).toEqual(expected);
+    expect(model.slices).toEqual(model.front[0].slices);
+  }
+});
+
+test("a pruned front keeps the best mean φ that the search saw", async () => {
+  const { X, y } = blobs();
+  const model = await new SliceAggregate({ preset: "paper", slicing: "pareto", archiveSize: 3, generations: 30 }).fit(
+    X,
+    y,
+  );
+  expect(model.front).toHaveLength(3);
+  expect(mean(model.quality)).toBeCloseTo(model.history.at(-1).best, 6);
+});
+
+const points = (...lists) => lists.map((objectives) => ({ objectives }));
+
+test("SPEA's strengths are shares of the population, and the covered add them to 1", () => {
+  const population = points([1, 1], [0, 3], [2, 0], [9, -1]);
+  expect([...strengthFitness(population, points([1, 4], [3, 2]))]).toEqual(
+    [1.8, 1.4, 1.4, 1, 0.4, 0.4].map((value) => expect.closeTo(value, 14)),
+  );
+  expect(nonDominated(points([1, 1], [1, 2], [2, 1], [1, 2]))).toEqual(points([1, 2], [2, 1]));
+});
+
+test("pruning keeps the middle of each cluster, and the highest sum", () => {
+  const front = points([0, 20], [1, 19], [2, 18], [10, 10], [18, 2], [19, 1], [21, 0]);
+  expect(prune(front, 3)).toEqual(points([1, 19], [10, 10], [21, 0]));
+});
+
+test("evolving beats random slices, refining beats evolving, and patience stops early", async () => {
+  const { X, y } = blobs({ columns: 150 });
+  const fit = (options) => new SliceAggregate({ generations: 30, ...options }).fit(X, y);
+  const [random, paper, tuned] = [await fit({ slicing: "random" }), await fit({ preset: "paper" }), await fit({})];
+  expect(random.slices.map(({ length }) => length)).toEqual(Array(6).fill(25));
+  expect([random.history.length, paper.history.length]).toEqual([0, 30]);
+  expect(mean(paper.quality)).toBeCloseTo(paper.history.at(-1).best, 6);
+  expect(mean(paper.quality)).toBeGreaterThan(mean(random.quality));
+  expect(mean(tuned.quality)).toBeGreaterThan(mean(paper.quality));
+  expect((await fit({ patience: 2, generations: 5000 })).history.length).toBeLessThan(5000);
+});
+
+test("past the matrix's budget one random slicing is refined, and the options and a warning say so", async () => {
+  const { X, y } = blobs({ columns: 150 });
+  const training = await beginFit(X, y, undefined);
+  const { options, front } = await findSlices(training, new SliceAggregate({ preset: "paper" }).options, 100);
+  expect(options).toMatchObject({ slicing: "random", refine: true, generations: 0 });
+  expect(training.warnings).toEqual([expect.stringMatching(/at most 100 columns.*150/)]);
+  const climbed = await new SliceAggregate({ slicing: "random", refine: true }).fit(X, y);
+  expect(mean(front[0].quality) / mean(climbed.quality)).toBeCloseTo(1, 2);
+});
+
+testWithData("on isolet the paper's search lifts the mean φ at least 8% above random slices", async () => {
+  const [{ train }] = readTable(sharedData, "isolet").splits;
+  const qualityOf = async (options) => mean((await new SliceAggregate(options).fit(train.X, train.y)).quality);
+  expect((await qualityOf({ preset: "paper" })) / (await qualityOf({ slicing: "random" }))).toBeGreaterThan(1.08);
+});

@@ -139,6 +139,17 @@ describe("the same table reads alike", () => {
   });
 });
 
+test.each([",", "\t", "  "])("a very wide line, with %j between cells, loses none", (separator) => {
+  const values = Array.from({ length: 12000 }, (_, at) => at + 0.5);
+  const label = `k${separator.repeat(20000)}k`;
+  const rows = [
+    values.map((value) => `g${value}`).toSpliced(7000, 0, "class"),
+    values.toSpliced(7000, 0, `"${label}"`),
+  ];
+  const dataset = read(save(separator, String, rows));
+  expect([rowsOf(dataset), dataset.y]).toEqual([[values], [label]]);
+});
+
 test("columns take their roles by name or position", () => {
   const text = "who,kind,ward,note,a,b\np1,1,n,x,5,6\np2,2,s,y,7,8\n";
   for (const label of ["kind", "KIND", 2, "2"]) {

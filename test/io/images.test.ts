@@ -134,6 +134,7 @@ test("a folder's stray files are counted, and a link to itself is not followed",
 test.each([
   ["of another size", pgm(2, 1, [0, 0]), /"b\/1.png" is 2x1, but "a\/1.png" is 3x2.*--size/],
   ["cut short", png(3, 2, levels).subarray(0, 45), /b\/1.png: The PNG data is damaged/],
+  ["with more pixels than its frame", gif(3, 2, levels).fill(1, 788, 789), /b\/1.png: The GIF's data does not fit/],
   ["of another format", utf8("RIFF....WEBP"), /b\/1.png: This is not a PGM, PNG, JPEG or GIF/],
 ])("an image %s is named", (_, bytes, message) => {
   const files = [

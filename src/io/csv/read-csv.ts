@@ -6,7 +6,7 @@ import { type Decimal, isMissing, isNumber, isText, parseNumber, tidy } from "..
 import { Collector } from "../table/collector.js";
 import { type Field, findColumn, ID_NAME, listed } from "../table/roles.js";
 import { filledWidth, findDecimal, findLayout, isComment, type Layout } from "./layout.js";
-import { isRemark, recordsOf, splitRecord } from "./records.js";
+import { batchesOf, isRemark, recordsOf, splitRecord } from "./records.js";
 
 /** How the file's lines and cells map to examples and fields. */
 interface Plan {
@@ -40,29 +40,43 @@ export function readCsv(source: Source, given: ReadOptions): Dataset {
   );
   const decimal = given.decimal ?? findDecimal(numbers);
 
+  const fill = (record: Line, index: number): void => {
+    [line, cell] = [record.number, -1];
+    for (const batch of batchesOf(record, separator)) {
+      for (const text of batch) {
+        if (++cell >= width && text.trim() !== "") requireCells(record, layout);
+        if (!(places[cell] >= 0)) continue;
+        const row = given.transpose ? places[cell] : index;
+        const field = fieldAt(index, cell);
+        if (collector.needs(field)) collector.set(row, field, numberIn(text, decimal, where));
+        else if (collector.keeps(field)) collector.keep(row, field, tidy(text));
+      }
+    }
+    if (cell + 1 < width) requireCells(record, layout);
+  };
   let index = 0;
   for (const record of records()) {
-    line = record.number;
-    const cells = splitRecord(record, separator);
-    if (cells.length < width || (cells.length > width && filledWidth(cells) > width)) {
-      throw badFile(
-        `Line ${line} has ${counted(cells.length < width ? cells.length : filledWidth(cells), "cell")}, but the table ` +
-          `has ${width} columns. Correct or remove the line, and put quotes around cells that hold ${show(separator)}.`,
-      );
+    try {
+      fill(record, index++);
+    } catch (error) {
+      // A cell too many or too few is the cause of whatever else looks wrong in its line.
+      requireCells(record, layout);
+      throw error;
     }
-    for (cell = 0; cell < width; cell++) {
-      if (places[cell] < 0) continue;
-      const row = given.transpose ? places[cell] : index;
-      const field = fieldAt(index, cell);
-      if (collector.needs(field)) collector.set(row, field, numberIn(cells[cell], decimal, where));
-      else if (collector.keeps(field)) collector.keep(row, field, tidy(cells[cell]));
-    }
-    index++;
   }
   if (titles > 0) notes.push(`Passed over ${counted(titles, "line")} above the table.`);
   if (header === undefined) notes.push("There is no header: the first line is data.");
   const dataset = collector.finish();
   return { ...dataset, ids: dataset.ids ?? ids, notes: [...notes, ...dataset.notes] };
+}
+
+function requireCells(record: Line, { separator, width }: Layout): void {
+  const cells = splitRecord(record, separator);
+  if (cells.length >= width && filledWidth(cells) <= width) return;
+  throw badFile(
+    `Line ${record.number} has ${counted(cells.length < width ? cells.length : filledWidth(cells), "cell")}, but the table ` +
+      `has ${width} columns. Correct or remove the line, and put quotes around cells that hold ${show(separator)}.`,
+  );
 }
 
 function* dataRecords(source: Source, { separator, start, width }: Layout, { encoding }: ReadOptions): Generator<Line> {

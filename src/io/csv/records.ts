@@ -7,6 +7,7 @@ import { isNumber } from "../table/cells.js";
 const SEPARATORS = ["\t", ";", "|", ","];
 /** GEO's notes on each sample are as wide as the table. */
 const GEO_NOTE = /^"?[!^](series|sample|platform|dataset|subset|database|annotation)[_ ]/i;
+const BATCH = 1 << 14;
 const SAMPLE = { lines: 200, leastLines: 8, characters: 1 << 20 };
 
 export function isRemark({ text }: Line): boolean {
@@ -39,6 +40,20 @@ export function splitRecord(record: Line, separator: string): string[] {
   }
   checkShape(0, cells.length - 1);
   return cells;
+}
+
+/** A record's cells in batches. All the cells of a very wide line at once would outlive quick garbage collection. */
+export function* batchesOf({ number, text }: Line, separator: string): Generator<string[]> {
+  let from = 0;
+  for (let cut = text.indexOf(separator, BATCH); cut >= 0; ) {
+    const batch = text.slice(from, cut);
+    // The cut may be inside a quoted cell.
+    if (hasOddQuotes(batch)) break;
+    if (separator !== " " || batch.trim() !== "") yield splitRecord({ number, text: batch }, separator);
+    from = cut + 1;
+    cut = text.indexOf(separator, from + BATCH);
+  }
+  yield splitRecord({ number, text: text.slice(from) }, separator);
 }
 
 /** Enough of the first lines to tell how the table is laid out. */

@@ -1,9 +1,9 @@
-import { GifReader } from "omggif";
 import { badFile, decoding } from "../refusals.js";
 import { signature } from "../source.js";
+import { decodeGif } from "./gif.js";
 import { decodeJpeg } from "./jpeg.js";
 import { decodePgm } from "./pgm.js";
-import { checkPixels, type Picture, toGrey } from "./picture.js";
+import type { Picture } from "./picture.js";
 import { decodePng } from "./png.js";
 
 interface Format {
@@ -11,9 +11,6 @@ interface Format {
   starts(head: string): boolean;
   decode(bytes: Uint8Array): Picture;
 }
-
-/** One 12-bit LZW code stands for at most 4096 pixels. */
-const GIF_PIXELS_A_BYTE = 2731;
 
 const FORMATS: readonly Format[] = [
   // A table may start with a sample named P2 too, but goes on after a tab or with a fraction.
@@ -37,14 +34,4 @@ export function decodeImage(bytes: Uint8Array): Picture {
 function formatOf(bytes: Uint8Array): Format | undefined {
   const head = signature(bytes);
   return FORMATS.find((format) => format.starts(head));
-}
-
-/** The first frame. */
-function decodeGif(bytes: Uint8Array): Picture {
-  const gif = new GifReader(bytes);
-  checkPixels(gif, GIF_PIXELS_A_BYTE * bytes.length);
-  checkPixels(gif.frameInfo(0), gif.width * gif.height);
-  const rgba = new Uint8Array(4 * gif.width * gif.height);
-  gif.decodeAndBlitFrameRGBA(0, rgba);
-  return toGrey(gif, rgba, 4, 255);
 }

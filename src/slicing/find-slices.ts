@@ -26,7 +26,7 @@ const FULL_SEARCH_COLUMNS = 1000;
 const SWEEPS_WITH_MATRIX = 100;
 const SWEEPS_WITHOUT_MATRIX = 3;
 /** On few columns a climb is cheap and local optima matter, so `refine` also climbs from random slicings. */
-const MOST_RESTARTS = 100;
+const MOST_RESTARTS = 1000;
 const RESTART_WORK = 200_000;
 const MOST_BLOCKS = 8;
 const BLOCK_WORK = 1 << 24;

@@ -29,6 +29,7 @@ describe.each(estimators)("$name", ({ make, evolves }) => {
     expect(score(model, unseen)).toBeGreaterThan(0.7);
     for (const [row, shares] of probabilities.entries()) {
       expect(Math.min(...shares)).toBeGreaterThanOrEqual(0);
+      expect(Math.max(...shares)).toBeLessThanOrEqual(1);
       expect(shares.reduce((a, b) => a + b)).toBeCloseTo(1, 10);
       expect(shares[model.classes.indexOf(labels[row])]).toBe(Math.max(...shares));
     }

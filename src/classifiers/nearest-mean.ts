@@ -1,3 +1,4 @@
+import { batches } from "../core/batches.js";
 import { type Dense, range, rowOf, stack, sum } from "../core/dense.js";
 import { BaseEstimator } from "../core/estimator.js";
 import { beginFit, factsOf, type Training } from "../core/fit.js";
@@ -13,7 +14,7 @@ import { prototypeDistances } from "../kernels/prototypes.js";
 import { type ColumnMap, centreColumns, keptColumns, loadColumnMap } from "../preprocess/column-map.js";
 import { calibrate, evenSample } from "./calibrate.js";
 import { judgeNearest, loadRule, type NearestRule, squaredLengths, type Verdict } from "./nearest-rule.js";
-import { batches, loadPrototypes, PrototypeModel, type Prototypes } from "./prototype-model.js";
+import { loadPrototypes, PrototypeModel, type Prototypes } from "./prototype-model.js";
 
 const CALIBRATION_ROWS = 2000;
 

@@ -1,5 +1,6 @@
 import type { Matrix } from "ml-matrix";
-import { type Dense, pickRows, range, rowOf, stack, toMatrix, zeros } from "../core/dense.js";
+import { batches, requireFinite } from "../core/batches.js";
+import { type Dense, pickRows, rowOf, stack, toMatrix, zeros } from "../core/dense.js";
 import { EvofeatError, show } from "../core/errors.js";
 import type { Classifier, Data, Label, Labels } from "../core/interfaces.js";
 import { compareLabels, type Encoded, encodeLabels } from "../core/labels.js";
@@ -8,8 +9,6 @@ import { BaseModel, type Facts, frozen } from "../core/model.js";
 import { between, checkOptions } from "../core/options.js";
 import type { View } from "../core/view.js";
 import type { Verdict } from "./nearest-rule.js";
-
-const CELLS_PER_BATCH = 1 << 20;
 
 /** The classes, and each one's mean in a model's features. */
 export interface Prototypes<L extends Label = Label> {
@@ -103,25 +102,6 @@ export abstract class PrototypeModel<L extends Label, Options extends object>
       return read(verdict);
     });
   }
-}
-
-/** A view in batches of rows, so that the features of a long table are never all in memory. */
-export function* batches(view: View): Generator<{ first: number; rows: View }> {
-  const size = Math.min(1024, 4 * Math.ceil(CELLS_PER_BATCH / view.columns / 4));
-  for (let first = 0; first < view.rows; first += size) {
-    const indices = range(Math.min(size, view.rows - first)).map((row) => first + row);
-    yield { first, rows: view.rows <= size ? view : view.selectRows(indices) };
-  }
-}
-
-/** Results overflow only where a row is hundreds of orders of magnitude from the training rows. */
-export function requireFinite(result: Dense, firstRow: number): Dense {
-  const at = result.values.findIndex((value) => !(Math.abs(value) < 1e150));
-  if (at < 0) return result;
-  throw new EvofeatError(
-    "INVALID_DATA",
-    `Row ${firstRow + Math.floor(at / result.columns)} of X is too far from the training rows to compute with. Check its units.`,
-  );
 }
 
 function featureMeans(view: View, { classOf, counts }: Encoded, embed: (rows: View) => Dense): Dense {

@@ -1,4 +1,5 @@
 import type { Matrix } from "ml-matrix";
+import { batches, requireFinite } from "../core/batches.js";
 import { type Dense, rowOf, stack, sum, tabulate, toMatrix } from "../core/dense.js";
 import type { Classifier, Data, Label } from "../core/interfaces.js";
 import type { Loader } from "../core/load.js";
@@ -11,7 +12,6 @@ import { radial } from "../kernels/svm.js";
 import { type ColumnMap, keptColumns, loadColumnMap } from "../preprocess/column-map.js";
 import { squaredLengths } from "./nearest-rule.js";
 import { logistic } from "./platt.js";
-import { batches, requireFinite } from "./prototype-model.js";
 import { type Machines, machineCount, winnerOf } from "./svm-machines.js";
 import type { SolverSettings } from "./svm-options.js";
 

@@ -1,3 +1,4 @@
+import { batches } from "../core/batches.js";
 import { type Dense, range, rowOf, sum, tabulate, zeros } from "../core/dense.js";
 import { EvofeatError } from "../core/errors.js";
 import { BaseEstimator } from "../core/estimator.js";
@@ -10,7 +11,6 @@ import type { Scaling } from "../kernels/panel.js";
 import { gram, multiply, type Operand, transposed } from "../kernels/product.js";
 import { type Solver, withPairSolver, withRowSolver } from "../kernels/svm.js";
 import { centreColumns, keptColumns } from "../preprocess/column-map.js";
-import { bands } from "../preprocess/map-rows.js";
 import { standardizeColumns } from "../preprocess/standardize.js";
 import { type Machines, machineCount, trainMachines } from "./svm-machines.js";
 import { SVMModel, type SVMParts } from "./svm-model.js";
@@ -105,7 +105,7 @@ function* solve(
 function* asColumns(view: View, scaling: Scaling): Steps<Dense> {
   const result = zeros(view.columns, view.rows);
   let row = 0;
-  for (const band of bands(view)) {
+  for (const { rows: band } of batches(view)) {
     const { values } = scaleRows(band, scaling);
     for (let at = 0; at < values.length; row++) {
       for (let column = 0; column < view.columns; column++) result.values[column * view.rows + row] = values[at++];

@@ -5,9 +5,8 @@ export type Fusion = "vote" | "average";
 
 function average(parts: readonly Dense[]): Dense {
   const mean = zeros(parts[0].rows, parts[0].columns);
-  for (const { values } of parts)
-    for (let at = 0; at < values.length; at++) mean.values[at] += values[at] / parts.length;
-  return mean;
+  for (const { values } of parts) for (let at = 0; at < values.length; at++) mean.values[at] += values[at];
+  return { ...mean, values: mean.values.map((total) => total / parts.length) };
 }
 
 /**

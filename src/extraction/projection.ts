@@ -1,5 +1,5 @@
 import type { Matrix } from "ml-matrix";
-import { batches, requireFinite } from "../classifiers/prototype-model.js";
+import { batches, requireFinite } from "../core/batches.js";
 import { type Dense, rowOf, stack, toMatrix, zeros } from "../core/dense.js";
 import { EvofeatError } from "../core/errors.js";
 import type { Saved } from "../core/load.js";

@@ -1,3 +1,4 @@
+import { batches } from "../core/batches.js";
 import { EvofeatError } from "../core/errors.js";
 import { BaseEstimator } from "../core/estimator.js";
 import { beginUnlabelled, factsOf, fitNested } from "../core/fit.js";
@@ -7,7 +8,6 @@ import { checkOptions, estimator, type Rule } from "../core/options.js";
 import type { Steps } from "../core/steps.js";
 import { View } from "../core/view.js";
 import { ImputeModel } from "./impute.js";
-import { bands } from "./map-rows.js";
 import { applyStep, isTransformer, PipelineModel, type PipelineOptions } from "./pipeline-model.js";
 import { StandardizeModel } from "./standardize.js";
 
@@ -66,7 +66,7 @@ function* transformInSteps(view: View, step: Transformer): Steps<View> {
   // A user's transform may depend on the whole batch.
   if (!(step instanceof BaseModel)) return applyStep(view, step);
   const parts: View[] = [];
-  for (const band of bands(view)) {
+  for (const { rows: band } of batches(view)) {
     parts.push(applyStep(band, step));
     yield;
   }

@@ -88,7 +88,7 @@ function read(files: readonly Chosen[] | null): Promise<void> {
       // Options that are set stay in sight, since they apply to the next file too.
       if (!form.contains(document.activeElement)) reading.open = readWith !== "{}";
       byId("compare-status").textContent = "Each method is tested on rows that it was not fitted on.";
-      return `${name}: ${whole(rows)} rows, ${whole(columns)} columns, ${counted(classes, "class", "classes")}. ${notes.join(" ")}`;
+      return `${name}: ${whole(rows)} rows, ${whole(columns)} columns, ${whole(classes)} classes. ${notes.join(" ")}`;
     } catch (error) {
       reading.open = true;
       throw new Error(

@@ -9,13 +9,12 @@ interface Choice {
 
 export const choices: readonly Choice[] = [
   { name: "DEFE", about: "A discriminant subspace, tuned to the data", method: "defe", checked: true },
-  { name: "BEFE", about: "Nine DEFE models, fitted on resampled data", method: "befe" },
+  { name: "BEFE", about: "Nine DEFE models, fitted on resampled data", method: "befe", checked: true },
   { name: "BEFE (paper)", about: "The genetic search as published", method: "befe", options: { preset: "paper" } },
   {
     name: "Slice-Aggregate",
-    about: "Evolves groups of columns, a classifier each",
+    about: "Evolves groups of columns; slower on wide data",
     method: "slice-aggregate",
-    checked: true,
   },
   { name: "Shrinkage LDA", about: "The usual linear baseline", method: "shrinkage-lda", checked: true },
   { name: "SVM", about: "A linear support vector machine", method: "svm" },

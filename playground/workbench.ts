@@ -55,8 +55,16 @@ export class Workbench implements Calls {
     this.#loaded = undefined;
     const data = files ? await parse(files, () => options) : parseDataset(fromBase64(sample), { size: SAMPLE_SIZE });
     const { X, y, labelSource, notes } = data;
-    if (y === undefined) {
-      throw new EvofeatError("INVALID_FILE", "No classes were found. Name the class column under Reading options.");
+    const classes = new Set(y).size;
+    if (y === undefined || classes < 2) {
+      const advice =
+        data.format === "images"
+          ? "Choose a folder that has a subfolder of images for each class."
+          : "Name the class column under Reading options.";
+      throw new EvofeatError(
+        "INVALID_FILE",
+        `It has ${y ? "one class" : "no classes"}, and learning needs two. ${advice}`,
+      );
     }
     const name = files === null ? "Fashion-MNIST sample" : nameOf(files);
     this.#loaded = {
@@ -66,7 +74,7 @@ export class Workbench implements Calls {
       models: new Map(),
     };
     const source = files === null ? "Pictures of clothes by Zalando Research." : `Classes are from ${labelSource}.`;
-    return { name, rows: X.rows, columns: X.columns, classes: new Set(y).size, notes: [source, ...notes] };
+    return { name, rows: X.rows, columns: X.columns, classes, notes: [source, ...notes] };
   }
 
   async compare(methods: readonly string[]): Promise<Report> {

@@ -85,7 +85,7 @@ testInChromium("works from disk, by keyboard and at phone width, and cancels whi
   const toggle = (name) => press(page.getByRole("checkbox", { name, exact: true }), "Space");
   await press(button(page, "Use the sample"), "Enter");
   await page.getByText("600 rows, 784 columns, 10 classes").waitFor();
-  for (const name of ["DEFE", "BEFE (paper)", "Slice-Aggregate", "Shrinkage LDA"]) await toggle(name);
+  for (const name of ["DEFE", "BEFE", "BEFE (paper)", "Shrinkage LDA"]) await toggle(name);
   await press(button(page, "Compare"), "Enter");
   await page.locator("#live svg").waitFor();
   await page.keyboard.press("Enter");
@@ -102,6 +102,8 @@ testInChromium("works from disk, by keyboard and at phone width, and cancels whi
 
 testInChromium("says what is wrong with a dropped file, and reads it again with an option", async () => {
   const { page } = await openPage(await serve(site));
+  await choose(page, "Choose a file", file("one.csv", "class,a\nx,1\nx,2\n"));
+  await page.getByText("It has one class, and learning needs two").waitFor();
   const dataTransfer = await page.evaluateHandle(
     (text) => {
       const transfer = new DataTransfer();
@@ -111,7 +113,9 @@ testInChromium("says what is wrong with a dropped file, and reads it again with 
     table.replace(`"${X[2][3]}"`, "NA"),
   );
   await page.dispatchEvent(".drop", "drop", { dataTransfer });
-  expect(await page.locator("#data-error:not(:empty)").textContent()).toMatch(/^gaps\.csv.*c3.*Fill missing cells/);
+  expect(await page.locator("#data-error", { hasText: "gaps.csv" }).textContent()).toMatch(
+    /^gaps\.csv.*c3.*Fill missing cells/,
+  );
   expect(await button(page, "Compare").isDisabled()).toBe(true);
 
   await page.getByLabel("Fill missing cells").check();

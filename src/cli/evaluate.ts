@@ -4,6 +4,7 @@ import type { Split } from "../core/folds.js";
 import { compare } from "../evaluation/compare.js";
 import { perClassSplits, stratifiedFolds } from "../evaluation/splits.js";
 import { runOptionsFor } from "../io/model-input.js";
+import { badOption } from "../io/refusals.js";
 import { METRICS, type MetricName, predictionRows, resultsJson, resultsTable } from "./evaluation-results.js";
 import { commaList, DATA_HELP, wholeNumber, withExamples } from "./flags.js";
 import { type InputFlags, type Labelled, readInput, requireLabels, withInputFlags } from "./input.js";
@@ -51,6 +52,9 @@ export function addEvaluate(program: Command): void {
 
 async function evaluate(path: string, flags: Flags): Promise<void> {
   const estimators = buildEstimators(flags.method ?? DEFAULT_METHODS, flags);
+  const unscored = Object.keys(estimators).find((name) => /(^|\+)(pca|mrmr|standardize|impute)$/i.test(name));
+  if (unscored)
+    throw badOption(`${unscored} labels no rows, so it cannot be scored. Add a classifier, as in ${unscored}+svm.`);
   checkOutputs([flags.report, flags.predictions], [path, flags.labels]);
   const dataset = requireLabels(await readInput(path, flags));
   const splits = makeSplits(dataset, flags);

@@ -29,7 +29,8 @@ class ProgressBar {
     barCompleteChar: "█",
     barIncompleteChar: "░",
   });
-  #outer: (Progress & { readonly title: string; readonly start: number; readonly end: number }) | undefined;
+  readonly #starts = new Map<string, number>();
+  #outer: (Progress & { readonly end: number }) | undefined;
 
   constructor() {
     this.#bar.start(1, 0, { before: "starting ", after: "" });
@@ -37,20 +38,22 @@ class ProgressBar {
 
   update(progress: Progress): void {
     const now = performance.now();
-    let outer = this.#outer;
-    let detail = "";
-    if (outer && outer.done < outer.total && isInside(progress.path, outer.path)) {
-      detail = `  ${titleOf(progress, outer.path.length)} ${progress.done}/${progress.total}`;
-    } else {
-      const title = titleOf(progress, 0);
-      const start = outer?.title === title ? outer.start : now;
-      outer = { ...progress, title, start, end: start + ((now - start) * progress.total) / progress.done };
-      this.#outer = outer;
-    }
-    const left = Number.isFinite(outer.end) ? `, ${duration(Math.max(0, outer.end - now))} left` : "";
+    const title = titleOf(progress, 0);
+    const start = this.#starts.get(title) ?? now;
+    this.#starts.set(title, start);
+    const end = now > start ? start + ((now - start) * progress.total) / progress.done : Infinity;
+    const count = ({ done, total }: Progress, ending: number): string =>
+      `${done}/${total}${Number.isFinite(ending) ? `, ${duration(Math.max(0, ending - now))} left` : ""}`;
+
+    const last = this.#outer;
+    const isInner = last !== undefined && last.done < last.total && isInside(progress.path, last.path);
+    const outer = isInner ? last : { ...progress, end };
+    this.#outer = outer;
+    // Until the first fold ends, only the stage inside it can tell a time.
+    const inner = `  ${titleOf(progress, outer.path.length)} ${count(progress, outer.done > 0 ? Infinity : end)}`;
     this.#bar.update(outer.done / outer.total, {
-      before: `${outer.title} `,
-      after: ` ${outer.done}/${outer.total}${left}${detail}`,
+      before: `${titleOf(outer, 0)} `,
+      after: ` ${count(outer, outer.end)}${isInner ? inner : ""}`,
     });
   }
 

@@ -25,6 +25,7 @@ test.each([
   ["fit seeds.csv --out ./seeds.csv", 2, /would be overwritten/],
   ["evaluate seeds.csv --method best", 2, /no method "best". Use one of defe/],
   ["evaluate seeds.csv --folds 3 --train-per-class 2", 2, /cannot be used with/],
+  ["evaluate seeds.csv --method pca", 2, /pca\+svm/],
   ["evaluate seeds.csv --folds 1", 2, /at least 2/],
   ["", 2, /Usage/],
 ])("`evofeat %s` exits with %i and no stack trace", (line, status, message) => {

@@ -5,9 +5,9 @@ import { scratchFolder } from "../support/files.js";
 
 const { write } = scratchFolder();
 
-// Numbers written in full are the hard case: the text is more than twice their size.
+// The hard case: very long lines, and numbers written in full, so that the text is over twice their size.
 test("a 200 MB CSV reads in under three times its numbers' size, Node included", () => {
-  const [rows, columns] = [500, 22000];
+  const [rows, columns] = [200, 55000];
   const path = write("large.csv", `id,${Array.from({ length: columns }, (_, at) => `g${at}`)},class\n`);
   const cells = Array.from({ length: columns }, (_, at) => Math.sqrt(at + 2.5).toPrecision(17)).join();
   for (let row = 0; row < rows; row++)

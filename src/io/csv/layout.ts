@@ -21,7 +21,7 @@ export interface Layout {
   /** The line on which the data starts. */
   readonly start: number;
   /** The first rows of data. */
-  readonly sample: readonly Row[];
+  readonly sample: Row[];
   /** How many lines of title were passed over. */
   readonly titles: number;
 }
@@ -83,15 +83,18 @@ export function filledWidth(cells: readonly string[]): number {
   return cells.findLastIndex((cell) => cell.trim() !== "") + 1;
 }
 
-/** The decimal mark that some cell can only be read with, if there is just one such. */
-export function findDecimal(cells: Iterable<string>): Decimal | undefined {
-  let found: Decimal | undefined;
-  for (const cell of cells) {
-    const [point, comma] = [parseNumber(cell, "."), parseNumber(cell, ",")];
-    if (point !== undefined && comma === undefined) return ".";
-    if (point === undefined && comma !== undefined) found = ",";
+/** For each field, a decimal mark that one of its cells can only be read with. `fieldAt` gives −1 to skip a cell. */
+export function decimalMarks(rows: readonly Row[], fieldAt: (row: number, cell: number) => number): Decimal[] {
+  const marks: Decimal[] = [];
+  for (const [row, { cells }] of rows.entries()) {
+    for (const [at, cell] of cells.entries()) {
+      const field = fieldAt(row, at);
+      if (!(field >= 0) || marks[field] === ".") continue;
+      const [point, comma] = [parseNumber(cell, "."), parseNumber(cell, ",")];
+      if ((point === undefined) !== (comma === undefined)) marks[field] = comma === undefined ? "." : ",";
+    }
   }
-  return found;
+  return marks;
 }
 
 function uncommented({ cells }: Row, separator: string): string {

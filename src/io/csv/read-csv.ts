@@ -5,7 +5,7 @@ import type { Line, Source } from "../source.js";
 import { type Decimal, isMissing, isNumber, isText, parseNumber, tidy } from "../table/cells.js";
 import { Collector } from "../table/collector.js";
 import { type Field, findColumn, ID_NAME, listed } from "../table/roles.js";
-import { filledWidth, findDecimal, findLayout, isComment, type Layout } from "./layout.js";
+import { decimalMarks, filledWidth, findLayout, isComment, type Layout } from "./layout.js";
 import { batchesOf, isRemark, recordsOf, splitRecord } from "./records.js";
 
 /** How the file's lines and cells map to examples and fields. */
@@ -33,12 +33,12 @@ export function readCsv(source: Source, given: ReadOptions): Dataset {
 
   let [line, cell] = [0, 0];
   const where = (): string => `Line ${line}, column ${cell + 1}${header?.[cell] ? ` (${show(header[cell])})` : ""}`;
-  const collector = new Collector({ format: "csv", rows, fields, where }, options);
   const fieldAt = (index: number, at: number): number => (given.transpose ? index : places[at]);
-  const numbers = sample.flatMap(({ cells }, index) =>
-    cells.filter((_, at) => places[at] >= 0 && collector.needs(fieldAt(index, at))),
-  );
-  const decimal = given.decimal ?? findDecimal(numbers);
+  // The sample is let go before the table is allocated: the engine lets garbage pile up in proportion to what is kept.
+  const marks = decimalMarks(sample.splice(0), (index, at) => (places[at] < 0 ? -1 : fieldAt(index, at)));
+  const collector = new Collector({ format: "csv", rows, fields, where }, options);
+  const shown = (mark: Decimal): boolean => marks.some((found, field) => found === mark && collector.needs(field));
+  const decimal = given.decimal ?? ([".", ","] as const).find(shown);
 
   const fill = (record: Line, index: number): void => {
     [line, cell] = [record.number, -1];

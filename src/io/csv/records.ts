@@ -8,7 +8,12 @@ const SEPARATORS = ["\t", ";", "|", ","];
 /** GEO's notes on each sample are as wide as the table. */
 const GEO_NOTE = /^"?[!^](series|sample|platform|dataset|subset|database|annotation)[_ ]/i;
 const BATCH = 1 << 14;
-const SAMPLE = { lines: 200, leastLines: 8, characters: 1 << 20 };
+/** The sample ends on reaching both figures of a pair: the wider the lines, the fewer are held in memory. */
+const SAMPLE_ENDS = [
+  { lines: 200, characters: 0 },
+  { lines: 8, characters: 1 << 20 },
+  { lines: 4, characters: 1 << 21 },
+];
 
 export function isRemark({ text }: Line): boolean {
   return /^"?[#!]/.test(text);
@@ -65,8 +70,9 @@ export function sampleOf(lines: Iterable<Line>): Line[] {
     sample.push(line);
     characters += line.text.length;
     if (!isRemark(line)) count++;
-    const full = characters > SAMPLE.characters && sample.length >= SAMPLE.leastLines;
-    if (count >= SAMPLE.lines || full) break;
+    // Comments do not count as lines, unless there seems to be no end of them.
+    const held = characters > 1 << 23 ? sample.length : count;
+    if (SAMPLE_ENDS.some((end) => held >= end.lines && characters >= end.characters)) break;
   }
   return sample;
 }

@@ -1,11 +1,12 @@
 import { AssociativeClassifier, loadAssociative } from "./classifiers/associative.js";
 import { loadNaiveBayes, NaiveBayes } from "./classifiers/naive-bayes.js";
 import { loadNearestMean, NearestMean } from "./classifiers/nearest-mean.js";
+import type { PrototypeModel } from "./classifiers/prototype-model.js";
 import { SVM } from "./classifiers/svm.js";
 import { loadSVM } from "./classifiers/svm-model.js";
 import { EvofeatError, show } from "./core/errors.js";
 import type { BaseEstimator } from "./core/estimator.js";
-import type { Classifier, Estimator, Transformer } from "./core/interfaces.js";
+import type { Estimator, Label, Transformer } from "./core/interfaces.js";
 import { type Loader, openSaved, parseSaved, type Saved } from "./core/load.js";
 import type { BaseModel } from "./core/model.js";
 import { BEFE } from "./extraction/befe.js";
@@ -61,7 +62,7 @@ export function createEstimator(method: string, options: object = {}): BaseEstim
 }
 
 /** What `loadModel` gives unless told the type: a model has those of these methods that its estimator gave it. */
-export type LoadedModel = BaseModel & Classifier & Transformer;
+export type LoadedModel = PrototypeModel<Label, object> & Transformer;
 
 /** Rebuilds a model from the text that `JSON.stringify(model)` gave, or from that text parsed. */
 export function loadModel<Model extends BaseModel = LoadedModel>(saved: string | object): Model {

@@ -168,6 +168,7 @@ describe.each(estimators)("$name", ({ make, evolves }) => {
     if (estimator.method !== "pipeline") {
       expect(() => createEstimator(estimator.method, { ...estimator.options, sed: 1 })).toThrow(/no option "sed"/);
     }
+    await expect(estimator.fit(X, { onProgress: () => {} })).rejects.toThrow(/options of fit come third/);
     await expect(estimator.fit(X, y, { onprogress: () => {} })).rejects.toMatchObject({ code: "INVALID_OPTION" });
   });
 });

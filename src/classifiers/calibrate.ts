@@ -2,13 +2,17 @@ import { argmax, type Dense } from "../core/dense.js";
 import { rowsByClass } from "../core/labels.js";
 import { brierScores } from "../kernels/prototypes.js";
 
-const LEAST_SHARPNESS = 1 / 16;
-/** Up to a sharpness of 64. More would only reward luck where no held-out row is wrong. */
-const DOUBLINGS = 11;
+/** From 2⁻¹⁴, for class means that nearly coincide, to 2¹⁶, for two close classes among far ones. */
+const LEAST_SHARPNESS = 1 / 16_384;
+const DOUBLINGS = 31;
+/** What a doubling must gain. Where no held-out row is wrong, this stops the rise, and favours the wider margin. */
+const COST_OF_DOUBLING = 5e-4;
+
+const MOST_SCORES = 100_000;
 
 export interface Calibration {
   readonly sharpness: number;
-  /** The mean Brier score at that sharpness: 0 is perfect. */
+  /** The mean Brier score at that sharpness, plus the cost of its doublings. Lower is better. */
   readonly brier: number;
 }
 
@@ -17,13 +21,22 @@ export interface Calibration {
  * are of held-out rows, and in units of the prototypes' mean squared length.
  */
 export function calibrate(scores: Dense, classOf: Int32Array): Calibration {
-  const tried = [
-    { first: LEAST_SHARPNESS, doublings: DOUBLINGS },
-    { first: LEAST_SHARPNESS * Math.SQRT2, doublings: DOUBLINGS - 1 },
-  ].flatMap(({ first, doublings }) =>
-    Array.from(brierScores(scores, classOf, first, doublings), (brier, t) => ({ sharpness: first * (1 << t), brier })),
-  );
-  return tried[argmax(tried.map(({ brier }) => -brier))];
+  const tryFrom = (first: number, octave: number, doublings: number): Calibration[] =>
+    Array.from(brierScores(scores, classOf, first, doublings), (brier, t) => ({
+      sharpness: first * (1 << t),
+      brier: brier + COST_OF_DOUBLING * (octave + t),
+    }));
+  const bestOf = (tried: Calibration[]): number => argmax(tried.map(({ brier }) => -brier));
+  const coarse = tryFrom(LEAST_SHARPNESS, 0, DOUBLINGS);
+  const octave = bestOf(coarse);
+  const fine = [coarse[octave], ...tryFrom(coarse[octave].sharpness * Math.SQRT1_2, octave - 0.5, 2)];
+  return fine[bestOf(fine)];
+}
+
+/** Evenly fewer rows, where they times the classes would make calibrating slow. */
+export function thin(rows: Int32Array, classCount: number): Int32Array {
+  const count = Math.min(rows.length, Math.ceil(MOST_SCORES / classCount));
+  return Int32Array.from({ length: count }, (_, at) => rows[Math.floor((at * rows.length) / count)]);
 }
 
 /** All rows, or of a longer table about `most`: an even spread of each class, in proportion, and three at the least. */

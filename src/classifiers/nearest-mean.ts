@@ -1,8 +1,9 @@
 import { batches } from "../core/batches.js";
-import { type Dense, range, rowOf, stack, sum } from "../core/dense.js";
+import { type Dense, rowOf, stack, sum } from "../core/dense.js";
 import { BaseEstimator } from "../core/estimator.js";
 import { beginFit, factsOf, type Training } from "../core/fit.js";
 import type { Data, Label, Labels, RunOptions } from "../core/interfaces.js";
+import { type Encoded, pick } from "../core/labels.js";
 import type { Loader } from "../core/load.js";
 import type { Facts } from "../core/model.js";
 import { checkOptions } from "../core/options.js";
@@ -10,10 +11,11 @@ import type { State } from "../core/save.js";
 import type { Steps } from "../core/steps.js";
 import type { View } from "../core/view.js";
 import { classMoments, scaleRows } from "../kernels/columns.js";
+import type { Scaling } from "../kernels/panel.js";
 import { prototypeDistances } from "../kernels/prototypes.js";
 import { type ColumnMap, centreColumns, keptColumns, loadColumnMap } from "../preprocess/column-map.js";
-import { calibrate, evenSample } from "./calibrate.js";
-import { judgeNearest, loadRule, type NearestRule, squaredLengths, type Verdict } from "./nearest-rule.js";
+import { calibrate, evenSample, thin } from "./calibrate.js";
+import { judgeNearest, loadRule, type NearestRule, ruleFor, squaredLengths, type Verdict } from "./nearest-rule.js";
 import { loadPrototypes, PrototypeModel, type Prototypes } from "./prototype-model.js";
 
 const CALIBRATION_ROWS = 2000;
@@ -37,34 +39,39 @@ interface Parts<L extends Label> extends Prototypes<L> {
   readonly rule: NearestRule;
 }
 
-/** With very many classes, three rows of each would still make the cost quadratic. */
-function thin(rows: Int32Array): Int32Array {
-  return rows.filter((_, at) => at % Math.ceil(rows.length / (2 * CALIBRATION_ROWS)) === 0);
-}
-
-function* learn<L extends Label>({ view, classes, classOf, counts }: Training<L>): Steps<Parts<L>> {
+function* learn<L extends Label>(training: Training<L>): Steps<Parts<L>> {
+  const { view, classes, classOf, counts } = training;
   const columns = yield* centreColumns(view);
   const varying = keptColumns(view, columns.kept);
   const { means } = yield* classMoments(varying, classOf, counts, columns.scaling);
 
-  const sample = thin(evenSample(classOf, classes.length, CALIBRATION_ROWS));
-  const sampleClasses = sample.map((row) => classOf[row]);
+  const sharpness = yield* leftOutSharpness(varying, columns.scaling, training, means);
+  return { columns, classes, means, rule: ruleFor(means, { distance: "euclidean", sharpness }) };
+}
+
+/** The sharpness that suits nearest mean on these rows, each left out in turn, relative to the means' squared length. */
+export function* leftOutSharpness(
+  view: View,
+  scaling: Scaling,
+  { classOf, counts }: Encoded,
+  means: Dense,
+): Steps<number> {
+  const sample = thin(evenSample(classOf, counts.length, CALIBRATION_ROWS), counts.length);
+  const sampleClasses = pick(classOf, sample);
   const unit = sum(squaredLengths(means)) / means.rows || 1;
   const parts: Dense[] = [];
-  for (const { rows } of batches(varying.selectRows(sample))) {
-    parts.push(prototypeDistances(scaleRows(rows, columns.scaling), means, "euclidean"));
+  for (const { rows } of batches(view.selectRows(sample))) {
+    parts.push(prototypeDistances(scaleRows(rows, scaling), means, "euclidean"));
     yield;
   }
   const scores = stack(parts);
-  for (const row of range(scores.rows)) {
-    const own = sampleClasses[row];
+  for (const [row, own] of sampleClasses.entries()) {
     const line = rowOf(scores, row);
     // Left out of its class's mean, a row is n / (n − 1) times as far from it.
     line[own] *= counts[own] / Math.max(1, counts[own] - 1);
     line.set(line.map((distance) => (-distance * distance) / 2 / unit));
   }
-  const rule = { distance: "euclidean", sharpness: calibrate(scores, sampleClasses).sharpness / unit } as const;
-  return { columns, classes, means, rule };
+  return calibrate(scores, sampleClasses).sharpness;
 }
 
 export class NearestMeanModel<L extends Label = Label> extends PrototypeModel<L, NearestMeanOptions> {

@@ -1,4 +1,4 @@
-import { argmax, type Dense, rowOf, tabulate } from "../core/dense.js";
+import { argmax, type Dense, rowOf, sum, tabulate } from "../core/dense.js";
 import type { Saved } from "../core/load.js";
 import { oneOf } from "../core/options.js";
 import { softmax } from "../kernels/math.js";
@@ -34,6 +34,13 @@ export function judgeNearest(features: Dense, prototypes: Dense, { distance, sha
     return softmax(scores, sharpness);
   };
   return { distances, winners, probabilities };
+}
+
+/** The rule for these prototypes, from one whose sharpness is in units of their mean squared length. */
+export function ruleFor(means: Dense, { distance, sharpness }: NearestRule): NearestRule {
+  const unit = sum(squaredLengths(means)) / means.rows;
+  const scaled = sharpness / (distance === "cosine" ? Math.sqrt(unit) : unit);
+  return { distance, sharpness: Number.isFinite(scaled) ? scaled : 1 };
 }
 
 export function squaredLengths({ rows, columns, values }: Dense): Float64Array {

@@ -16,6 +16,9 @@ export interface Prototypes<L extends Label = Label> {
   readonly means: Dense;
 }
 
+/** Labels that were inferred as the literals "a" | "b" still allow a new class "c". */
+type KindOf<L extends Label> = L extends string ? string : L extends number ? number : boolean;
+
 export interface PredictOptions {
   /** A row farther than this from the class it would get is a stranger, and gets null. */
   maxDistance?: number;
@@ -61,9 +64,9 @@ export abstract class PrototypeModel<L extends Label, Options extends object>
   }
 
   /** A model with the same features that also knows the classes of y. A class it knew gets its prototype from X alone. */
-  withClasses(X: Data, y: Labels<L>): this {
+  withClasses(X: Data, y: Labels<KindOf<L>>): this {
     const view = this.check(X);
-    const added = encodeLabels(y, view.rows);
+    const added = encodeLabels(y as Labels as Labels<L>, view.rows);
     if (typeof added.classes[0] !== typeof this.classes[0]) {
       throw new EvofeatError(
         "INVALID_LABELS",

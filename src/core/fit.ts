@@ -1,12 +1,12 @@
 import { FitContext, RUNNER } from "./context.js";
-import { counted, EvofeatError } from "./errors.js";
+import { counted, EvofeatError, show } from "./errors.js";
 import { BaseEstimator } from "./estimator.js";
 import type { Data, Estimator, Json, Label, Labels, RunOptions } from "./interfaces.js";
 import { type Encoded, encodeClasses, encodeLabels } from "./labels.js";
 import { BaseModel, type Facts } from "./model.js";
 import { anything, callable, checkOptions, type Rules } from "./options.js";
 import type { Steps } from "./steps.js";
-import { checkData, type DataRules } from "./to-view.js";
+import { checkData, type DataRules, isList } from "./to-view.js";
 import type { View } from "./view.js";
 
 /** The checked input of a fit that needs no labels. */
@@ -43,7 +43,16 @@ export const runRules: Rules<RunOptions> = {
 const inherited = new WeakMap<RunOptions, FitContext>();
 
 /** Checks the arguments of a `fit` that needs no labels. */
-export async function beginUnlabelled(X: Data, run: RunOptions | undefined, rules?: DataRules): Promise<Unlabelled> {
+export async function beginUnlabelled(
+  X: Data,
+  y: unknown,
+  run: RunOptions | undefined,
+  rules?: DataRules,
+): Promise<Unlabelled> {
+  if (y !== undefined && y !== null && !isList(y)) {
+    const advice = "Pass an array with one label for each row. The options of fit come third: fit(X, y, options).";
+    throw new EvofeatError("INVALID_LABELS", `y is ${show(y)}. ${advice}`);
+  }
   const { groups, featureNames, metadata, ...rest } = checkOptions("fit", run, runRules);
   const context = (run && inherited.get(run)) ?? new FitContext(rest);
   const view = await context.run(checkData(X, rules));
@@ -73,7 +82,7 @@ export async function beginFit<L extends Label>(
   run: RunOptions | undefined,
   rules?: DataRules,
 ): Promise<Training<L>> {
-  const input = await beginUnlabelled(X, run, rules);
+  const input = await beginUnlabelled(X, y, run, rules);
   const encoded = encodeClasses(y, input.view.rows);
   if (encoded.classes.length === input.view.rows) {
     input.warnings.push("Every class has one row, so the labels may be ids. Check that y holds classes.");

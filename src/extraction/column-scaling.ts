@@ -2,12 +2,19 @@ import { sum } from "../core/dense.js";
 import type { Training } from "../core/fit.js";
 import type { Steps } from "../core/steps.js";
 import type { View } from "../core/view.js";
-import { classMoments } from "../kernels/columns.js";
+import { classMoments, columnRanges } from "../kernels/columns.js";
+import type { Scaling } from "../kernels/panel.js";
 import { type ColumnMap, centreColumns, keptColumns, varyingColumns } from "../preprocess/column-map.js";
 import type { ScalingName } from "./options.js";
 
 /** A column is divided by its deviation plus this share of the mean deviation, so that quiet columns stay quiet. */
 const DEVIATION_FLOOR = 0.2;
+/** But no column is made quieter than this many times, for it may only be in smaller units than the others. */
+const MOST_MUTING = 10;
+/** A far class must not shrink a column that parts the others: its deviation counts as at most this many within classes… */
+const MOST_WITHIN_DEVIATIONS = 3;
+/** …and as no less than this share of itself. */
+const LEAST_DEVIATION_SHARE = 1 / 30;
 /** Differences below this are rounding: the root changes nothing in a two-valued column, for one. */
 const ROUNDING = 1e-6;
 
@@ -17,7 +24,11 @@ interface ColumnStatistics {
   readonly deviation: Float64Array;
   /** The share of each column's variance that lies between the classes. */
   readonly share: Float64Array;
+  /** N / (N − L), which makes the variance within the classes unbiased. */
+  readonly inflation: number;
 }
+
+type Counted = Pick<Training, "classOf" | "counts">;
 
 /**
  * Learns a scaling. "auto" takes square roots, from the table's least value, if that raises the columns' mean share
@@ -38,19 +49,33 @@ export function* learnScaling(
     if (sum(rooted.share) > sum(statistics.share) * (1 + ROUNDING)) statistics = rooted;
   }
 
-  const { rootFrom, mean, deviation, share } = statistics;
-  const weighted = (name === "auto" ? fisher : name.endsWith("fisher")) && sum(share) > ROUNDING * ROUNDING;
-  const floor = (DEVIATION_FLOOR * sum(deviation)) / deviation.length;
-  const factor = deviation.map((value, column) => (weighted ? Math.sqrt(share[column]) : 1) / (value + floor));
+  const weighted = (name === "auto" ? fisher : name.endsWith("fisher")) && sum(statistics.share) > ROUNDING * ROUNDING;
   return {
-    name: `${rootFrom === null ? "" : "root-"}${weighted ? "fisher" : "standard"}`,
-    columns: { kept, scaling: { rootFrom, centre: mean, factor } },
+    name: `${statistics.rootFrom === null ? "" : "root-"}${weighted ? "fisher" : "standard"}`,
+    columns: { kept, scaling: scalingOf(statistics, weighted) },
   };
+}
+
+/** The weighted scaling of some rows alone, with the roots taken as before. */
+export function* rescale(view: View, labels: Counted, rootFrom: number | null): Steps<Scaling> {
+  return scalingOf(yield* describe(view, labels, (yield* columnRanges(view)).low, rootFrom), true);
+}
+
+function scalingOf({ rootFrom, mean, deviation, share, inflation }: ColumnStatistics, weighted: boolean): Scaling {
+  const floor = (DEVIATION_FLOOR * sum(deviation)) / deviation.length;
+  const factor = deviation.map((total, column) => {
+    const within = Math.sqrt(inflation * Math.max(0, 1 - share[column]));
+    const counted = total * Math.min(1, Math.max(LEAST_DEVIATION_SHARE, MOST_WITHIN_DEVIATIONS * within));
+    return total === 0
+      ? 0
+      : (weighted ? Math.sqrt(share[column]) : 1) / Math.min(counted + floor, MOST_MUTING * counted);
+  });
+  return { rootFrom, centre: mean, factor };
 }
 
 function* describe(
   view: View,
-  { classOf, counts }: Training,
+  { classOf, counts }: Counted,
   low: Float64Array,
   rootFrom: number | null,
 ): Steps<ColumnStatistics> {
@@ -73,6 +98,7 @@ function* describe(
   return {
     rootFrom,
     mean: mean.map((value, j) => centre[j] + value),
+    inflation: view.rows / Math.max(1, view.rows - counts.length),
     deviation: variance.map(Math.sqrt),
     share: between.map((value, j) => (variance[j] > 0 ? value / variance[j] : 0)),
   };

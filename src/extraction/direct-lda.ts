@@ -1,23 +1,21 @@
-import { evenSample } from "../classifiers/calibrate.js";
-import { squaredLengths } from "../classifiers/nearest-rule.js";
+import { leftOutSharpness } from "../classifiers/nearest-mean.js";
+import { ruleFor, squaredLengths } from "../classifiers/nearest-rule.js";
 import { type Dense, pickRows, range, sum, zeros } from "../core/dense.js";
 import { BaseEstimator } from "../core/estimator.js";
 import { beginFit, factsOf, type Training } from "../core/fit.js";
 import type { Data, Label, Labels, RunOptions } from "../core/interfaces.js";
-import { pick } from "../core/labels.js";
 import { autoOr, checkOptions, integer } from "../core/options.js";
 import type { Steps } from "../core/steps.js";
 import { classMoments } from "../kernels/columns.js";
 import { eigen } from "../kernels/eigen.js";
 import { gram, multiply, transposed } from "../kernels/product.js";
 import { centreColumns, keptColumns } from "../preprocess/column-map.js";
-import { against, calibrateOn } from "./held-out.js";
 import type { Resolved } from "./options.js";
 import { rowSpace } from "./principal-axes.js";
 import { requireClassCount, sameMeans } from "./problem.js";
 import { DiscriminantModel } from "./projection-model.js";
 import { coordinates, residuals, scaleEachRow } from "./rows.js";
-import { requireComponents, ruleFor } from "./subspace.js";
+import { requireComponents } from "./subspace.js";
 
 export interface DirectLDAOptions {
   /** "auto" keeps all that the class means span. */
@@ -29,7 +27,6 @@ export type DirectLDAModel<L extends Label = Label> = DiscriminantModel<L, Resol
 
 /** No feature's within-class variance counts as less than this share of its between-class variance. */
 const VARIANCE_FLOOR = 1e-6;
-const CALIBRATION_ROWS = 2000;
 
 /** Yu and Yang (2001): whitens range(S_b), diagonalises S_w there, and keeps the least within-class variance first. */
 export class DirectLDA extends BaseEstimator<Settings> {
@@ -71,9 +68,8 @@ function* learn<L extends Label>(training: Training<L>, options: Settings): Step
   );
 
   const means = yield* coordinates(centres, turn);
-  const sample = evenSample(classOf, counts.length, CALIBRATION_ROWS);
-  const heldOut = yield* against(yield* coordinates(pickRows(rows, sample), turn), means);
-  const { sharpness } = calibrateOn(heldOut, pick(classOf, sample), range(sample.length), "euclidean");
+  // These features have no closed form for leaving a row out, so nearest mean on the columns stands in.
+  const sharpness = yield* leftOutSharpness(view, columns.scaling, training, moments.means);
   const basis = yield* multiply(transposed(whitener), transposed(turn));
   const projection = { columns, basis, mix: null, offset: zeros(1, components).values };
   const rule = ruleFor(means, { distance: "euclidean", sharpness });

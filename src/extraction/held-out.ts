@@ -1,4 +1,4 @@
-import { type Calibration, calibrate } from "../classifiers/calibrate.js";
+import { type Calibration, calibrate, thin } from "../classifiers/calibrate.js";
 import { squaredLengths } from "../classifiers/nearest-rule.js";
 import { type Dense, pickRows, range, rowOf, sum, tabulate, zeros } from "../core/dense.js";
 import type { Split } from "../core/folds.js";
@@ -125,5 +125,6 @@ export function nearness({ products, norms }: HeldOut, rows: Int32Array, distanc
 }
 
 export function calibrateOn(heldOut: HeldOut, classOf: Int32Array, rows: Int32Array, distance: Distance): Calibration {
-  return calibrate(nearness(heldOut, rows, distance), pick(classOf, rows));
+  const some = thin(rows, heldOut.products.columns);
+  return calibrate(nearness(heldOut, some, distance), pick(classOf, some));
 }

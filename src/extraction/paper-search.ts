@@ -62,7 +62,10 @@ export function* paperSearch(
     }
   }
   const means = yield* coordinates(yield* whiten(scatter.means, whitening), directions);
-  const features = yield* featuresAlong(directions, whitening, means, { distance: settings.distance, sharpness });
+  const features = yield* featuresAlong(directions, whitening, means, {
+    distance: settings.distance,
+    sharpness: problem.sharpness ?? sharpness,
+  });
   return { ...features, ...provenance, space, shrinkage };
 }
 

@@ -29,8 +29,8 @@ export class PCA extends BaseEstimator<Settings> {
     super("pca", { components: "auto", whiten: false, ...named });
   }
 
-  async fit(X: Data, _y?: Labels | null, run?: RunOptions): Promise<PCAModel> {
-    const input = await beginUnlabelled(X, run);
+  async fit(X: Data, y?: Labels, run?: RunOptions): Promise<PCAModel> {
+    const input = await beginUnlabelled(X, y, run);
     const { view, context } = input;
     const { whiten, components: wanted } = this.options;
     requireSide(view);

@@ -12,6 +12,7 @@ import { learnScaling } from "./column-scaling.js";
 import { calibrateOn, type HeldOut, leaveFoldsOut, leaveOneOut } from "./held-out.js";
 import type { DEFESettings, ScalingName, WhiteningName } from "./options.js";
 import { type PrincipalAxes, principalAxes, RANK_TOLERANCE, requireSide } from "./principal-axes.js";
+import { refitSharpness } from "./refit-sharpness.js";
 import { learnWhitening, type Scatter, type Whitening, withinSquares } from "./whitening.js";
 
 const toShrinkage = (ridge: number): number => ridge / (1 + ridge);
@@ -44,6 +45,8 @@ export interface Problem {
   readonly candidates: readonly Candidate[];
   /** Whether the candidates' rows were held out by group, and not one at a time. */
   readonly grouped: boolean;
+  /** The sharpness to use, where the candidates' held-out rows are too flattered to give one. */
+  readonly sharpness: number | null;
   readonly settings: DEFESettings & { scaling: ScalingName; whitening: WhiteningName; distance: Distance };
 }
 
@@ -99,8 +102,18 @@ export function* prepare(training: Training, settings: DEFESettings): Steps<Prep
   const decided = few || within === 0 || counts.length === 2 ? "euclidean" : undefined;
   const distance =
     settings.distance !== "auto" ? settings.distance : (decided ?? chooseDistance(tried.candidates, sample.classOf));
+  const problem = {
+    ...sample,
+    ...tried,
+    sharpness: null,
+    settings: { ...settings, scaling, whitening, distance },
+  } as const;
+  const flattered = scaling.endsWith("fisher") && varying.columns > view.rows / 4;
+  const recipe = { ...problem.settings, rootFrom: columns.scaling.rootFrom };
+  const { shrinkage } = bestCandidate(problem, range(rows.length));
+  const sharpness = flattered ? yield* refitSharpness({ ...training, view: varying }, { ...recipe, shrinkage }) : null;
   report(3);
-  return { columns, axes, problem: { ...sample, ...tried, settings: { ...settings, scaling, whitening, distance } } };
+  return { columns, axes, problem: { ...problem, sharpness } };
 }
 
 export function sameMeans(): EvofeatError {
@@ -123,7 +136,9 @@ function* tryShrinkages(
   { shrinkage, seed }: DEFESettings,
   few: boolean,
 ): Steps<Pick<Problem, "candidates" | "grouped">> {
-  const automatic = name === "total" ? [0] : few ? FEW_FEATURE_SHRINKAGES : SHRINKAGES;
+  // Where S_w is well estimated in every direction, columns in small units may need it whitened with no shrinkage.
+  const exact = scores.rows - scatter.counts.length > 2 * scatter.squares.length ? [0] : [];
+  const automatic = name === "total" ? [0] : [...(few ? FEW_FEATURE_SHRINKAGES : SHRINKAGES), ...exact];
   const shrinkages = name === "none" ? [1] : shrinkage === "auto" ? automatic : [shrinkage];
   // Nearest mean after total whitening is LDA with next to no shrinkage, which stands in for it to fit the temperature.
   const standIn = name === "total" ? "within" : name;

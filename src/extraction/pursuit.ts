@@ -1,3 +1,4 @@
+import { ruleFor } from "../classifiers/nearest-rule.js";
 import { type Dense, pickRows, range, zeros } from "../core/dense.js";
 import { BaseEstimator } from "../core/estimator.js";
 import { beginFit, factsOf, type Training } from "../core/fit.js";
@@ -10,13 +11,11 @@ import { type EvolutionOptions, evolutionDefaults, evolutionRules } from "../evo
 import { rotationBasis, rotationEncoding } from "../kernels/rotations.js";
 import { EvolvedModel } from "./evolved-model.js";
 import { searchGenomes } from "./genome-search.js";
-import { against, calibrateOn } from "./held-out.js";
 import { type Resolved, withPreset } from "./options.js";
 import { limit } from "./partition.js";
-import { prepare } from "./problem.js";
+import { bestCandidate, prepare } from "./problem.js";
 import { liftProjection } from "./projection.js";
 import { columnRange, coordinates, scaleEachColumn } from "./rows.js";
-import { ruleFor } from "./subspace.js";
 
 export interface EvolutionaryPursuitOptions extends EvolutionOptions {
   /** The principal components to search in: this many, or as many as there are. The search keeps some of their turns. */
@@ -77,8 +76,8 @@ function* learn<L extends Label>(training: Training<L>, options: Settings): Step
 
   const directions = rotationBasis(genome, dimension);
   const means = yield* coordinates(centres, directions);
-  const heldOut = yield* against(yield* coordinates(rows, directions), means);
-  const { sharpness } = calibrateOn(heldOut, classOf, range(rows.rows), distance);
+  // The search saw every row, so nearest mean before whitening stands in to fit the temperature.
+  const { sharpness } = bestCandidate(prepared.problem, range(rows.rows));
   return new EvolvedModel(
     "evolutionary-pursuit",
     factsOf(training, { ...options, components: dimension, scatterWeight }),

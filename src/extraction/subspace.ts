@@ -1,9 +1,8 @@
-import { type NearestRule, squaredLengths } from "../classifiers/nearest-rule.js";
-import { type Dense, sum } from "../core/dense.js";
+import { type NearestRule, ruleFor } from "../classifiers/nearest-rule.js";
+import type { Dense } from "../core/dense.js";
 import { EvofeatError } from "../core/errors.js";
 import type { Generation } from "../core/interfaces.js";
 import type { Steps } from "../core/steps.js";
-import type { Distance } from "../kernels/prototypes.js";
 import type { Space } from "./options.js";
 import type { Partition } from "./partition.js";
 import { coordinates } from "./rows.js";
@@ -41,29 +40,17 @@ export interface Subspace extends Features, Provenance {
   readonly shrinkage: number;
 }
 
-/** A distance, and a sharpness in units of the prototypes' mean squared length. */
-interface RelativeRule {
-  readonly distance: Distance;
-  readonly sharpness: number;
-}
-
-export function ruleFor(means: Dense, { distance, sharpness }: RelativeRule): NearestRule {
-  const unit = sum(squaredLengths(means)) / means.rows;
-  const scaled = sharpness / (distance === "cosine" ? Math.sqrt(unit) : unit);
-  return { distance, sharpness: Number.isFinite(scaled) ? scaled : 1 };
-}
-
 /** The features along whitened directions, in which the prototypes are `means`. */
 export function* featuresAlong(
   directions: Dense,
   whitening: Whitening,
   means: Dense,
-  rule: RelativeRule,
+  relative: NearestRule,
 ): Steps<Features> {
   const combinations = yield* unwhiten(directions, whitening);
   const { centre } = whitening;
   const offset = (yield* coordinates({ rows: 1, columns: centre.length, values: centre }, combinations)).values;
-  return { combinations, offset, means, rule: ruleFor(means, rule) };
+  return { combinations, offset, means, rule: ruleFor(means, relative) };
 }
 
 export function requireComponents(components: number, most: number, where: string): void {

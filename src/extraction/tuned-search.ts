@@ -42,7 +42,10 @@ export function* tunedSearch(
     if (kept !== null) [directions, sharpness] = [yield* multiply(kept.basis, space.axes), kept.sharpness];
   }
   const means = yield* coordinates(yield* whiten(scatter.means, whitening), directions);
-  const features = yield* featuresAlong(directions, whitening, means, { distance: settings.distance, sharpness });
+  const features = yield* featuresAlong(directions, whitening, means, {
+    distance: settings.distance,
+    sharpness: problem.sharpness ?? sharpness,
+  });
   return { ...features, ...provenance, space: "range-between", shrinkage };
 }
 

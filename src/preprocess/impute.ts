@@ -42,8 +42,8 @@ export class Impute extends BaseEstimator<Resolved> {
     super("impute", { strategy: "mean", ...checkOptions("Impute", options, rules) });
   }
 
-  async fit(X: Data, _y?: Labels, run?: RunOptions): Promise<ImputeModel> {
-    const input = await beginUnlabelled(X, run, { missing: true });
+  async fit(X: Data, y?: Labels, run?: RunOptions): Promise<ImputeModel> {
+    const input = await beginUnlabelled(X, y, run, { missing: true });
     const fills = await input.context.run(learnFills(input, STRATEGIES[this.options.strategy]));
     return new ImputeModel(factsOf(input, this.options), fills);
   }

@@ -35,7 +35,7 @@ export class Pipeline<const List extends readonly Estimator[] = Estimator[]> ext
   }
 
   async fit<L extends Label>(X: Data, y?: Labels<L>, run?: RunOptions): Promise<FittedPipeline<List, L>> {
-    const input = await beginUnlabelled(X, run, { missing: true });
+    const input = await beginUnlabelled(X, y, run, { missing: true });
     const { steps } = this.options;
     const models: object[] = [];
     let { view, featureNames } = input;

@@ -21,8 +21,8 @@ export class Standardize extends BaseEstimator<StandardizeOptions> {
     super("standardize", checkOptions("Standardize", options, {}) as StandardizeOptions);
   }
 
-  async fit(X: Data, _y?: Labels, run?: RunOptions): Promise<StandardizeModel> {
-    const input = await beginUnlabelled(X, run);
+  async fit(X: Data, y?: Labels, run?: RunOptions): Promise<StandardizeModel> {
+    const input = await beginUnlabelled(X, y, run);
     return new StandardizeModel(factsOf(input, this.options), await input.context.run(standardizeColumns(input.view)));
   }
 }

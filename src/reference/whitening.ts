@@ -13,7 +13,16 @@ export function learnScaling(X: Matrix, classOf: ArrayLike<number>, name: string
   const floor = 0.2 * Matrix.rowVector(deviation).mean();
   const weight = (column: number): number =>
     name.endsWith("fisher") ? Math.sqrt(between[column]) / deviation[column] : 1;
-  return { rootFrom, centre, factor: deviation.map((value, column) => weight(column) / (value + floor)) };
+  const freedom = Math.max(1, X.rows - splitByClass(X, classOf).length);
+  const within = Matrix.pow(withinResiduals(centred, classOf), 2)
+    .sum("column")
+    .map((squares) => Math.sqrt(squares / freedom));
+  const counted = deviation.map((total, column) => Math.min(total, Math.max(total / 30, 3 * within[column])));
+  return {
+    rootFrom,
+    centre,
+    factor: counted.map((value, column) => weight(column) / Math.min(value + floor, 10 * value)),
+  };
 }
 
 /** The eigenvalues of a positive semi-definite matrix that are not zero, and their vectors as columns. */

@@ -1,6 +1,7 @@
 import { EvofeatError, show } from "../core/errors.js";
-import type { Data, Labels } from "../core/interfaces.js";
+import type { Classifier, Data, Labels } from "../core/interfaces.js";
 import { encodeLabels } from "../core/labels.js";
+import type { BaseModel } from "../core/model.js";
 import { toView } from "../core/to-view.js";
 import type { BEFEModel } from "../extraction/befe-model.js";
 import type { DEFEModel } from "../extraction/defe.js";
@@ -10,11 +11,7 @@ import { verifyBEFE, verifyDEFE } from "./extraction-model.js";
 import { verifySlicingModel } from "./slicing-model.js";
 
 /** Works a model's fitness and answers out again from its training data, with the plain references alone. */
-export async function verifyModel(
-  model: DEFEModel | BEFEModel | SliceAggregateModel,
-  X: Data,
-  y: Labels,
-): Promise<Verification> {
+export async function verifyModel(model: BaseModel & Classifier, X: Data, y: Labels): Promise<Verification> {
   if (!["defe", "befe", "slice-aggregate"].includes(model?.method)) {
     const message = `verifyModel was given the method ${show(model?.method)}. Pass a model of DEFE, BEFE or SliceAggregate.`;
     throw new EvofeatError("UNSUPPORTED", message);

@@ -20,7 +20,7 @@ const root = fileURLToPath(new URL("..", import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), "evofeat-install-"));
 const tsc = join(root, "node_modules/typescript/bin/tsc");
 
-// `npm run` puts the checkout's own programs first, and a dependency of as-pect brings an old npm among them.
+// `npm run` puts the checkout's own programs first, which a user's folder does not have.
 const PATH = process.env.PATH.split(delimiter)
   .filter((folder) => !folder.includes("node_modules"))
   .join(delimiter);

@@ -145,9 +145,12 @@ function claimsOf(all: Results[]): string {
       return { name: results.name, gap: mean(a) - mean(b), p: pairedTTest(a, b, results.overlap) };
     });
     const evidence = gaps.map(
-      ({ name, gap, p }) => `${name} ${gap < 0 ? "" : "+"}${percent(gap)} (p = ${p.toFixed(2)})`,
+      ({ name, gap, p }) =>
+        `${name} ${gap < 0 ? "" : "+"}${percent(gap)} (p ${p < 0.001 ? "< 0.001" : `= ${p.toFixed(3)}`})`,
     );
-    return [claim, verdict(gaps.every(({ gap, p }) => gap > 0 && p < 0.05)), evidence.join(", ")];
+    const won = gaps.filter(({ gap, p }) => gap > 0 && p < 0.05).map(({ name }) => name);
+    const partly = won.length > 0 && won.length < gaps.length;
+    return [claim, partly ? `holds on ${won.join(", ")} only` : verdict(won.length > 0), evidence.join(", ")];
   };
   const each = (
     claim: string,
@@ -221,7 +224,7 @@ replicates. Evolutionary Pursuit searches all N − 1 principal components. The 
 `;
   const claims = `### Claims
 
-At the setting fixed beforehand. "Beats" holds where the gain is significant on every data set: p < 0.05 by the paired t-test with
+At the setting fixed beforehand. "Beats" holds where the gain is significant: p < 0.05 by the paired t-test with
 Nadeau and Bengio's correction. Five splits give that test little power, so read the gains as well.
 `;
   return {

@@ -2,7 +2,7 @@
 import { argmax } from "../../src/core/dense.js";
 import type { Random } from "../../src/core/random.js";
 import { tournament } from "../../src/evolution/tournament.js";
-import { randomSlicing } from "../../src/slicing/slice-population.js";
+import { AVERAGE_TOURNAMENT, randomSlicing } from "../../src/slicing/slice-population.js";
 
 interface Scored {
   readonly labels: Uint8Array;
@@ -53,8 +53,8 @@ export class SliceSearch {
     for (let generation = 1; generation < generations; generation++) {
       const fitness = parents.map(({ mean }) => mean);
       for (let at = 1; at < populationSize; at++) {
-        const first = parents[tournament(fitness, random)];
-        const second = random.fraction() < 0.8 ? parents[tournament(fitness, random)] : first;
+        const first = parents[tournament(fitness, AVERAGE_TOURNAMENT, random)];
+        const second = random.fraction() < 0.8 ? parents[tournament(fitness, AVERAGE_TOURNAMENT, random)] : first;
         this.#breed(first.labels, second.labels, children[at].labels, random);
         this.#score(children[at], first);
       }

@@ -2,7 +2,7 @@
 import numpy as np
 from serve import serve
 
-SLICES, POPULATION, GENERATIONS, CROSSOVER = 6, 100, 200, 0.8
+SLICES, POPULATION, GENERATIONS, CROSSOVER, TOURNAMENT = 6, 100, 200, 0.8, 6
 
 
 def search(information, relevance):
@@ -19,8 +19,8 @@ def search(information, relevance):
         fitness = (flat.sum(1) * (flat @ relevance) / redundancy).reshape(POPULATION, SLICES).mean(1)
         if generation == GENERATIONS - 1:
             return [fitness.max()]
-        a, b = random.integers(POPULATION, size=(2, 2, POPULATION))
-        first, second = np.where(fitness[b] > fitness[a], b, a)
+        drawn = random.integers(POPULATION, size=(TOURNAMENT, 2, POPULATION))
+        first, second = np.take_along_axis(drawn, fitness[drawn].argmax(0)[None], 0)[0]
         second = np.where(random.random(POPULATION) < CROSSOVER, second, first)
         shared = members[first] @ members[second].transpose(0, 2, 1)
         renamed = np.empty((POPULATION, SLICES), np.uint8)

@@ -1,8 +1,11 @@
 import type { Random } from "../core/random.js";
 
-/** The fitter of two individuals drawn at random, the first among equals. Higher wins. */
-export function tournament(fitness: ArrayLike<number>, random: Random): number {
-  const first = random.below(fitness.length);
-  const second = random.below(fitness.length);
-  return fitness[second] > fitness[first] ? second : first;
+/** The fittest of `size` individuals drawn at random, the first among equals. Higher wins. */
+export function tournament(fitness: ArrayLike<number>, size: number, random: Random): number {
+  let winner = random.below(fitness.length);
+  for (let drawn = 1; drawn < size; drawn++) {
+    const rival = random.below(fitness.length);
+    if (fitness[rival] > fitness[winner]) winner = rival;
+  }
+  return winner;
 }

@@ -12,6 +12,9 @@ const WORK_PER_STEP = 1 << 23;
 /** A population has converged after this many generations without gain, for each column. */
 const STALL_PER_COLUMN = 0.25;
 const LEAST_STALL = 10;
+/** Under AO, tournaments of six reach a higher φ than binary ones, and sooner, as children differ less from parents. */
+export const AVERAGE_TOURNAMENT = 6;
+const SPEA_TOURNAMENT = 2;
 
 interface Individual {
   readonly slot: number;
@@ -101,8 +104,9 @@ export class SlicePopulation implements Population {
     if (this.#mates.length === 0) {
       quality = this.#pool.place(slot, randomSlicing(this.#columns, slices, random));
     } else {
-      const first = this.#mates[tournament(this.#standing, random)];
-      const second = random.fraction() < crossoverRate ? this.#mates[tournament(this.#standing, random)] : first;
+      const size = slicing === "pareto" ? SPEA_TOURNAMENT : AVERAGE_TOURNAMENT;
+      const first = this.#mates[tournament(this.#standing, size, random)];
+      const second = random.fraction() < crossoverRate ? this.#mates[tournament(this.#standing, size, random)] : first;
       quality = this.#pool.breed(slot, first.slot, second.slot, mutationRate, random);
     }
     const objectives = slicing === "pareto" ? Array.from(quality.sort()) : [];

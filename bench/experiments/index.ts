@@ -11,6 +11,7 @@ import { createWorkers } from "../../src/workers/index.js";
 import { type Rows, readTable, type Table } from "../tables.js";
 import { ablation } from "./ablation.js";
 import { befePaper } from "./befe-paper.js";
+import { slicePaper } from "./slice-paper.js";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -43,3 +44,4 @@ if (wanted("befe")) {
 }
 if (wanted("ablation"))
   console.log(await ablation(sets("orl", "yale", "ar10", "tox171", "colon", "prostate", "coil20", "isolet")));
+if (wanted("slicing") && images === null) console.log(await slicePaper(folder));

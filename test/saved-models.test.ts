@@ -1,0 +1,104 @@
+import { readdirSync, readFileSync } from "node:fs";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { checksum, saveModel } from "../src/core/save.js";
+import { EvofeatError, loadModel, NearestMean } from "../src/index.js";
+import { methods } from "../src/registry.js";
+import { answersOf } from "./support/answers.js";
+
+const kept = readdirSync("test/saved/v1").map((file) => ({
+  file,
+  ...JSON.parse(readFileSync(`test/saved/v1/${file}`, "utf8")),
+}));
+
+/** Gives a tampered model and those inside it valid checksums, so that the checks behind the checksum are reached. */
+function reseal(value) {
+  if (typeof value !== "object" || value === null) return value;
+  for (const part of Object.values(value)) reseal(part);
+  const { checksum: old, ...contents } = value;
+  return old === undefined ? value : Object.assign(value, { checksum: checksum(contents) });
+}
+
+function placesIn(value) {
+  if (typeof value !== "object" || value === null) return [];
+  return Object.keys(value).flatMap((key) => [[value, key], ...placesIn(value[key])]);
+}
+
+test("a model of every method is kept", () => {
+  expect(new Set(kept.map(({ model }) => model.method))).toEqual(new Set(Object.keys(methods)));
+});
+
+describe.each(kept)("$file", ({ model, rows, answers }) => {
+  test("loads whole, and answers as it did when it was saved", () => {
+    const loaded = loadModel(JSON.stringify(model, null, 2));
+    expect(answersOf(loaded, rows)).toEqual(answers);
+    expect(loaded.toJSON()).toEqual(model);
+  });
+
+  test("with any one field spoilt, is refused or still answers in finite numbers", () => {
+    const bytes = fc.uint8Array({ minLength: 8, maxLength: 8 });
+    const junk = fc.constantFrom(null, undefined, -1, 0, 1, 2, 0.5, 2 ** 31, 1e308, "", "x", "AAAA", true, [], {}, [
+      null,
+    ]);
+    const property = fc.property(fc.nat(), junk, bytes, fc.boolean(), (at, value, noise, inState) => {
+      const spoilt = structuredClone(model);
+      const places = placesIn(inState ? spoilt.state : spoilt);
+      const [holder, key] = places[at % places.length];
+      if (key === "base64" && at % 5 > 0) {
+        const buffer = Buffer.from(holder[key], "base64");
+        Buffer.from(noise).copy(buffer, at % (buffer.length || 1));
+        holder[key] = buffer.toString("base64");
+      } else {
+        holder[key] = structuredClone(value);
+      }
+      try {
+        const { labels = [], probabilities = [], features = [] } = answersOf(loadModel(reseal(spoilt)), rows);
+        expect([...probabilities, ...features].flat().every(Number.isFinite)).toBe(true);
+        expect(labels).not.toContain(undefined);
+      } catch (error) {
+        if (!(error instanceof EvofeatError)) throw error;
+      }
+    });
+    fc.assert(property, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 200) });
+  });
+});
+
+describe("loadModel", () => {
+  const { model } = kept.find(({ file }) => file === "defe.json");
+  const text = JSON.stringify(model);
+  const huge = structuredClone(model);
+  huge.state.projection.basis.columns = 2 ** 31 - 1;
+
+  test.each([
+    ["a truncated file", text.slice(0, -40), /truncated/],
+    ["an altered file", text.replace('"ash"', '"asp"'), /altered after saving/],
+    ["a newer file", { ...model, version: 2 }, /version 2.*Upgrade evofeat/],
+    ["an unknown method", reseal({ ...model, method: "toString" }), /method "toString"/],
+    ["other JSON", "[1, 2]", /not a saved evofeat model/],
+    ["a shape that claims a huge size", reseal(huge), /basis.values must be \d+ values/],
+    ["bottomless nesting", `{"format":"evofeat","state":${"[".repeat(100_000)}${"]".repeat(100_000)}}`, /nests deeper/],
+  ])("refuses %s", (_, input, message) => {
+    expect(() => loadModel(input)).toThrow(
+      expect.objectContaining({ code: "INVALID_MODEL", message: expect.stringMatching(message) }),
+    );
+  });
+
+  test("takes a file with a byte order mark, and with its keys in another order", () => {
+    expect(
+      loadModel(`\uFEFF${JSON.stringify(Object.fromEntries(Object.entries(model).reverse()))}\r\n`).toJSON(),
+    ).toEqual(model);
+  });
+
+  test("takes a model of over 100 MB", async () => {
+    const X = Array.from({ length: 100 }, (_, row) =>
+      new Float32Array(130_000).map((_, column) => (row * column) % 101),
+    );
+    const text = JSON.stringify(await new NearestMean().fit(X, [...X.keys()]));
+    expect(text.length).toBeGreaterThan(100e6 * (4 / 3));
+    expect(loadModel(text).predict([X[42], X[7]])).toEqual([42, 7]);
+  });
+});
+
+test("a model too large for a string is refused before it is encoded", () => {
+  expect(() => saveModel("pca", {}, { basis: new Float64Array(50e6) })).toThrow(/400 MB.*fewer components/);
+});

@@ -8,6 +8,7 @@ import {
   sumEntropyTerms,
 } from "../information/mutual-information";
 import { countBoth } from "../information/popcount";
+import { informationOfShortColumns } from "../information/short-columns";
 import { packPanel, surveyPanel, unpackStates } from "../information/states";
 import { blank, expectValues, place } from "./memory";
 
@@ -89,6 +90,12 @@ describe("mutual information with the column 0 0 1 2", () => {
   test("is its entropy, 1, ½ and 0 bits by the three-state kernel", () => {
     const out = blank(32);
     informationOfThreeStates(planes(), 2, 4, margins(), sumsOf(margins(), 4, 3), table(), UNIT, 0, 0, 4, out);
+    expectValues<f64>(out, [1.5, 1, 0.5, 0]);
+  });
+
+  test("is the same by the tables for short columns", () => {
+    const out = blank(32);
+    informationOfShortColumns(planes(), 4, margins(), sumsOf(margins(), 4, 3), table(), UNIT, 0, 0, 4, blank(600), out);
     expectValues<f64>(out, [1.5, 1, 0.5, 0]);
   });
 

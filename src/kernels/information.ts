@@ -4,6 +4,8 @@ import { classEnds, type Planes, putPlanes, wordsFor } from "./states.js";
 
 /** Past this many states a byte histogram is faster than (states − 1)² passes over planes. */
 const MOST_PLANE_STATES = 8;
+/** The rows that one vector holds. */
+const MOST_SHORT_ROWS = 128;
 /** In word operations: a few milliseconds. */
 const WORK_PER_STEP = 1 << 22;
 
@@ -29,6 +31,7 @@ export class Information {
   readonly #margins: number;
   readonly #sums: number;
   readonly #scratch: number;
+  readonly #isShort: boolean;
   #bytes = 0;
   #work = 0;
 
@@ -48,7 +51,8 @@ export class Information {
     const end = arena.put(Int32Array.of(rows));
     kernels.countClassStates(this.#bits, wordsFor(rows), columns, states, end, 1, this.#margins);
     kernels.sumEntropyTerms(this.#margins, columns, states, this.#table, this.#sums);
-    this.#scratch = arena.allocate(4 * states * states);
+    this.#isShort = states === 3 && rows <= MOST_SHORT_ROWS;
+    this.#scratch = this.#isShort ? arena.reserve(24 * (rows + 1) * (rows + 1)) : arena.allocate(4 * states * states);
     this.out = arena.reserve(8 * (columns + 1));
     if (states > MOST_PLANE_STATES) {
       this.#bytes = arena.allocate(rows * columns);
@@ -63,7 +67,10 @@ export class Information {
     const words = wordsFor(rows);
     const { out } = this;
     const [bits, margins, sums, table, unit] = [this.#bits, this.#margins, this.#sums, this.#table, this.#unit];
-    if (states === 3) {
+    // Tabling a column's terms takes about rows² / 6 steps, which a long row repays.
+    if (this.#isShort && 8 * (to - from) > rows * rows) {
+      kernels.informationOfShortColumns(bits, rows, margins, sums, table, unit, column, from, to, this.#scratch, out);
+    } else if (states === 3) {
       kernels.informationOfThreeStates(bits, words, rows, margins, sums, table, unit, column, from, to, out);
     } else if (states <= MOST_PLANE_STATES) {
       const scratch = this.#scratch;

@@ -101,3 +101,12 @@ test("MRMR passes over a copy and a constant, breaks ties by index, and keeps na
     /count of MRMR is 4.*3 columns besides 1 constant/,
   );
 });
+
+test.each([65, 128, 129])("a pair of %i rows has the same information in a wide table as on its own", (rows) => {
+  const { X } = blobs({ rows, columns: 2200 });
+  const wide = mutualInformationMatrix(X);
+  for (const other of [0, 777, 2198, 2199]) {
+    const alone = mutualInformationMatrix(X.map((row) => [row[2199], row[other]]));
+    expect(Math.abs(wide.get(2199, other) - alone.get(0, 1))).toBeLessThan(1e-9);
+  }
+});

@@ -102,16 +102,18 @@ export function* prepare(training: Training, settings: DEFESettings): Steps<Prep
   const decided = few || within === 0 || counts.length === 2 ? "euclidean" : undefined;
   const distance =
     settings.distance !== "auto" ? settings.distance : (decided ?? chooseDistance(tried.candidates, sample.classOf));
-  const problem = {
+  const problem: Problem = {
     ...sample,
     ...tried,
     sharpness: null,
     settings: { ...settings, scaling, whitening, distance },
-  } as const;
-  const flattered = scaling.endsWith("fisher") && varying.columns > view.rows / 4;
-  const recipe = { ...problem.settings, rootFrom: columns.scaling.rootFrom };
-  const { shrinkage } = bestCandidate(problem, range(rows.length));
-  const sharpness = flattered ? yield* refitSharpness({ ...training, view: varying }, { ...recipe, shrinkage }) : null;
+  };
+  let sharpness: number | null = null;
+  if (scaling.endsWith("fisher") && varying.columns > view.rows / 4) {
+    const { shrinkage } = bestCandidate(problem, range(rows.length));
+    const recipe = { ...problem.settings, rootFrom: columns.scaling.rootFrom, shrinkage };
+    sharpness = yield* refitSharpness({ ...training, view: varying }, recipe);
+  }
   report(3);
   return { columns, axes, problem: { ...problem, sharpness } };
 }

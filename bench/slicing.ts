@@ -2,7 +2,7 @@ import { Matrix } from "ml-matrix";
 import { type Dense, sum, tabulate, toMatrix } from "../src/core/dense.js";
 import { Random } from "../src/core/random.js";
 import { mutualInformationMatrix, SliceAggregate } from "../src/index.js";
-import { triangleStart } from "../src/kernels/information.js";
+import { triangleStart } from "../src/kernels/triangle.js";
 import { discretize } from "../src/reference/discretize.js";
 import * as reference from "../src/reference/slicing.js";
 import { paretoScores } from "../src/slicing/aggregate.js";

@@ -1,3 +1,4 @@
+import { countSubsets, informationOfBand, tableSubsets } from "../information/band";
 import { countClassStates } from "../information/class-counts";
 import {
   classInformation,
@@ -8,7 +9,7 @@ import {
   sumEntropyTerms,
 } from "../information/mutual-information";
 import { countBoth } from "../information/popcount";
-import { informationOfShortColumns } from "../information/short-columns";
+import { informationOfShortBand, informationOfShortColumns, tableTriples } from "../information/short-columns";
 import { packPanel, surveyPanel, unpackStates } from "../information/states";
 import { blank, expectValues, place } from "./memory";
 
@@ -34,6 +35,21 @@ function sumsOf(counts: usize, groups: i32, size: i32): usize {
   const sums = blank(8 * groups);
   sumEntropyTerms(counts, groups, size, table(), sums);
   return sums;
+}
+
+function triples(): usize {
+  const lines = blank(600);
+  tableTriples(table(), 4, lines);
+  return lines;
+}
+
+/** Of all eight planes, against a band of the first two columns. */
+function bandCounts(): usize {
+  const subsets = blank(2 << 14);
+  tableSubsets(planes(), 2, 2, 2, subsets);
+  const counts = blank(8 * 128);
+  countSubsets(planes(), 2, 8, 2, subsets, true, counts);
+  return counts;
 }
 
 describe("surveyPanel", () => {
@@ -95,7 +111,7 @@ describe("mutual information with the column 0 0 1 2", () => {
 
   test("is the same by the tables for short columns", () => {
     const out = blank(32);
-    informationOfShortColumns(planes(), 4, margins(), sumsOf(margins(), 4, 3), table(), UNIT, 0, 0, 4, blank(600), out);
+    informationOfShortColumns(planes(), 4, margins(), sumsOf(margins(), 4, 3), table(), UNIT, 0, 0, 4, triples(), out);
     expectValues<f64>(out, [1.5, 1, 0.5, 0]);
   });
 
@@ -112,6 +128,64 @@ describe("mutual information with the column 0 0 1 2", () => {
     const out = blank(32);
     informationOfBytes(bytes, 4, 3, sumsOf(margins(), 4, 3), table(), UNIT, 0, 0, 4, blank(36), out);
     expectValues<f64>(out, [1.5, 1, 0.5, 0]);
+  });
+});
+
+describe("tableTriples", () => {
+  test("sums the terms of the three ways in which 4 rows split after a first cell of 2", () => {
+    expectValues<i64>(triples() + 40 * 12, [4 * SCALE, 2 * SCALE, 4 * SCALE], 0);
+  });
+});
+
+describe("tableSubsets and countSubsets", () => {
+  test("count, for the subset of rows 2 and 3, the rows of each plane of the band", () => {
+    const subsets = blank(1 << 14);
+    tableSubsets(planes(), 2, 3, 1, subsets);
+    expectValues<u8>(subsets + 64 * 12, [1, 2, 1, 0]);
+    expectValues<u8>(subsets + 64 * 12 + 32, [1, 0, 0, 0]);
+  });
+
+  test("add to the counts so far, past what a byte holds", () => {
+    const ones = blank(64);
+    memory.fill(ones, 0xff, 64);
+    const subsets = blank(30 << 14);
+    tableSubsets(ones, 4, 1, 30, subsets);
+    const counts = blank(128);
+    memory.fill(counts, 0xff, 128);
+    countSubsets(ones, 4, 1, 30, subsets, true, counts);
+    countSubsets(ones, 4, 1, 30, subsets, false, counts);
+    expectValues<u16>(counts, [480, 0]);
+    expectValues<u16>(counts + 64, [480, 0]);
+  });
+});
+
+describe("mutual information with the band 0 0 1 2 and 0 0 1 1", () => {
+  test("is one row for each", () => {
+    const out = blank(64);
+    const sums = sumsOf(margins(), 4, 3);
+    informationOfBand(bandCounts(), 4, margins(), sums, table(), UNIT, 0, 2, 4, blank(13 * 128), out, 32);
+    expectValues<f64>(out, [1.5, 1, 0.5, 0, 1, 1, 0, 0]);
+  });
+
+  test("is the same by the tables for short columns", () => {
+    const out = blank(64);
+    const sums = sumsOf(margins(), 4, 3);
+    informationOfShortBand(
+      bandCounts(),
+      4,
+      margins(),
+      sums,
+      table(),
+      UNIT,
+      0,
+      2,
+      4,
+      triples(),
+      blank(13 * 128),
+      out,
+      32,
+    );
+    expectValues<f64>(out, [1.5, 1, 0.5, 0, 1, 1, 0, 0]);
   });
 });
 

@@ -1,4 +1,12 @@
+export { countSubsets, informationOfBand, tableSubsets } from "./band";
 export * from "./class-counts";
-export * from "./mutual-information";
-export { informationOfShortColumns } from "./short-columns";
+export {
+  classInformation,
+  fillEntropyTable,
+  informationOfBytes,
+  informationOfPlanes,
+  informationOfThreeStates,
+  sumEntropyTerms,
+} from "./mutual-information";
+export * from "./short-columns";
 export * from "./states";

@@ -24,7 +24,7 @@ function term(table: usize, count: i32): i64 {
   return load<i64>(table + (count << 3));
 }
 
-function toBits(sum: i64, unit: f64): f64 {
+export function toBits(sum: i64, unit: f64): f64 {
   return <f64>max<i64>(sum, 0) * unit;
 }
 

@@ -46,14 +46,19 @@ export function* checkData(X: Data, { columns, missing = false }: DataRules = {}
 
 function isSound(line: ArrayLike<number>, index: Int32Array | null): boolean {
   if (index !== null) return index.every((column) => Math.abs(line[column]) <= LARGEST_VALUE);
-  if (line instanceof Float64Array || line instanceof Float32Array) return areFloatsSound(line);
+  if ((line instanceof Float64Array || line instanceof Float32Array) && sumOfSizes(line) <= LARGEST_VALUE) return true;
   return INTEGER_ARRAYS.some((kind) => line instanceof kind) || areValuesSound(line);
 }
 
-// Two loops, so that the engine sees few kinds of array in each and keeps both fast.
-function areFloatsSound(line: Float64Array | Float32Array): boolean {
-  for (let j = 0; j < line.length; j++) if (!(Math.abs(line[j]) <= LARGEST_VALUE)) return false;
-  return true;
+/** Clears a whole row of floats with no branch for each cell. NaN spreads to the sum. */
+function sumOfSizes(line: Float64Array | Float32Array): number {
+  let total = 0;
+  let j = 0;
+  for (const end = line.length & ~3; j < end; j += 4) {
+    total += Math.abs(line[j]) + Math.abs(line[j + 1]) + (Math.abs(line[j + 2]) + Math.abs(line[j + 3]));
+  }
+  for (; j < line.length; j++) total += Math.abs(line[j]);
+  return total;
 }
 
 function areValuesSound(line: ArrayLike<unknown>): boolean {

@@ -1,18 +1,21 @@
 import type { Steps } from "../core/steps.js";
-import { type Arena, withArenaSteps } from "./arena.js";
+import { type Arena, roundUp, withArenaSteps } from "./arena.js";
 import { classEnds, type Planes, putPlanes, wordsFor } from "./states.js";
 
 /** Past this many states a byte histogram is faster than (states − 1)² passes over planes. */
 const MOST_PLANE_STATES = 8;
 /** The rows that one vector holds. */
 const MOST_SHORT_ROWS = 128;
+/** The columns whose rows are computed together. */
+export const BAND = 32;
+/** Tabling a band costs as much as counting it against 200 columns, and shorter rows than this do not repay it. */
+const LEAST_BAND_LENGTH = 96;
+/** A band's counts are u16. */
+const MOST_BAND_ROWS = 0xffff;
+/** The runs of 8 rows that are tabled at once, in 16 KiB each, which the second-level cache holds with room to spare. */
+const GROUPS = 16;
 /** In word operations: a few milliseconds. */
 const WORK_PER_STEP = 1 << 22;
-
-/** Where row `row` of a packed lower triangle starts. The triangle includes its diagonal. */
-export function triangleStart(row: number): number {
-  return (row * (row + 1)) / 2;
-}
 
 /** About how many word operations one pair of columns costs. */
 export function pairWork({ rows, states }: Planes): number {
@@ -21,8 +24,10 @@ export function pairWork({ rows, states }: Planes): number {
 
 /** Discretised columns in memory, ready to give the mutual information between them. */
 export class Information {
+  /** Whether `rows` is any faster than `row`. */
+  readonly hasBands: boolean;
   /** Holds what `row` and `relevance` computed last, as f64. */
-  readonly out: number;
+  readonly #out: number;
   readonly #arena: Arena;
   readonly #planes: Planes;
   readonly #bits: number;
@@ -31,8 +36,9 @@ export class Information {
   readonly #margins: number;
   readonly #sums: number;
   readonly #scratch: number;
-  readonly #isShort: boolean;
-  #bytes = 0;
+  readonly #triples: number = 0;
+  readonly #bytes: number = 0;
+  #bandMemory: number[] | undefined;
   #work = 0;
 
   constructor(arena: Arena, planes: Planes) {
@@ -40,6 +46,7 @@ export class Information {
     const { kernels } = arena;
     this.#arena = arena;
     this.#planes = planes;
+    this.hasBands = states === 3 && rows <= MOST_BAND_ROWS;
     // N × scale stays under 2⁵⁶, so that sums of N·log₂ N × scale fit in an i64.
     const scale = 0x100_0000 * (1 << Math.clz32(rows));
     this.#unit = 1 / (rows * scale);
@@ -51,9 +58,13 @@ export class Information {
     const end = arena.put(Int32Array.of(rows));
     kernels.countClassStates(this.#bits, wordsFor(rows), columns, states, end, 1, this.#margins);
     kernels.sumEntropyTerms(this.#margins, columns, states, this.#table, this.#sums);
-    this.#isShort = states === 3 && rows <= MOST_SHORT_ROWS;
-    this.#scratch = this.#isShort ? arena.reserve(24 * (rows + 1) * (rows + 1)) : arena.allocate(4 * states * states);
-    this.out = arena.reserve(8 * (columns + 1));
+    this.#scratch = arena.allocate(4 * Math.max(states * states, 13 * BAND));
+    this.#out = arena.reserve(8 * (columns + 1));
+    // Tabling the triples takes about rows³ / 6 steps, which only many columns repay.
+    if (states === 3 && rows <= MOST_SHORT_ROWS && 8 * columns > rows * rows) {
+      this.#triples = arena.reserve(4 * (rows + 1) * (rows + 1) * (rows + 2));
+      kernels.tableTriples(this.#table, rows, this.#triples);
+    }
     if (states > MOST_PLANE_STATES) {
       this.#bytes = arena.allocate(rows * columns);
       kernels.unpackStates(this.#bits, wordsFor(rows), rows, columns, states, this.#bytes);
@@ -65,11 +76,10 @@ export class Information {
     const { kernels } = this.#arena;
     const { rows, states } = this.#planes;
     const words = wordsFor(rows);
-    const { out } = this;
+    const out = this.#out;
     const [bits, margins, sums, table, unit] = [this.#bits, this.#margins, this.#sums, this.#table, this.#unit];
-    // Tabling a column's terms takes about rows² / 6 steps, which a long row repays.
-    if (this.#isShort && 8 * (to - from) > rows * rows) {
-      kernels.informationOfShortColumns(bits, rows, margins, sums, table, unit, column, from, to, this.#scratch, out);
+    if (this.#triples !== 0) {
+      kernels.informationOfShortColumns(bits, rows, margins, sums, table, unit, column, from, to, this.#triples, out);
     } else if (states === 3) {
       kernels.informationOfThreeStates(bits, words, rows, margins, sums, table, unit, column, from, to, out);
     } else if (states <= MOST_PLANE_STATES) {
@@ -96,6 +106,48 @@ export class Information {
     return this.#arena.f64(out, to - from);
   }
 
+  /**
+   * Gives `visit` the rows of the columns `from` up to `to`, in order: each as far as the diagonal, or `whole`.
+   * A row is valid during its visit, which must not allocate.
+   */
+  *rows(from: number, to: number, visit: (column: number, row: Float64Array) => void, whole = false): Steps<void> {
+    const { columns } = this.#planes;
+    for (let first = from; first < to; first += BAND) {
+      const last = Math.min(first + BAND, to);
+      const length = whole ? columns : last;
+      const isBanded = this.hasBands && length >= LEAST_BAND_LENGTH;
+      const banded = isBanded ? yield* this.#band(first, last - first, length) : null;
+      for (let column = first; column < last; column++) {
+        const end = whole ? columns : column + 1;
+        visit(column, banded?.(column, end) ?? this.row(column, 0, end));
+        if (this.isDue()) yield;
+      }
+    }
+  }
+
+  *#band(first: number, width: number, length: number): Steps<(column: number, end: number) => Float64Array> {
+    const arena = this.#arena;
+    const { kernels } = arena;
+    const { rows, columns } = this.#planes;
+    const words = wordsFor(rows);
+    // An odd number of cache lines, so that the band's rows do not all fall in one cache set.
+    const stride = 8 * roundUp(columns + 1, 16) + 64;
+    this.#bandMemory ??= [GROUPS << 14, 256 * columns, BAND * stride].map((bytes) => arena.reserve(bytes));
+    const [subsets, counts, out] = this.#bandMemory;
+    for (let group = 0, end = roundUp(rows, 16) / 8; group < end; group += GROUPS) {
+      const groups = Math.min(GROUPS, end - group);
+      kernels.tableSubsets(this.#bits + 16 * words * first + group, words, width, groups, subsets);
+      kernels.countSubsets(this.#bits + group, words, 2 * length, groups, subsets, group === 0, counts);
+      this.#work += 8 * groups * length;
+      if (this.isDue()) yield;
+    }
+    const pairs = [counts, rows, this.#margins, this.#sums, this.#table, this.#unit, first, width, length] as const;
+    if (this.#triples === 0) kernels.informationOfBand(...pairs, this.#scratch, out, stride);
+    else kernels.informationOfShortBand(...pairs, this.#triples, this.#scratch, out, stride);
+    this.#work += 8 * width * length;
+    return (column, end) => arena.f64(out + (column - first) * stride, end);
+  }
+
   /** Whether enough rows were computed since it last said so that the caller should yield. */
   isDue(): boolean {
     const due = this.#work > WORK_PER_STEP;
@@ -114,8 +166,8 @@ export class Information {
     yield* visitClassCounts(arena, this.#planes, this.#bits, classSizes, (counts, column, width) =>
       kernels.sumEntropyTerms(counts, width, states * classSizes.length, this.#table, joint + 8 * column),
     );
-    kernels.classInformation(joint, this.#sums, classSum, columns, rows, this.#table, this.#unit, this.out);
-    return arena.f64(this.out, columns).slice();
+    kernels.classInformation(joint, this.#sums, classSum, columns, rows, this.#table, this.#unit, this.#out);
+    return arena.f64(this.#out, columns).slice();
   }
 }
 
@@ -154,7 +206,7 @@ export function countClassStates(planes: Planes, classSizes: Int32Array): Steps<
 /** Lends the means to compute informations between the columns of some planes. */
 export function withInformation<T>(
   planes: Planes,
-  work: (information: Pick<Information, "row" | "isDue" | "relevance">) => Steps<T>,
+  work: (information: Pick<Information, "row" | "rows" | "isDue" | "relevance">) => Steps<T>,
 ): Steps<T> {
   return withArenaSteps((arena) => work(new Information(arena, planes)));
 }
@@ -162,48 +214,4 @@ export function withInformation<T>(
 /** Each column's information about the class, where the rows are sorted by class. */
 export function relevanceOf(planes: Planes, classSizes: Int32Array): Steps<Float64Array> {
   return withInformation(planes, (information) => information.relevance(classSizes));
-}
-
-/** A packed lower triangle, in which 1 stands for `unit` bits. */
-export interface Triangle {
-  readonly values: Float64Array | Uint32Array;
-  readonly unit: number;
-}
-
-/**
- * The information between every two columns. Past `mostExact` columns, touching fresh memory costs more than the
- * arithmetic, so an entry takes 32 bits and is within 1e-9 of its value.
- */
-export function informationTriangle(planes: Planes, mostExact: number = 2048): Steps<Triangle> {
-  return withArenaSteps(function* (arena) {
-    const size = planes.columns;
-    const information = new Information(arena, planes);
-    const fixed = arena.reserve(4 * (size + 1));
-    const isExact = size <= mostExact;
-    // Three states hold under 2 bits, and 32 states under 8.
-    const scale = planes.states <= 3 ? 0x8000_0000 : 0x2000_0000;
-    const values = new (isExact ? Float64Array : Uint32Array)(triangleStart(size));
-    for (let column = 0; column < size; column++) {
-      const row = information.row(column, 0, column + 1);
-      if (!isExact) arena.kernels.toFixedPoint(information.out, row.length, scale, fixed);
-      values.set(isExact ? row : new Uint32Array(row.buffer, fixed, row.length), triangleStart(column));
-      if (information.isDue()) yield;
-    }
-    return { values, unit: isExact ? 1 : 1 / scale };
-  });
-}
-
-/** Σ I(a, b) over all ordered pairs of columns, each column with itself included. */
-export function totalInformation(planes: Planes): Steps<number> {
-  return withInformation(planes, function* (information) {
-    let total = 0;
-    for (let column = 0; column < planes.columns; column++) {
-      const row = information.row(column, 0, column + 1);
-      let before = 0;
-      for (let j = 0; j < column; j++) before += row[j];
-      total += 2 * before + row[column];
-      if (information.isDue()) yield;
-    }
-    return total;
-  });
 }

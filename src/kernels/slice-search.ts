@@ -1,28 +1,12 @@
 import type { Random } from "../core/random.js";
 import type { Steps } from "../core/steps.js";
 import { type Arena, roundUp, withArenaSteps } from "./arena.js";
-import { Information, triangleStart } from "./information.js";
-import type { Planes } from "./states.js";
+import { type Climbed, type ClimbRules, climb, REDUNDANCY_SCALE, type Slicing, type Terrain } from "./climb.js";
 
-/** A search counts in 2⁻²⁷ bits: 32 states hold at most 5 bits, and four entries must add up within 32 bits. */
-const REDUNDANCY_SCALE = 1 << 27;
 /** Relevance is summed once a column and not once a pair, so it can be this much finer. */
 const RELEVANCE_FACTOR = 1 << 18;
 const MIRROR_ROWS = 16;
 const CELLS_PER_STEP = 1 << 21;
-
-/** Rows `from` up to `to` of the information matrix's lower triangle. */
-export interface Block {
-  readonly planes: Planes;
-  readonly from: number;
-  readonly to: number;
-}
-
-/** The number of slices, and each column's slice. No slice is empty. */
-export interface Slicing {
-  readonly slices: number;
-  readonly labels: Uint8Array;
-}
 
 /** The slicings of a population, in numbered slots that stay in Wasm memory. */
 export interface SlicingPool {
@@ -33,87 +17,10 @@ export interface SlicingPool {
   labels(slot: number): Uint8Array;
 }
 
-export interface ClimbRules {
-  /** Keeps only moves whose result dominates, not all that raise the mean φ. */
-  readonly pareto: boolean;
-  readonly sweeps: number;
-}
-
 /** What can be done while the whole information matrix is in memory. */
 export interface SliceSearch {
   pool(slices: number, slots: number): SlicingPool;
   climb(start: Slicing, rules: ClimbRules): Steps<Climbed>;
-}
-
-export interface Climbed {
-  readonly labels: Uint8Array;
-  /** Each slice's φ, as the search counts it. */
-  readonly quality: number[];
-}
-
-/** Gives the address of I(column, j) for j below `to`, as i32 in the search's fixed point. */
-type RowSource = (column: number, to: number) => number;
-
-function computedRows(arena: Arena, planes: Planes): { information: Information; rowAt: RowSource } {
-  const information = new Information(arena, planes);
-  const fixed = arena.reserve(4 * (planes.columns + 1));
-  const rowAt: RowSource = (column, to) => {
-    information.row(column, 0, to);
-    arena.kernels.toFixedPoint(information.out, to, REDUNDANCY_SCALE, fixed);
-    return fixed;
-  };
-  return { information, rowAt };
-}
-
-/** A block's rows, packed, in the search's fixed point. */
-export function informationBlock({ planes, from, to }: Block): Steps<Int32Array> {
-  return withArenaSteps(function* (arena) {
-    const { information, rowAt } = computedRows(arena, planes);
-    const packed = new Int32Array(triangleStart(to) - triangleStart(from));
-    for (let column = from; column < to; column++) {
-      packed.set(arena.i32(rowAt(column, column + 1), column + 1), triangleStart(column) - triangleStart(from));
-      if (information.isDue()) yield;
-    }
-    return packed;
-  });
-}
-
-/** What a block adds to the table of each column's summed information with each slice, [slice][column]. */
-export function sliceTableBlock({ planes, from, to }: Block, { slices, labels }: Slicing): Steps<Float64Array> {
-  return withArenaSteps(function* (arena) {
-    const size = planes.columns;
-    const { information, rowAt } = computedRows(arena, planes);
-    const labelsAt = arena.put(labels);
-    const table = arena.allocate(8 * slices * size);
-    for (let column = from; column < to; column++) {
-      const row = rowAt(column, column + 1);
-      arena.kernels.addInformation(row, column + 1, 1, table + 8 * size * labels[column]);
-      arena.kernels.addInformationBySlice(row, column, labelsAt, size, table);
-      if (information.isDue()) yield;
-    }
-    return arena.f64(table, slices * size).slice();
-  });
-}
-
-/** Hill climbing with no matrix in memory: each move computes its column's row. `table` is the sum of all blocks'. */
-export function climbWithoutMatrix(
-  planes: Planes,
-  relevance: Float64Array,
-  start: Slicing,
-  table: Float64Array,
-  rules: ClimbRules,
-): Steps<Climbed> {
-  return withArenaSteps((arena) => {
-    const { information, rowAt } = computedRows(arena, planes);
-    const entropy = relevance.map((_, j) => Math.round(information.row(j, j, j + 1)[0] * REDUNDANCY_SCALE));
-    return climb(
-      arena,
-      { rowAt, entropy, relevance, isDue: () => information.isDue() },
-      start,
-      arena.put(table),
-      rules,
-    );
-  });
 }
 
 /** Lends a search over the matrix whose lower triangle the blocks hold, in order. Empties `blocks` as it goes. */
@@ -129,6 +36,9 @@ export function withSliceSearch<T>(
     const entropy = relevance.map((_, j) => arena.i32(rowAt(j) + 4 * j, 1)[0]);
     let rows = 0;
     const isDue = (): boolean => ++rows % Math.ceil(CELLS_PER_STEP / size) === 0;
+    const sweep: Terrain["sweep"] = function* (move) {
+      for (let column = 0; column < size; column++) if (move(column, () => rowAt(column)) && isDue()) yield;
+    };
     return yield* work({
       pool: (slices, slots) => makePool(arena, matrix, relevance, slices, slots),
       *climb(start, rules): Steps<Climbed> {
@@ -138,7 +48,7 @@ export function withSliceSearch<T>(
           arena.kernels.addInformation(rowAt(column), size, 1, table + 8 * size * start.labels[column]);
           if (isDue()) yield;
         }
-        const climbed = yield* climb(arena, { rowAt, entropy, relevance, isDue }, start, table, rules);
+        const climbed = yield* climb(arena, { sweep, entropy, relevance }, start, table, rules);
         arena.top = floor;
         return climbed;
       },
@@ -204,50 +114,4 @@ function makePool(arena: Arena, matrix: number, relevance: Float64Array, slices:
     },
     labels: (slot) => arena.u8(at(slot), size).slice(),
   };
-}
-
-interface Terrain {
-  readonly rowAt: RowSource;
-  /** In the search's fixed point. */
-  readonly entropy: Float64Array;
-  /** In bits. */
-  readonly relevance: Float64Array;
-  isDue(): boolean;
-}
-
-/** Sweeps over the columns, moving each to the slice where it gains most, until none moves or the sweeps run out. */
-function* climb(arena: Arena, terrain: Terrain, start: Slicing, table: number, rules: ClimbRules): Steps<Climbed> {
-  const { moveColumn, addInformation } = arena.kernels;
-  const { rowAt, entropy, isDue } = terrain;
-  const { slices } = start;
-  const size = entropy.length;
-  const relevance = terrain.relevance.map((bits) => bits * REDUNDANCY_SCALE);
-  const labelsAt = arena.put(start.labels);
-  const totalsAt = arena.allocate(24 * slices);
-  const labels = arena.u8(labelsAt, size);
-  const totals = arena.f64(totalsAt, 3 * slices);
-  const sums = arena.f64(table, slices * size);
-  for (let j = 0; j < size; j++) {
-    totals[3 * labels[j]]++;
-    totals[3 * labels[j] + 1] += relevance[j];
-    totals[3 * labels[j] + 2] += sums[labels[j] * size + j];
-  }
-  for (let sweep = 0, moved = true; moved && sweep < rules.sweeps; sweep++) {
-    moved = false;
-    for (let j = 0; j < size; j++) {
-      const from = labels[j];
-      const to = moveColumn(j, relevance[j], entropy[j], labelsAt, size, slices, table, totalsAt, rules.pareto);
-      if (to < 0) continue;
-      const row = rowAt(j, size);
-      addInformation(row, size, -1, table + 8 * size * from);
-      addInformation(row, size, 1, table + 8 * size * to);
-      moved = true;
-      if (isDue()) yield;
-    }
-    yield;
-  }
-  const quality = Array.from({ length: slices }, (_, s) =>
-    totals[3 * s + 2] > 0 ? (totals[3 * s] * totals[3 * s + 1]) / totals[3 * s + 2] : 0,
-  );
-  return { labels: labels.slice(), quality };
 }

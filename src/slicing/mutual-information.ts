@@ -4,8 +4,9 @@ import { encodeClasses } from "../core/labels.js";
 import { checkOptions } from "../core/options.js";
 import { finish } from "../core/steps.js";
 import { toView } from "../core/to-view.js";
-import { informationTriangle, relevanceOf, triangleStart } from "../kernels/information.js";
+import { relevanceOf } from "../kernels/information.js";
 import { packStates } from "../kernels/states.js";
+import { informationTriangle, triangleStart } from "../kernels/triangle.js";
 import {
   type DiscretizeOptions,
   type Discretizing,

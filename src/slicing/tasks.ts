@@ -2,7 +2,8 @@ import type { Task } from "../core/context.js";
 import { fitNested } from "../core/fit.js";
 import type { Classifier, Estimator, Labels, RunOptions } from "../core/interfaces.js";
 import type { View } from "../core/view.js";
-import { type Block, informationBlock, type Slicing, sliceTableBlock } from "../kernels/slice-search.js";
+import type { Slicing } from "../kernels/climb.js";
+import { type Block, informationBlock, sliceTableBlock } from "../kernels/slice-rows.js";
 
 export const informationTask: Task<Block, Int32Array> = {
   name: "information-block",

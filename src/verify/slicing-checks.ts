@@ -6,10 +6,12 @@ import { type Encoded, encodeLabels } from "../core/labels.js";
 import { finish } from "../core/steps.js";
 import { View } from "../core/view.js";
 import { bayesScores } from "../kernels/bayes.js";
-import { informationTriangle, relevanceOf } from "../kernels/information.js";
+import { relevanceOf, withInformation } from "../kernels/information.js";
 import { softmax } from "../kernels/math.js";
-import { climbWithoutMatrix, informationBlock, sliceTableBlock, withSliceSearch } from "../kernels/slice-search.js";
+import { climbWithoutMatrix, informationBlock, sliceTableBlock } from "../kernels/slice-rows.js";
+import { withSliceSearch } from "../kernels/slice-search.js";
 import { type Planes, packStates } from "../kernels/states.js";
+import { informationTriangle } from "../kernels/triangle.js";
 import { type Discretizing, learnCuts, sortByClass, stateCount } from "../preprocess/discretize.js";
 import { associative, naiveBayes } from "../reference/counting-classifiers.js";
 import { cutPoints, discretize } from "../reference/discretize.js";
@@ -77,6 +79,36 @@ function informationError(sample: Sample, binning: Discretizing): number {
     );
   });
   return Math.max(relativeError(found, relevance, 1), ...errors);
+}
+
+/** Widens the sample until its rows are computed by bands, and compares a run of them, whole or to the diagonal. */
+function bandError(sample: Sample): number {
+  const { random } = sample;
+  const { X } = labelled(sample);
+  const size = 130 + random.below(40);
+  const view = View.of(
+    tabulate(X.rows, size, (i, j) => X.get(j < X.columns ? i : random.below(X.rows), j % X.columns)),
+  );
+  const planes = finish(packStates(view, finish(learnCuts(view, THREE_STATES))));
+  const columns = discretize(view.toMatrix(), THREE_STATES);
+  const whole = random.below(2) === 0;
+  let worst = 0;
+  const compare = (column: number, row: Float64Array): void => {
+    const others = [0, column, random.below(row.length), whole ? size - 1 : column - 1];
+    const expected = others.map((j) => reference.mutualInformation(columns[column], columns[j]));
+    worst = Math.max(
+      worst,
+      relativeError(
+        others.map((j) => row[j]),
+        expected,
+        1,
+      ),
+    );
+  };
+  finish(
+    withInformation(planes, (information) => information.rows(size - 33 - random.below(32), size, compare, whole)),
+  );
+  return worst;
 }
 
 /** Scores random slicings afresh, then generations of their children from the difference to a parent. */
@@ -166,6 +198,7 @@ function overDiscretizings(error: (sample: Sample, binning: Discretizing) => num
 export const slicingChecks: readonly KernelCheck[] = [
   { name: "cut points", tolerance: F64_TOLERANCE, error: overDiscretizings(cutsError) },
   { name: "mutual information", tolerance: F64_TOLERANCE, error: overDiscretizings(informationError) },
+  { name: "mutual information by bands", tolerance: F64_TOLERANCE, error: bandError },
   { name: "slicing fitness", tolerance: FIXED_POINT_TOLERANCE, error: fitnessError },
   { name: "slice refinement", tolerance: FIXED_POINT_TOLERANCE, error: climbError },
   { name: "Pareto aggregation", tolerance: F64_TOLERANCE, error: dominanceError },

@@ -45,6 +45,7 @@ test("equal-frequency bins keep a rare value apart from a common one, above it o
 
 test.each([
   { rows: 150, columns: 2101, discretize: "deviation", bins: 3 },
+  { rows: 72, columns: 2101, discretize: "deviation", bins: 3 },
   { rows: 9001, columns: 11, discretize: "frequency", bins: 4 },
   { rows: 9001, columns: 11, discretize: "width", bins: 32 },
 ])("$rows × $columns, which spans several panels, agrees with the reference", ({ rows, columns, ...options }) => {
@@ -56,6 +57,12 @@ test.each([
     matrix.get(j, (7 * j) % columns) - reference.mutualInformation(column, states[(7 * j) % columns]),
   ]);
   expect(Math.max(...errors.map(Math.abs))).toBeLessThan(1e-9);
+});
+
+test.each([65_535, 65_538])("a count of nearly all of %i rows does not wrap", (rows) => {
+  const X = Array.from({ length: rows }, (_, row) => new Int8Array(100).fill(row === 0 ? -1 : 0));
+  const expected = Math.log2(rows) - (1 - 1 / rows) * Math.log2(rows - 1);
+  expect(mutualInformationMatrix(X).get(99, 3)).toBeCloseTo(expected, 12);
 });
 
 test("bad bins, an index outside the matrix and too many columns are refused", () => {

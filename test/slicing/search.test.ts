@@ -1,13 +1,22 @@
 import { Matrix } from "ml-matrix";
 import { expect, test } from "vitest";
 import { readTable } from "../../bench/tables.js";
-import { sum } from "../../src/core/dense.js";
+import { sum, tabulate } from "../../src/core/dense.js";
 import { beginFit } from "../../src/core/fit.js";
+import { Random } from "../../src/core/random.js";
+import { finish } from "../../src/core/steps.js";
+import { View } from "../../src/core/view.js";
 import { nonDominated, prune, strengthFitness } from "../../src/evolution/spea.js";
 import { SliceAggregate } from "../../src/index.js";
+import { relevanceOf } from "../../src/kernels/information.js";
+import { climbWithoutMatrix, informationBlock, sliceTableBlock } from "../../src/kernels/slice-rows.js";
+import { withSliceSearch } from "../../src/kernels/slice-search.js";
+import { packStates } from "../../src/kernels/states.js";
+import { learnCuts } from "../../src/preprocess/discretize.js";
 import { discretize } from "../../src/reference/discretize.js";
 import * as reference from "../../src/reference/slicing.js";
 import { findSlices } from "../../src/slicing/find-slices.js";
+import { randomSlicing } from "../../src/slicing/slice-population.js";
 import { blobs } from "../support/blobs.js";
 import { sharedData, testWithData } from "../support/shared-data.js";
 
@@ -114,6 +123,24 @@ test("past the matrix's budget one random slicing is refined, and the options an
   expect(training.warnings).toEqual([expect.stringMatching(/at most 100 columns.*150/)]);
   const climbed = await new SliceAggregate({ slicing: "random", refine: true }).fit(X, y);
   expect(mean(front[0].quality) / mean(climbed.quality)).toBeCloseTo(1, 2);
+});
+
+test("a climb that computes its rows, by bands while many columns move, ends where one over the matrix does", () => {
+  const view = View.of(tabulate(40, 300, (i, j) => Math.sin(i * (1 + (j % 7))) + Math.sin(i * j)));
+  const planes = finish(packStates(view, finish(learnCuts(view, { discretize: "deviation", bins: 3 }))));
+  const relevance = finish(relevanceOf(planes, Int32Array.of(20, 20)));
+  const start = { slices: 5, labels: randomSlicing(300, 5, new Random(1)) };
+  const [whole, rules] = [
+    { planes, from: 0, to: 300 },
+    { pareto: false, sweeps: 50 },
+  ];
+  const held = finish(
+    withSliceSearch([finish(informationBlock(whole))], relevance, (search) => search.climb(start, rules)),
+  );
+  expect(held.labels.filter((slice, j) => slice !== start.labels[j]).length).toBeGreaterThan(150);
+  expect(finish(climbWithoutMatrix(planes, relevance, start, finish(sliceTableBlock(whole, start)), rules))).toEqual(
+    held,
+  );
 });
 
 testWithData("on isolet the paper's search lifts the mean φ at least 8% above random slices", async () => {

@@ -10,7 +10,7 @@ export const workersSuite: Suite = async (folder) => {
   if (availableParallelism() < 2) return console.log("\nSkipping workers: this machine has one core.");
   const whole = folder === undefined ? null : readTable(folder, "orl");
   const random = (rows: number): Rows => blobs({ rows, columns: 10_304, classes: 40 });
-  // Whitening runs on the calling thread, and its share grows with the rows, so both sizes are shown.
+  // The share of a fit that cannot be spread changes with the rows, so both sizes are shown.
   await raceOn(whole?.splits[0].train ?? random(200));
   await raceOn(whole ?? random(400));
 };
@@ -35,7 +35,7 @@ async function raceOn({ X, y }: Rows): Promise<void> {
         { name: "one thread", run: async () => ({ answer: await work({}) }) },
       ],
       tolerance: 0,
-      rounds: 3,
+      rounds: 7,
     });
     await workers.close();
   }

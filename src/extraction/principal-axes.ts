@@ -5,8 +5,9 @@ import { View } from "../core/view.js";
 import { classMoments } from "../kernels/columns.js";
 import { eigen } from "../kernels/eigen.js";
 import type { Scaling } from "../kernels/panel.js";
-import { gram, multiply, transposed } from "../kernels/product.js";
-import { coordinates, meansByClass, scaleEachRow } from "./rows.js";
+import { multiply, transposed } from "../kernels/product.js";
+import { coordinates, meansByClass, scaleEachColumn, scaleEachRow } from "./rows.js";
+import { sharedGram, sharedProduct } from "./shared-product.js";
 
 /** An axis whose sum of squares is below this share of the largest is rounding, not data. */
 export const RANK_TOLERANCE = 1e-10;
@@ -19,6 +20,8 @@ export interface PrincipalAxes {
   readonly squares: Float64Array;
   /** The coordinates of some of the rows. */
   scores(rows: Int32Array): Steps<Dense>;
+  /** The coordinates of rows that the axes have not seen. */
+  place(unseen: View): Steps<Dense>;
   /** The coordinates of the class means. */
   means(classOf: Int32Array, counts: Int32Array): Steps<Dense>;
   /** Turns combinations of the first axes, one a row, into a basis with one row for each column of the view. */
@@ -37,7 +40,7 @@ export function requireSide({ rows, columns }: View): void {
 /** The eigenvectors of the smaller Gram matrix whose eigenvalues count, against `scale` or the largest of them. */
 function* decompose(view: View, scaling?: Scaling, scale?: number): Steps<{ squares: Float64Array; vectors: Dense }> {
   const operand = { view, scaling, transposed: view.rows > view.columns };
-  const { values, vectors } = yield* eigen(yield* gram(operand));
+  const { values, vectors } = yield* eigen(yield* sharedGram(operand));
   const squares = values.filter((value) => value > RANK_TOLERANCE * (scale ?? values[0]));
   return { squares, vectors: rowRange(vectors, 0, squares.length) };
 }
@@ -47,9 +50,11 @@ export function* principalAxes(view: View, scaling?: Scaling): Steps<PrincipalAx
   const combine = (combinations: Dense): Steps<Dense> =>
     multiply(combinations, rowRange(vectors, 0, combinations.columns));
   if (view.rows > view.columns) {
+    const place = (rows: View): Steps<Dense> => multiply({ view: rows, scaling }, transposed(vectors));
     return {
       squares,
-      scores: (rows) => multiply({ view: view.selectRows(rows), scaling }, transposed(vectors)),
+      scores: (rows) => place(view.selectRows(rows)),
+      place,
       *means(classOf, counts): Steps<Dense> {
         return yield* coordinates((yield* classMoments(view, classOf, counts, scaling)).means, vectors);
       },
@@ -67,10 +72,17 @@ export function* principalAxes(view: View, scaling?: Scaling): Steps<PrincipalAx
       yield;
       return scores(rows);
     },
+    *place(unseen): Steps<Dense> {
+      const products = yield* multiply({ view: unseen, scaling }, { view, scaling, transposed: true });
+      return scaleEachColumn(
+        yield* coordinates(products, vectors),
+        lengths.map((length) => 1 / length),
+      );
+    },
     means: (classOf, counts) => meansByClass(scores(range(view.rows)), classOf, counts.length),
     *lift({ rows, columns, values }): Steps<Dense> {
       const weights = yield* combine(tabulate(rows, columns, (i, axis) => values[i * columns + axis] / lengths[axis]));
-      return yield* multiply({ view, scaling, transposed: true }, transposed(weights));
+      return yield* sharedProduct({ view, scaling, transposed: true }, weights);
     },
   };
 }

@@ -12,7 +12,7 @@ import { learnScaling } from "./column-scaling.js";
 import { calibrateOn, type HeldOut, leaveFoldsOut, leaveOneOut } from "./held-out.js";
 import type { DEFESettings, ScalingName, WhiteningName } from "./options.js";
 import { type PrincipalAxes, principalAxes, RANK_TOLERANCE, requireSide } from "./principal-axes.js";
-import { refitSharpness } from "./refit-sharpness.js";
+import { refitSharpness, startRefits } from "./refit-sharpness.js";
 import { learnWhitening, type Scatter, type Whitening, withinSquares } from "./whitening.js";
 
 const toShrinkage = (ridge: number): number => ridge / (1 + ridge);
@@ -73,6 +73,10 @@ export function* prepare(training: Training, settings: DEFESettings): Steps<Prep
   const { name: scaling, columns } = yield* learnScaling(training, onlyMeans ? "none" : settings.scaling, !few);
   report(1);
   const varying = keptColumns(view, columns.kept);
+  const isFlattered = scaling.endsWith("fisher") && varying.columns > view.rows / 4;
+  const refits = isFlattered
+    ? yield* startRefits({ ...training, view: varying }, columns.scaling.rootFrom, settings.seed)
+    : null;
   const axes = yield* principalAxes(varying, columns.scaling);
   const scatter = { squares: axes.squares, means: yield* axes.means(classOf, counts), counts };
   const within = withinSquares(scatter);
@@ -109,10 +113,9 @@ export function* prepare(training: Training, settings: DEFESettings): Steps<Prep
     settings: { ...settings, scaling, whitening, distance },
   };
   let sharpness: number | null = null;
-  if (scaling.endsWith("fisher") && varying.columns > view.rows / 4) {
+  if (refits !== null) {
     const { shrinkage } = bestCandidate(problem, range(rows.length));
-    const recipe = { ...problem.settings, rootFrom: columns.scaling.rootFrom, shrinkage };
-    sharpness = yield* refitSharpness({ ...training, view: varying }, recipe);
+    sharpness = yield* refitSharpness(yield* refits, { whitening, shrinkage, distance });
   }
   report(3);
   return { columns, axes, problem: { ...problem, sharpness } };

@@ -1,4 +1,4 @@
-import { type Dense, range, rowOf, zeros } from "../core/dense.js";
+import { type Dense, rowOf, zeros } from "../core/dense.js";
 import { countClasses } from "../core/labels.js";
 import type { Steps } from "../core/steps.js";
 import { View } from "../core/view.js";
@@ -62,9 +62,7 @@ export function residuals(rows: Dense, classOf: Int32Array, means: Dense, factor
 
 /** Columns `from` up to `to`, copied. */
 export function columnRange(matrix: Dense, from: number, to: number): Dense {
-  return View.of(matrix)
-    .selectColumns(range(to - from).map((column) => from + column))
-    .toDense();
+  return View.of(matrix).columnRange(from, to).toDense();
 }
 
 /** Matrices of one height, side by side. */

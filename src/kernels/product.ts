@@ -32,7 +32,7 @@ function operandOf(factor: Factor): Operand {
   return "view" in factor ? factor : { view: View.of(factor) };
 }
 
-function shapeOf({ view, transposed }: Operand): { rows: number; columns: number } {
+export function shapeOf({ view, transposed }: Operand): { rows: number; columns: number } {
   return transposed ? { rows: view.columns, columns: view.rows } : view;
 }
 
@@ -108,7 +108,11 @@ export function multiply(a: Factor, b: Factor): Steps<Dense> {
 /** A·Aᵀ, in half the time of `multiply`. */
 export function* gram(factor: Factor): Steps<Dense> {
   const operand = operandOf(factor);
-  const result = yield* productOfRows(operand, operand);
+  return yield* mirror(yield* productOfRows(operand, operand));
+}
+
+/** Fills a square matrix's upper triangle from its lower one, in place. */
+export function* mirror(result: Dense): Steps<Dense> {
   const { rows: size, values } = result;
   for (let i = 0; i < size; i++) {
     for (let j = 0; j < i; j++) values[j * size + i] = values[i * size + j];

@@ -18,7 +18,8 @@ export function createWorkers(count: number = countCores()): Workers {
     throw new EvofeatError("INVALID_OPTION", `createWorkers was given ${show(count)}. Use ${countRule.expected}.`);
   }
   const threads = Array.from({ length: count }, () => new Thread());
-  const lend = lender(threads);
+  const idle = [...threads];
+  const lend = lender(idle);
   const batches = new Set<{ cancel(error: unknown): void }>();
   let isClosed = false;
 
@@ -55,12 +56,12 @@ export function createWorkers(count: number = countCores()): Workers {
     await Promise.all(stopped);
   };
 
-  return Object.freeze({ [RUNNER]: run, close });
+  const countIdle = (): number => (isClosed ? 0 : idle.length);
+  return Object.freeze({ [RUNNER]: Object.assign(run, { countIdle }), close });
 }
 
 /** Lends threads first come, first served. The one given back last goes out first, since its kernels are warm. */
-function lender(threads: readonly Thread[]): Lend {
-  const free = [...threads];
+function lender(free: Thread[]): Lend {
   const waiting: ((thread: Thread) => void)[] = [];
   return async (work) => {
     const thread = free.pop() ?? (await new Promise<Thread>((resolve) => waiting.push(resolve)));

@@ -83,7 +83,9 @@ export function rowsByClass(classOf: Int32Array, classCount: number): number[][]
 
 /** The values at the given places. */
 export function pick(values: ArrayLike<number>, places: ArrayLike<number>): Int32Array {
-  return Int32Array.from(places, (place) => values[place]);
+  const picked = new Int32Array(places.length);
+  for (let at = 0; at < picked.length; at++) picked[at] = values[places[at]];
+  return picked;
 }
 
 function invalid(message: string): EvofeatError {

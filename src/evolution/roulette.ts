@@ -15,16 +15,18 @@ export function roulette(fitness: ArrayLike<number>, random: Random): () => numb
     if (Number.isFinite(fitness[i])) total += uniform ? 1 : fitness[i] - floor;
     wheel[i] = total;
   }
-  return (): number => {
-    const spot = random.fraction() * total;
-    let [low, high] = [0, wheel.length - 1];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (wheel[middle] > spot) high = middle;
-      else low = middle + 1;
-    }
-    return low;
-  };
+  return () => firstAbove(wheel, random.fraction() * total);
+}
+
+/** A bisection with no branch, since a random spot would foil the processor's every guess. Gives the last if none is above. */
+function firstAbove(wheel: Float64Array, spot: number): number {
+  let low = 0;
+  for (let count = wheel.length; count > 1; ) {
+    const half = count >> 1;
+    low += half & -Number(wheel[low + half - 1] <= spot);
+    count -= half;
+  }
+  return low;
 }
 
 /**

@@ -2,7 +2,7 @@ import { sum } from "../core/dense.js";
 import type { Training } from "../core/fit.js";
 import type { Steps } from "../core/steps.js";
 import type { View } from "../core/view.js";
-import { classMoments, columnRanges } from "../kernels/columns.js";
+import { classMoments, columnRanges, type Moments } from "../kernels/columns.js";
 import type { Scaling } from "../kernels/panel.js";
 import { type ColumnMap, centreColumns, keptColumns, varyingColumns } from "../preprocess/column-map.js";
 import type { ScalingName } from "./options.js";
@@ -82,24 +82,30 @@ function* describe(
   // Measured from its own least value, a column's mean square is at most N times its variance, so one pass is exact enough.
   const centre = rootFrom === null ? low : low.map((value) => Math.sqrt(value - rootFrom));
   const factor = new Float64Array(view.columns).fill(1);
-  const { means, squares } = yield* classMoments(view, classOf, counts, { rootFrom, centre, factor });
-  const [mean, between] = [new Float64Array(view.columns), new Float64Array(view.columns)];
-  for (const [index, count] of counts.entries()) {
-    for (let j = 0, at = index * view.columns; j < view.columns; j++)
-      mean[j] += (count / view.rows) * means.values[at++];
+  const scaling = { rootFrom, centre, factor };
+  return summarise(yield* classMoments(view, classOf, counts, scaling), counts, scaling);
+}
+
+function summarise({ means, squares }: Moments, counts: Int32Array, { rootFrom, centre }: Scaling): ColumnStatistics {
+  const { columns, values } = means;
+  const rows = sum(counts);
+  const [mean, share, deviation] = [new Float64Array(columns), new Float64Array(columns), new Float64Array(columns)];
+  for (let index = 0, at = 0; index < counts.length; index++) {
+    const weight = counts[index] / rows;
+    for (let j = 0; j < columns; j++) mean[j] += weight * values[at++];
   }
-  for (const [index, count] of counts.entries()) {
-    for (let j = 0, at = index * view.columns; j < view.columns; j++) {
-      const gap = means.values[at++] - mean[j];
-      between[j] += (count / view.rows) * gap * gap;
+  for (let index = 0, at = 0; index < counts.length; index++) {
+    const weight = counts[index] / rows;
+    for (let j = 0; j < columns; j++) {
+      const gap = values[at++] - mean[j];
+      share[j] += weight * gap * gap;
     }
   }
-  const variance = squares.map((total, j) => Math.max(0, total / view.rows - mean[j] * mean[j]));
-  return {
-    rootFrom,
-    mean: mean.map((value, j) => centre[j] + value),
-    inflation: view.rows / Math.max(1, view.rows - counts.length),
-    deviation: variance.map(Math.sqrt),
-    share: between.map((value, j) => (variance[j] > 0 ? value / variance[j] : 0)),
-  };
+  for (let j = 0; j < columns; j++) {
+    const variance = Math.max(0, squares[j] / rows - mean[j] * mean[j]);
+    deviation[j] = Math.sqrt(variance);
+    share[j] = variance > 0 ? share[j] / variance : 0;
+    mean[j] += centre[j];
+  }
+  return { rootFrom, mean, deviation, share, inflation: rows / Math.max(1, rows - counts.length) };
 }

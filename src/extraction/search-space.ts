@@ -41,29 +41,30 @@ export function* compress(rows: Dense, scale: number): Steps<Dense> {
  * that space has room for the class means, and otherwise range(S_b).
  */
 export function* searchSpace(
-  { between, within, scale }: ScatterRows,
+  spread: ScatterRows,
   wanted: "auto" | Space,
   preferNull: boolean,
 ): Steps<{ space: Space; basis: Dense }> {
-  const basisOf = function* (space: Space): Steps<Dense> {
-    if (space === "full") return identity(between.columns);
-    const { axes } = yield* rowSpace(space === "range-between" ? between : within, scale);
-    return space === "null-within" ? yield* orthogonalComplement(axes) : axes;
-  };
   if (wanted !== "auto") {
-    const basis = yield* basisOf(wanted);
+    const basis = yield* basisOf(spread, wanted);
     if (basis.rows > 0) return { space: wanted, basis };
     throw new EvofeatError(
       "INVALID_OPTION",
       `The space "${wanted}" is empty here: ${EMPTY[wanted]}. Set space to "auto".`,
     );
   }
-  const ofMeans = yield* basisOf("range-between");
-  const still = preferNull ? yield* basisOf("null-within") : null;
+  const ofMeans = yield* basisOf(spread, "range-between");
+  const still = preferNull ? yield* basisOf(spread, "null-within") : null;
   if (still !== null && still.rows >= Math.max(1, ofMeans.rows)) return { space: "null-within", basis: still };
   return ofMeans.rows > 0
     ? { space: "range-between", basis: ofMeans }
-    : { space: "full", basis: yield* basisOf("full") };
+    : { space: "full", basis: yield* basisOf(spread, "full") };
+}
+
+function* basisOf({ between, within, scale }: ScatterRows, space: Space): Steps<Dense> {
+  if (space === "full") return identity(between.columns);
+  const { axes } = yield* rowSpace(space === "range-between" ? between : within, scale);
+  return space === "null-within" ? yield* orthogonalComplement(axes) : axes;
 }
 
 const EMPTY: Record<Space, string> = {

@@ -101,11 +101,17 @@ export function withArena<T>(work: (arena: Arena) => T): T {
   }
 }
 
-/** Lends an empty arena to work in steps, until it ends, fails or is aborted. */
-export function* withArenaSteps<T>(work: (arena: Arena) => Steps<T>): Steps<T> {
+/**
+ * Lends an empty arena to work in steps, until it ends, fails or is aborted. Work that a fit calls often should be a
+ * top-level generator, given its `args`: V8 optimises a closure anew after each full garbage collection.
+ */
+export function* withArenaSteps<Args extends unknown[], T>(
+  work: (arena: Arena, ...args: Args) => Steps<T>,
+  ...args: Args
+): Steps<T> {
   const arena = idle.pop() ?? new Arena();
   try {
-    return yield* work(arena);
+    return yield* work(arena, ...args);
   } finally {
     giveBack(arena);
   }

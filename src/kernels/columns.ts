@@ -44,28 +44,37 @@ export interface Moments {
 
 /** Class means and sums of squares, after the scaling. */
 export function classMoments(view: View, classOf: Int32Array, counts: Int32Array, scaling?: Scaling): Steps<Moments> {
-  return withArenaSteps(function* (arena) {
-    const width = view.columns;
-    const classes = arena.put(classOf);
-    const sums = arena.allocate(8 * counts.length * width);
-    const squares = arena.allocate(8 * width);
-    yield* eachPanel(arena, view, scaling, ({ row, rows, column, columns }, address) =>
-      arena.kernels.addMoments(
-        address,
-        rows,
-        columns,
-        classes + 4 * row,
-        sums + 8 * column,
-        width,
-        squares + 8 * column,
-      ),
-    );
-    const values = arena.f64(sums, counts.length * width).slice();
-    for (const [index, count] of counts.entries()) {
-      for (let at = index * width; at < (index + 1) * width && count > 0; at++) values[at] /= count;
-    }
-    return { means: { rows: counts.length, columns: width, values }, squares: arena.f64(squares, width).slice() };
-  });
+  return withArenaSteps(momentsIn, view, classOf, counts, scaling);
+}
+
+function* momentsIn(
+  arena: Arena,
+  view: View,
+  classOf: Int32Array,
+  counts: Int32Array,
+  scaling?: Scaling,
+): Steps<Moments> {
+  const width = view.columns;
+  const classes = arena.put(classOf);
+  const sums = arena.allocate(8 * counts.length * width);
+  const squares = arena.allocate(8 * width);
+  yield* eachPanel(arena, view, scaling, ({ row, rows, column, columns }, address) =>
+    arena.kernels.addMoments(address, rows, columns, classes + 4 * row, sums + 8 * column, width, squares + 8 * column),
+  );
+  return {
+    means: divideRows(arena.f64(sums, counts.length * width), counts),
+    squares: arena.f64(squares, width).slice(),
+  };
+}
+
+function divideRows(sums: Float64Array, counts: Int32Array): Dense {
+  const means = zeros(counts.length, sums.length / counts.length);
+  const { columns, values } = means;
+  for (let row = 0; row < counts.length; row++) {
+    const count = counts[row] || 1;
+    for (let at = row * columns, end = at + columns; at < end; at++) values[at] = sums[at] / count;
+  }
+  return means;
 }
 
 /** A scaled copy of a view that is small enough to copy whole. */

@@ -66,38 +66,40 @@ function copyOut(arena: Arena, sums: number, stride: number, tile: Panel, result
 
 /** A·Bᵀ. Where they are one operand, only the lower triangle is sure to be filled. */
 function productOfRows(a: Operand, b: Operand): Steps<Dense> {
-  return withArenaSteps(function* (arena) {
-    const { rows, columns: length } = shapeOf(a);
-    const result = zeros(rows, shapeOf(b).rows);
-    const [height, stride] = [rows, result.columns].map((side) => roundUp(Math.min(side, TILE), 4));
-    const packLeft = packer(arena, a);
-    const packRight = a === b ? packLeft : packer(arena, b);
-    const left = arena.reserve(8 * height * DEPTH);
-    const right = arena.reserve(8 * stride * DEPTH);
-    const sums = arena.reserve(8 * height * stride);
+  return withArenaSteps(productIn, a, b);
+}
 
-    for (const tile of panels(result, TILE, TILE)) {
-      if (a === b && tile.column > tile.row) continue;
-      const onDiagonal = a === b && tile.column === tile.row;
-      arena.f64(sums, height * stride).fill(0);
-      for (let column = 0; column < length; column += DEPTH) {
-        const depth = Math.min(DEPTH, length - column);
-        packLeft({ row: tile.row, rows: tile.rows, column, columns: depth }, left);
-        if (!onDiagonal) packRight({ row: tile.column, rows: tile.columns, column, columns: depth }, right);
-        for (let first = 0; first < tile.columns; first += BLOCK) {
-          const block = (onDiagonal ? left : right) + 8 * first * depth;
-          for (let line = onDiagonal ? first : 0; line < tile.rows; line += 4) {
-            const count = Math.ceil(Math.min(BLOCK, (onDiagonal ? line + 4 : tile.columns) - first) / 4);
-            const corner = sums + 8 * (line * stride + first);
-            arena.kernels.multiplyStrips(left + 8 * line * depth, block, count, depth, corner, stride);
-          }
-          yield;
+function* productIn(arena: Arena, a: Operand, b: Operand): Steps<Dense> {
+  const { rows, columns: length } = shapeOf(a);
+  const result = zeros(rows, shapeOf(b).rows);
+  const [height, stride] = [rows, result.columns].map((side) => roundUp(Math.min(side, TILE), 4));
+  const packLeft = packer(arena, a);
+  const packRight = a === b ? packLeft : packer(arena, b);
+  const left = arena.reserve(8 * height * DEPTH);
+  const right = arena.reserve(8 * stride * DEPTH);
+  const sums = arena.reserve(8 * height * stride);
+
+  for (const tile of panels(result, TILE, TILE)) {
+    if (a === b && tile.column > tile.row) continue;
+    const onDiagonal = a === b && tile.column === tile.row;
+    arena.f64(sums, height * stride).fill(0);
+    for (let column = 0; column < length; column += DEPTH) {
+      const depth = Math.min(DEPTH, length - column);
+      packLeft({ row: tile.row, rows: tile.rows, column, columns: depth }, left);
+      if (!onDiagonal) packRight({ row: tile.column, rows: tile.columns, column, columns: depth }, right);
+      for (let first = 0; first < tile.columns; first += BLOCK) {
+        const block = (onDiagonal ? left : right) + 8 * first * depth;
+        for (let line = onDiagonal ? first : 0; line < tile.rows; line += 4) {
+          const count = Math.ceil(Math.min(BLOCK, (onDiagonal ? line + 4 : tile.columns) - first) / 4);
+          const corner = sums + 8 * (line * stride + first);
+          arena.kernels.multiplyStrips(left + 8 * line * depth, block, count, depth, corner, stride);
         }
+        yield;
       }
-      copyOut(arena, sums, stride, tile, result);
     }
-    return result;
-  });
+    copyOut(arena, sums, stride, tile, result);
+  }
+  return result;
 }
 
 /** A·B */

@@ -6,8 +6,8 @@ import type { Steps } from "../core/steps.js";
 import { gram, mirror, multiply, type Operand, shapeOf, transposed } from "../kernels/product.js";
 import { joinColumns } from "./rows.js";
 
-/** Copying a cell for a thread takes about as long as this many multiplications. */
-const COPY_COST = 16;
+/** Copying a cell into fresh memory for a thread takes some 7 ns, as long as this many multiplications. */
+const COPY_COST = 45;
 /** One GiB of f64, for all the threads' copies together. */
 const MOST_COPIED_CELLS = 1 << 27;
 

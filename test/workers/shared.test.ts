@@ -1,6 +1,11 @@
 import threads from "node:worker_threads";
 import { afterAll, afterEach, expect, test, vi } from "vitest";
+import { FitContext } from "../../src/core/context.js";
+import { finish } from "../../src/core/steps.js";
+import { toView } from "../../src/core/to-view.js";
+import { sharedGram } from "../../src/extraction/shared-product.js";
 import { DEFE, PCA } from "../../src/index.js";
+import { gram } from "../../src/kernels/product.js";
 import { createWorkers } from "../../src/workers/index.js";
 import { blobs } from "../support/blobs.js";
 
@@ -8,8 +13,8 @@ const workers = createWorkers(3);
 afterAll(() => workers.close());
 afterEach(() => vi.restoreAllMocks());
 
-const wide = blobs({ rows: 301, columns: 2503, classes: 5, gap: 0.2 });
-const tall = blobs({ rows: 2503, columns: 301, classes: 5, gap: 0.2 });
+const wide = blobs({ rows: 401, columns: 1203, classes: 5, gap: 0.2 });
+const tall = blobs({ rows: 1203, columns: 401, classes: 5, gap: 0.2 });
 const typed = ({ X, y }) => ({ X: X.map((row) => Float64Array.from(row)), y });
 const plain = ({ X, y }) => ({ X: X.map((row) => Array.from(row)), y });
 const withConstant = ({ X, y }) => ({ X: X.map((row) => Float64Array.from(row).fill(1, 7, 8)), y });
@@ -29,9 +34,9 @@ function watchTasks(onTask = () => {}) {
 
 test.each([
   ["wide rows", defe, typed(wide), ["refit", "gram"]],
-  ["tall rows", defe, typed(tall), ["gram"]],
-  ["tall rows in plain arrays", defe, plain(tall), ["gram"]],
-  ["tall rows with a constant column", defe, withConstant(tall), ["gram"]],
+  ["tall rows", defe, typed(tall), ["refit", "gram"]],
+  ["tall rows in plain arrays", defe, plain(tall), ["refit", "gram"]],
+  ["tall rows with a constant column", defe, withConstant(tall), ["refit", "gram"]],
   ["many components of wide rows", new PCA({ components: 200 }), typed(wide), ["gram", "product"]],
   ["the same in plain arrays", new PCA({ components: 200 }), plain(wide), ["gram", "product"]],
 ])("one fit shares its products, and gives the same model: %s", async (_, estimator, { X, y }, expected) => {
@@ -39,6 +44,14 @@ test.each([
   const shared = JSON.stringify(await estimator.fit(X, y, { workers }));
   expect(new Set(tasks)).toEqual(new Set(expected));
   expect(shared).toBe(JSON.stringify(await estimator.fit(X, y)));
+});
+
+test("a Gram matrix in three bands has the bits of one made whole", async () => {
+  const view = toView(blobs({ rows: 821, columns: 333, classes: 2 }).X);
+  const tasks = watchTasks();
+  const { values } = await new FitContext({ workers }).run(sharedGram({ view }));
+  expect(tasks).toEqual(["gram", "gram"]);
+  expect(Buffer.from(values.buffer).equals(Buffer.from(finish(gram({ view })).values.buffer))).toBe(true);
 });
 
 test("a small fit, or a pool of one, starts no thread", async () => {

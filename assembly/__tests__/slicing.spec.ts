@@ -27,7 +27,7 @@ function score(child: usize, parent: usize): usize {
   const matrix = blank(4 * 49);
   for (let at = 0; at < 49; at++) store<i32>(matrix + 4 * at, at % 8 == 0 ? 4 : 1);
   const quality = blank(16);
-  scoreSlicing(matrix, place<i64>([1, 2, 3, 4, 5, 6, 7]), 1, 7, 2, 64, child, parent, blank(12 * 2 * 16), quality);
+  scoreSlicing(matrix, place<i64>([1, 2, 3, 4, 5, 6, 7]), 1, 7, 2, 64, child, parent, blank(4 * 3 * 17), quality);
   return quality;
 }
 
@@ -67,6 +67,23 @@ describe("breeding", () => {
     const first = record([0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2]);
     matchSlices(first, record([2, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0, 1]), 19, 3, blank(48), child);
     expectValues<u8>(child, [0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 1]);
+  });
+
+  test("matchSlices goes by all the columns, wherever those that agree lie", () => {
+    const child = blank(96);
+    const first = filled(96, 0);
+    const second = filled(96, 0);
+    // 40 columns disagree, then 56 agree.
+    memory.fill(second, 1, 40);
+    matchSlices(first, second, 96, 2, blank(24), child);
+    expectNear(count(child, 96, 0), 56, 0);
+    // 40 columns agree, then 56 disagree.
+    memory.fill(second, 0, 40);
+    memory.fill(second + 40, 1, 56);
+    matchSlices(first, second, 96, 2, blank(24), child);
+    expectNear(count(child + 40, 56, 0), 56, 0);
+    matchSlices(second, second, 96, 2, blank(24), child);
+    expectNear(count(child + 40, 56, 1), 56, 0);
   });
 
   test("crossSlicings takes half the columns from each parent", () => {

@@ -19,28 +19,35 @@ function below(state: u64, count: i32): i32 {
  * `second` that shares the most columns with it. `scratch` holds slices × (slices + 1) i32.
  */
 export function matchSlices(first: usize, second: usize, size: i32, slices: i32, scratch: usize, child: usize): void {
+  if (first == second) {
+    memory.copy(child, first, size);
+    return;
+  }
   const names = scratch + ((slices * slices) << 2);
   memory.fill(scratch, 0, names - scratch);
   memory.fill(names, 0xff, slices << 2);
-  // Parents soon agree in most columns. Vectors count those, and only the others are visited one by one.
+  // Parents soon agree in most columns, so only the others are visited one by one.
   const whole = size & ~15;
-  for (let s = 0; s < slices; s++) {
-    const name = i8x16.splat(<i8>s);
-    let agreed = 0;
-    for (let j = 0; j < whole; j += 16) {
-      agreed += popcnt(
-        i8x16.bitmask(v128.and(i8x16.eq(v128.load(first + j), name), i8x16.eq(v128.load(second + j), name))),
-      );
-    }
-    store<i32>(scratch + ((s * slices + s) << 2), agreed);
-  }
+  let visited = 0;
   for (let block = 0; block < size; block += 16) {
     const differing = i8x16.bitmask(i8x16.ne(v128.load(first + block), v128.load(second + block)));
-    for (let left = block < whole ? differing : (1 << (size - whole)) - 1; left != 0; left &= left - 1) {
+    for (let left = block < whole ? differing : (1 << (size - whole)) - 1; left != 0; left &= left - 1, visited++) {
       const j = block + ctz(left);
       const cell = scratch + ((<i32>load<u8>(first + j) * slices + <i32>load<u8>(second + j)) << 2);
       store<i32>(cell, load<i32>(cell) + 1);
     }
+  }
+  // Once a slice's agreeing columns outnumber those, no further one can change its match.
+  for (let s = 0; s < slices; s++) {
+    const name = i8x16.splat(<i8>s);
+    const cell = scratch + ((s * slices + s) << 2);
+    let agreed = load<i32>(cell);
+    for (let j = 0; j < whole && agreed <= visited; j += 16) {
+      agreed += popcnt(
+        i8x16.bitmask(v128.and(i8x16.eq(v128.load(first + j), name), i8x16.eq(v128.load(second + j), name))),
+      );
+    }
+    store<i32>(cell, agreed);
   }
   for (let s = 0; s < slices; s++) {
     let best = 0;

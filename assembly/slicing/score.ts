@@ -30,45 +30,45 @@ function sumOfFour(first: usize, second: usize, third: usize, fourth: usize, j: 
 
 function sumOfRow(row: usize, at: usize, end: usize): i64 {
   let sum: i64 = 0;
-  for (; at + 16 <= end; at += 16) {
-    const half = load<u32>(row + load<u32>(at)) + load<u32>(row + load<u32>(at, 4));
-    sum += <i64>(half + load<u32>(row + load<u32>(at, 8)) + load<u32>(row + load<u32>(at, 12)));
+  for (; at + 8 <= end; at += 8) {
+    const half = load<u32>(row + <usize>load<u16>(at)) + load<u32>(row + <usize>load<u16>(at, 2));
+    sum += <i64>(half + load<u32>(row + <usize>load<u16>(at, 4)) + load<u32>(row + <usize>load<u16>(at, 6)));
   }
-  for (; at < end; at += 4) sum += <i64>load<u32>(row + load<u32>(at));
+  for (; at < end; at += 2) sum += <i64>load<u32>(row + <usize>load<u16>(at));
   return sum;
 }
 
 /** The rows of the four offsets at `rows` share each load of an offset from the list. */
 function sumOfFourRows(matrix: usize, size: usize, rows: usize, at: usize, end: usize): i64 {
-  const a = matrix + size * load<u32>(rows);
-  const b = matrix + size * load<u32>(rows, 4);
-  const c = matrix + size * load<u32>(rows, 8);
-  const d = matrix + size * load<u32>(rows, 12);
+  const a = matrix + size * <usize>load<u16>(rows);
+  const b = matrix + size * <usize>load<u16>(rows, 2);
+  const c = matrix + size * <usize>load<u16>(rows, 4);
+  const d = matrix + size * <usize>load<u16>(rows, 6);
   let sum: i64 = 0;
-  for (; at + 16 <= end; at += 16) {
-    sum += inline.always(sumOfFour(a, b, c, d, load<u32>(at)));
-    sum += inline.always(sumOfFour(a, b, c, d, load<u32>(at, 4)));
-    sum += inline.always(sumOfFour(a, b, c, d, load<u32>(at, 8)));
-    sum += inline.always(sumOfFour(a, b, c, d, load<u32>(at, 12)));
+  for (; at + 8 <= end; at += 8) {
+    sum += inline.always(sumOfFour(a, b, c, d, <usize>load<u16>(at)));
+    sum += inline.always(sumOfFour(a, b, c, d, <usize>load<u16>(at, 2)));
+    sum += inline.always(sumOfFour(a, b, c, d, <usize>load<u16>(at, 4)));
+    sum += inline.always(sumOfFour(a, b, c, d, <usize>load<u16>(at, 6)));
   }
-  for (; at < end; at += 4) sum += inline.always(sumOfFour(a, b, c, d, load<u32>(at)));
+  for (; at < end; at += 2) sum += inline.always(sumOfFour(a, b, c, d, <usize>load<u16>(at)));
   return sum;
 }
 
 /**
  * What the columns of list a add to the redundancy of list b: Σ M[i][j] over the ordered pairs of both lists that have
- * a member in a. A list holds u32 byte offsets into a row. Each pair is read once.
+ * a member in a. A list holds u16 byte offsets into a row. Each pair is read once.
  */
 function addedRedundancy(matrix: usize, size: usize, a: usize, aEnd: usize, b: usize, bEnd: usize): i64 {
   let once: i64 = 0;
   let twice: i64 = 0;
-  for (; a + 16 <= aEnd; a += 16) {
-    once += inline.always(sumOfFourRows(matrix, size, a, a, a + 16));
-    twice += inline.always(sumOfFourRows(matrix, size, a, a + 16, aEnd));
+  for (; a + 8 <= aEnd; a += 8) {
+    once += inline.always(sumOfFourRows(matrix, size, a, a, a + 8));
+    twice += inline.always(sumOfFourRows(matrix, size, a, a + 8, aEnd));
     twice += inline.always(sumOfFourRows(matrix, size, a, b, bEnd));
   }
-  for (let at = a; at < aEnd; at += 4) {
-    const row = matrix + size * load<u32>(at);
+  for (let at = a; at < aEnd; at += 2) {
+    const row = matrix + size * <usize>load<u16>(at);
     once += inline.always(sumOfRow(row, a, aEnd));
     twice += inline.always(sumOfRow(row, b, bEnd));
   }
@@ -77,38 +77,32 @@ function addedRedundancy(matrix: usize, size: usize, a: usize, aEnd: usize, b: u
 
 function sumRelevance(relevance: usize, list: usize, end: usize): i64 {
   let sum: i64 = 0;
-  for (; list < end; list += 4) sum += load<i64>(relevance + (load<u32>(list) << 1));
+  for (; list < end; list += 2) sum += load<i64>(relevance + ((<usize>load<u16>(list)) << 1));
   return sum;
 }
 
 function append(cursor: usize, column: i32): void {
   const end = load<u32>(cursor);
-  store<u32>(end, column << 2);
-  store<u32>(cursor, end + 4);
+  store<u16>(end, column << 2);
+  store<u32>(cursor, end + 2);
 }
 
-/** Appends the columns whose bits are set. It writes eight at a time, to spare branches, so up to seven too many. */
-function appendAll(cursor: usize, first: i32, bits: i64): void {
-  let at = <usize>load<u32>(cursor);
-  store<u32>(cursor, <u32>at + ((<u32>popcnt(bits)) << 2));
-  for (; bits != 0; at += 32) {
-    store<i32>(at, (first + <i32>ctz(bits)) << 2, 0);
-    bits &= bits - 1;
-    store<i32>(at, (first + <i32>ctz(bits)) << 2, 4);
-    bits &= bits - 1;
-    store<i32>(at, (first + <i32>ctz(bits)) << 2, 8);
-    bits &= bits - 1;
-    store<i32>(at, (first + <i32>ctz(bits)) << 2, 12);
-    bits &= bits - 1;
-    store<i32>(at, (first + <i32>ctz(bits)) << 2, 16);
-    bits &= bits - 1;
-    store<i32>(at, (first + <i32>ctz(bits)) << 2, 20);
-    bits &= bits - 1;
-    store<i32>(at, (first + <i32>ctz(bits)) << 2, 24);
-    bits &= bits - 1;
-    store<i32>(at, (first + <i32>ctz(bits)) << 2, 28);
-    bits &= bits - 1;
-  }
+/** For each byte, the list of its set bits, padded to eight. */
+const LISTS_OF_BYTES = memory.data(256 * 16, 16);
+for (let byte = 0; byte < 256; byte++) {
+  let at = LISTS_OF_BYTES + 16 * byte;
+  for (let left = byte; left != 0; left &= left - 1, at += 2) store<u16>(at, ctz(left) << 2);
+}
+
+/** Lists those of 16 columns whose bits are set, and gives the list's end. It writes up to eight too many. */
+function appendAll(at: usize, first: v128, bits: u32): usize {
+  v128.store(at, i16x8.add(first, v128.load((<usize>(bits & 255)) << 4, LISTS_OF_BYTES)));
+  const second = i16x8.add(first, i16x8.splat(8 << 2));
+  v128.store(
+    at + ((<usize>popcnt(bits & 255)) << 1),
+    i16x8.add(second, v128.load((<usize>(bits >> 8)) << 4, LISTS_OF_BYTES)),
+  );
+  return at + ((<usize>popcnt(bits)) << 1);
 }
 
 function bitsOf(a: v128, b: v128, c: v128, d: v128): i64 {
@@ -119,7 +113,8 @@ function bitsOf(a: v128, b: v128, c: v128, d: v128): i64 {
 /**
  * Fills in a record's sums and writes each slice's φ as f64, from the columns in which it differs from `parent`, a
  * scored record. A record that is its own parent is scored afresh. `matrix` is i32 [size][size] with entries of at most
- * 5 × 2²⁷, `relevance` is i64, and `unit` is the ratio of their scales. `scratch` holds 3 × slices × (size + 9) u32.
+ * 5 × 2²⁷, `relevance` is i64, and `unit` is the ratio of their scales. `size` is at most 16,384, so that an
+ * offset into a row fits a u16. `scratch` holds (slices + 1) × (size + 10) u32.
  */
 export function scoreSlicing(
   matrix: usize,
@@ -133,42 +128,42 @@ export function scoreSlicing(
   scratch: usize,
   quality: usize,
 ): void {
-  // Each slice has three lists, of the columns that stayed, came and left, and a cursor at the end of each.
-  const lists = scratch + 12 * slices;
-  const listBytes = (<usize>(size + 8)) << 2;
-  for (let k = 0; k < 3 * slices; k++) store<u32>(scratch + (k << 2), <u32>(lists + listBytes * k));
+  // Each slice has two lists, of the columns that came and left, and a cursor at the end of each. One more list serves
+  // each slice in turn for those that stayed, and `kept` has a bit for each column that did.
+  const listBytes = (<usize>(size + 8)) << 1;
+  const lists = scratch + 8 * slices;
+  const stayed = lists + listBytes * 2 * slices;
+  const kept = stayed + listBytes;
+  for (let k = 0; k < 2 * slices; k++) store<u32>(scratch + (k << 2), <u32>(lists + listBytes * k));
   for (let block = 0; block < size; block += 64) {
     const inside = size - block < 64 ? ((<i64>1) << (size - block)) - 1 : -1;
-    const a = v128.load(record + block);
-    const b = v128.load(record + block, 16);
-    const c = v128.load(record + block, 32);
-    const d = v128.load(record + block, 48);
     const same = inline.always(
       bitsOf(
-        i8x16.eq(a, v128.load(parent + block)),
-        i8x16.eq(b, v128.load(parent + block, 16)),
-        i8x16.eq(c, v128.load(parent + block, 32)),
-        i8x16.eq(d, v128.load(parent + block, 48)),
+        i8x16.eq(v128.load(record + block), v128.load(parent + block)),
+        i8x16.eq(v128.load(record + block, 16), v128.load(parent + block, 16)),
+        i8x16.eq(v128.load(record + block, 32), v128.load(parent + block, 32)),
+        i8x16.eq(v128.load(record + block, 48), v128.load(parent + block, 48)),
       ),
     );
+    store<i64>(kept + (block >> 3), inside & same);
     for (let moved = inside & ~same; moved != 0; moved &= moved - 1) {
       const j = block + <i32>ctz(moved);
-      inline.always(append(scratch + 12 * <i32>load<u8>(record + j) + 4, j));
-      inline.always(append(scratch + 12 * <i32>load<u8>(parent + j) + 8, j));
-    }
-    for (let s = 0; s < slices; s++) {
-      const name = i8x16.splat(<i8>s);
-      const members = inline.always(bitsOf(i8x16.eq(a, name), i8x16.eq(b, name), i8x16.eq(c, name), i8x16.eq(d, name)));
-      inline.always(appendAll(scratch + 12 * s, block, inside & same & members));
+      inline.always(append(scratch + 8 * <i32>load<u8>(record + j), j));
+      inline.always(append(scratch + 8 * <i32>load<u8>(parent + j) + 4, j));
     }
   }
   for (let s = 0; s < slices; s++) {
-    const stayed = lists + listBytes * 3 * s;
-    const came = stayed + listBytes;
+    const came = lists + listBytes * 2 * s;
     const left = came + listBytes;
-    const stayedEnd = <usize>load<u32>(scratch + 12 * s);
-    const cameEnd = <usize>load<u32>(scratch + 12 * s, 4);
-    const leftEnd = <usize>load<u32>(scratch + 12 * s, 8);
+    const cameEnd = <usize>load<u32>(scratch + 8 * s);
+    const leftEnd = <usize>load<u32>(scratch + 8 * s, 4);
+    const name = i8x16.splat(<i8>s);
+    let stayedEnd = stayed;
+    let first = i16x8.splat(0);
+    for (let j = 0; j < size; j += 16, first = i16x8.add(first, i16x8.splat(16 << 2))) {
+      const members = <u32>load<u16>(kept + (j >> 3)) & <u32>i8x16.bitmask(i8x16.eq(v128.load(record + j), name));
+      stayedEnd = inline.always(appendAll(stayedEnd, first, members));
+    }
     const sums = labelBytes + (s << 4);
     let relevant = sumRelevance(relevance, came, cameEnd);
     let redundant = addedRedundancy(matrix, size, came, cameEnd, stayed, stayedEnd);
@@ -182,7 +177,7 @@ export function scoreSlicing(
     }
     store<i64>(record + sums, relevant);
     store<i64>(record + sums, redundant, 8);
-    const columns = <f64>((stayedEnd - stayed + cameEnd - came) >> 2);
+    const columns = <f64>((stayedEnd - stayed + cameEnd - came) >> 1);
     store<f64>(quality + (s << 3), redundant > 0 ? (columns * <f64>relevant * unit) / <f64>redundant : 0);
   }
 }

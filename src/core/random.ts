@@ -5,9 +5,10 @@ export const DEFAULT_SEED = 0;
  * as `new Random(seed, "replicate", 3)`, so no result depends on the order in which tasks run.
  */
 export class Random {
-  #a = 0x9e3779b9;
+  // Signed from the start, so that the engine holds them as integers.
+  #a = 0x9e3779b9 | 0;
   #b = 0x243f6a88;
-  #c = 0xb7e15162;
+  #c = 0xb7e15162 | 0;
   #counter = 1;
 
   constructor(seed: number, ...path: readonly (string | number)[]) {

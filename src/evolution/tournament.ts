@@ -5,7 +5,8 @@ export function tournament(fitness: ArrayLike<number>, size: number, random: Ran
   let winner = random.below(fitness.length);
   for (let drawn = 1; drawn < size; drawn++) {
     const rival = random.below(fitness.length);
-    if (fitness[rival] > fitness[winner]) winner = rival;
+    // With no branch, since the processor would guess it wrong half the time.
+    winner += (rival - winner) & -Number(fitness[rival] > fitness[winner]);
   }
   return winner;
 }

@@ -78,7 +78,7 @@ function makePool(arena: Arena, matrix: number, relevance: Float64Array, slices:
   const fixed = BigInt64Array.from(relevance, (bits) => BigInt(Math.round(bits * REDUNDANCY_SCALE * RELEVANCE_FACTOR)));
   const relevanceAt = arena.put(new Uint8Array(fixed.buffer));
   const records = arena.allocate(slots * recordBytes);
-  const scratch = arena.reserve(12 * slices * (size + 9));
+  const scratch = arena.reserve(4 * (slices + 1) * (size + 10));
   const qualityAt = arena.reserve(8 * slices);
   const at = (slot: number): number => records + slot * recordBytes;
   let quality = arena.f64(qualityAt, slices);

@@ -19,7 +19,7 @@ import { randomSlicing, SlicePopulation } from "./slice-population.js";
 import { informationTask, sliceTableTask } from "./tasks.js";
 
 const DEFAULT_SLICES = 6;
-/** Their information matrix takes 576 MB. */
+/** Their information matrix takes 576 MB. The scoring kernel could take no more than 16,384. */
 const MOST_MATRIX_COLUMNS = 12_000;
 /** The time grows with the square of the columns, and would pass an hour. */
 const MOST_COLUMNS = 200_000;

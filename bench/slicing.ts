@@ -56,6 +56,7 @@ export const slicing: Suite = async (folder) => {
 
   await race({
     name: `Information matrix, ${shape}`,
+    rounds: 21,
     tolerance: 1e-9,
     contenders: [
       timed(

@@ -163,8 +163,15 @@ describe("mutual information with the band 0 0 1 2 and 0 0 1 1", () => {
   test("is one row for each", () => {
     const out = blank(64);
     const sums = sumsOf(margins(), 4, 3);
-    informationOfBand(bandCounts(), 4, margins(), sums, table(), UNIT, 0, 2, 4, blank(13 * 128), out, 32);
+    informationOfBand(bandCounts(), 4, margins(), sums, table(), UNIT, 0, 2, 0, 4, blank(13 * 128), out, 32);
     expectValues<f64>(out, [1.5, 1, 0.5, 0, 1, 1, 0, 0]);
+  });
+
+  test("may start at a later column", () => {
+    const out = blank(32);
+    const sums = sumsOf(margins(), 4, 3);
+    informationOfBand(bandCounts() + 256, 4, margins(), sums, table(), UNIT, 0, 2, 1, 3, blank(13 * 128), out, 16);
+    expectValues<f64>(out, [1, 0.5, 1, 0]);
   });
 
   test("is the same by the tables for short columns", () => {
@@ -179,6 +186,7 @@ describe("mutual information with the band 0 0 1 2 and 0 0 1 1", () => {
       UNIT,
       0,
       2,
+      0,
       4,
       triples(),
       blank(13 * 128),

@@ -91,8 +91,8 @@ function addWidened(counts: usize, bytes: v128, isFirst: bool): void {
 }
 
 /**
- * Writes I(first + k, j) as f64 to row k of `out`, `stride` bytes a row, for k below `width` and j below `to`, from the
- * counts of those columns' planes. `scratch` holds 13 × 32 i32.
+ * Writes I(first + k, j) as f64 to row k of `out`, `stride` bytes a row, for k below `width` and j from `from` up to `to`,
+ * from the counts of those columns' planes. `counts` and `out` start at column `from`. `scratch` holds 13 × 32 i32.
  */
 export function informationOfBand(
   counts: usize,
@@ -103,6 +103,7 @@ export function informationOfBand(
   unit: f64,
   first: i32,
   width: i32,
+  from: i32,
   to: i32,
   scratch: usize,
   out: usize,
@@ -116,15 +117,15 @@ export function informationOfBand(
     store<i64>(scratch + 8 * k, load<i64>(table + (rows << 3)) - load<i64>(sums + (column << 3)), 11 * 128);
   }
   const origin = i32x4.splat(<i32>table);
-  for (let j = 0; j < to; j++, counts += 2 * COUNT_BYTES, out += 8) {
+  for (let j = from; j < to; j++, counts += 2 * COUNT_BYTES, out += 8) {
     const m0 = i32x4.splat(<i32>table + (load<i32>(margins + 12 * j) << 3));
     const m1 = i32x4.splat(<i32>table + (load<i32>(margins + 12 * j, 4) << 3));
     const m2 = i32x4.splat(<i32>table + (load<i32>(margins + 12 * j, 8) << 3));
-    for (let at = scratch, from = counts; at < scratch + 4 * BAND; at += 16, from += 8) {
-      const n11 = i32x4.shl(v128.load16x4_u(from), 3);
-      const n12 = i32x4.shl(v128.load16x4_u(from, 64), 3);
-      const n21 = i32x4.shl(v128.load16x4_u(from, 128), 3);
-      const n22 = i32x4.shl(v128.load16x4_u(from, 192), 3);
+    for (let at = scratch, lanes = counts; at < scratch + 4 * BAND; at += 16, lanes += 8) {
+      const n11 = i32x4.shl(v128.load16x4_u(lanes), 3);
+      const n12 = i32x4.shl(v128.load16x4_u(lanes, 64), 3);
+      const n21 = i32x4.shl(v128.load16x4_u(lanes, 128), 3);
+      const n22 = i32x4.shl(v128.load16x4_u(lanes, 192), 3);
       const n01 = i32x4.sub(v128.load(at, 9 * 128), i32x4.add(n11, n21));
       const n02 = i32x4.sub(v128.load(at, 10 * 128), i32x4.add(n12, n22));
       v128.store(at, i32x4.sub(m0, i32x4.add(n01, n02)));

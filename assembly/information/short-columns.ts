@@ -75,6 +75,7 @@ export function informationOfShortBand(
   unit: f64,
   first: i32,
   width: i32,
+  from: i32,
   to: i32,
   triples: usize,
   scratch: usize,
@@ -88,13 +89,13 @@ export function informationOfShortBand(
     store<i64>(scratch + 8 * k, load<i64>(table + (rows << 3)) - load<i64>(sums + ((first + k) << 3)), 4 * 128);
   }
   const line = i32x4.splat((rows + 1) << 3);
-  for (let j = 0; j < to; j++, counts += 2 * COUNT_BYTES, out += 8) {
+  for (let j = from; j < to; j++, counts += 2 * COUNT_BYTES, out += 8) {
     const ofRest = i32x4.splat(<i32>triplesOf(triples, rows, margins + 12 * j));
     const ofOne = i32x4.splat(<i32>triplesOf(triples, rows, margins + 12 * j + 4));
     const ofTwo = i32x4.splat(<i32>triplesOf(triples, rows, margins + 12 * j + 8));
-    for (let at = scratch, from = counts; at < scratch + 4 * BAND; at += 16, from += 8) {
-      const one = i32x4.add(i32x4.mul(v128.load16x4_u(from), line), i32x4.shl(v128.load16x4_u(from, 64), 3));
-      const two = i32x4.add(i32x4.mul(v128.load16x4_u(from, 128), line), i32x4.shl(v128.load16x4_u(from, 192), 3));
+    for (let at = scratch, lanes = counts; at < scratch + 4 * BAND; at += 16, lanes += 8) {
+      const one = i32x4.add(i32x4.mul(v128.load16x4_u(lanes), line), i32x4.shl(v128.load16x4_u(lanes, 64), 3));
+      const two = i32x4.add(i32x4.mul(v128.load16x4_u(lanes, 128), line), i32x4.shl(v128.load16x4_u(lanes, 192), 3));
       v128.store(at, i32x4.add(ofRest, i32x4.sub(v128.load(at, 3 * 128), i32x4.add(one, two))));
       v128.store(at, i32x4.add(ofOne, one), 128);
       v128.store(at, i32x4.add(ofTwo, two), 2 * 128);

@@ -14,6 +14,8 @@ const LEAST_BAND_LENGTH = 96;
 const MOST_BAND_ROWS = 0xffff;
 /** The runs of 8 rows that are tabled at once, in 16 KiB each, which the second-level cache holds with room to spare. */
 const GROUPS = 16;
+/** The columns counted against a band at once. Their counts take 384 KiB, and stay in that cache from pass to pass. */
+const TILE = 1536;
 /** In word operations: a few milliseconds. */
 const WORK_PER_STEP = 1 << 22;
 
@@ -132,19 +134,27 @@ export class Information {
     const words = wordsFor(rows);
     // An odd number of cache lines, so that the band's rows do not all fall in one cache set.
     const stride = 8 * roundUp(columns + 1, 16) + 64;
-    this.#bandMemory ??= [GROUPS << 14, 256 * columns, BAND * stride].map((bytes) => arena.reserve(bytes));
+    this.#bandMemory ??= [GROUPS << 14, 256 * Math.min(columns, TILE), BAND * stride].map((bytes) =>
+      arena.reserve(bytes),
+    );
     const [subsets, counts, out] = this.#bandMemory;
-    for (let group = 0, end = roundUp(rows, 16) / 8; group < end; group += GROUPS) {
-      const groups = Math.min(GROUPS, end - group);
-      kernels.tableSubsets(this.#bits + 16 * words * first + group, words, width, groups, subsets);
-      kernels.countSubsets(this.#bits + group, words, 2 * length, groups, subsets, group === 0, counts);
-      this.#work += 8 * groups * length;
-      if (this.isDue()) yield;
+    const tiles = Math.ceil(length / TILE);
+    for (let at = 0; at < tiles; at++) {
+      const [from, to] = [Math.floor((at * length) / tiles), Math.floor(((at + 1) * length) / tiles)];
+      for (let group = 0, end = roundUp(rows, 16) / 8; group < end; group += GROUPS) {
+        const groups = Math.min(GROUPS, end - group);
+        const bits = this.#bits + group;
+        // Where one table holds all the rows, the first tile's serves the others.
+        if (at === 0 || end > GROUPS) kernels.tableSubsets(bits + 16 * words * first, words, width, groups, subsets);
+        kernels.countSubsets(bits + 16 * words * from, words, 2 * (to - from), groups, subsets, group === 0, counts);
+        this.#work += 8 * groups * (to - from);
+        if (this.isDue()) yield;
+      }
+      const pairs = [counts, rows, this.#margins, this.#sums, this.#table, this.#unit, first, width, from, to] as const;
+      if (this.#triples === 0) kernels.informationOfBand(...pairs, this.#scratch, out + 8 * from, stride);
+      else kernels.informationOfShortBand(...pairs, this.#triples, this.#scratch, out + 8 * from, stride);
+      this.#work += 8 * width * (to - from);
     }
-    const pairs = [counts, rows, this.#margins, this.#sums, this.#table, this.#unit, first, width, length] as const;
-    if (this.#triples === 0) kernels.informationOfBand(...pairs, this.#scratch, out, stride);
-    else kernels.informationOfShortBand(...pairs, this.#triples, this.#scratch, out, stride);
-    this.#work += 8 * width * length;
     return (column, end) => arena.f64(out + (column - first) * stride, end);
   }
 

@@ -1,7 +1,12 @@
 import { Matrix } from "ml-matrix";
 import { expect, test } from "vitest";
 import { readGenes } from "../../bench/slicing-inputs.js";
+import { finish } from "../../src/core/steps.js";
+import { toView } from "../../src/core/to-view.js";
 import { loadModel, MRMR, mutualInformation, mutualInformationMatrix } from "../../src/index.js";
+import { withInformation } from "../../src/kernels/information.js";
+import { packStates } from "../../src/kernels/states.js";
+import { learnCuts } from "../../src/preprocess/discretize.js";
 import { discretize } from "../../src/reference/discretize.js";
 import * as reference from "../../src/reference/slicing.js";
 import { blobs } from "../support/blobs.js";
@@ -117,3 +122,20 @@ test.each([65, 128, 129])("a pair of %i rows has the same information in a wide 
     expect(Math.abs(wide.get(2199, other) - alone.get(0, 1))).toBeLessThan(1e-9);
   }
 });
+
+test.each([40, 128, 300])(
+  "a band of %i rows, counted in several tiles, has the bits of its rows one by one",
+  (rows) => {
+    const columns = 3301;
+    const view = toView(blobs({ rows, columns }).X);
+    const planes = finish(packStates(view, finish(learnCuts(view, { discretize: "deviation", bins: 3 }))));
+    const banded = new Map();
+    finish(
+      withInformation(planes, function* (information) {
+        yield* information.rows(1520, 1560, (column, row) => banded.set(column, Array.from(row)), true);
+        for (const [column, row] of banded) expect(row).toEqual(Array.from(information.row(column, 0, columns)));
+      }),
+    );
+    expect(banded.size).toBe(40);
+  },
+);

@@ -11,10 +11,13 @@ export type ErrorCode =
 /** Every failure that evofeat foresees. The message says what was found, where, and what to change. */
 export class EvofeatError extends Error {
   readonly code: ErrorCode;
+  /** The option that settles the failure, where one does, so that a program need not read the message. */
+  readonly option: string | undefined;
 
-  constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
-    super(message, options);
+  constructor(code: ErrorCode, message: string, details?: { cause?: unknown; option?: string }) {
+    super(message, details);
     this.code = code;
+    this.option = details?.option;
     // Code written for fetch() and streams knows a cancellation by this name.
     this.name = code === "ABORTED" ? "AbortError" : "EvofeatError";
   }

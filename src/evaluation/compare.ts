@@ -10,6 +10,7 @@ import {
   requireEstimator,
   runPlan,
 } from "./cross-validate.js";
+import { scoresToTest } from "./scoring.js";
 import { pairedTTest } from "./significance.js";
 
 export interface CompareOptions<L extends Label = Label> extends CrossValidateOptions<L> {
@@ -55,16 +56,17 @@ export async function compare<L extends Label>(
       results.push(await runPlan(method, plan, plan.context.child(name)));
     } catch (cause) {
       if (!(cause instanceof EvofeatError) || cause.code === "ABORTED") throw cause;
-      throw new EvofeatError(cause.code, `${name}: ${cause.message}`, { cause });
+      throw new EvofeatError(cause.code, `${name}: ${cause.message}`, { cause, option: cause.option });
     }
   }
 
   const best = argmax(results.map(({ mean }) => mean));
   const size = (side: "train" | "test"): number => sum(plan.splits.map((split) => split[side].length));
   const overlap = test === "plain" ? 0 : size("test") / size("train");
+  const scores = results.map((result) => scoresToTest(plan.metric, result.folds, result.scores));
   const methods = results.map((result, at) => ({
     name: entries[at][0],
-    pValue: at === best || plan.splits.length < 2 ? null : pairedTTest(result.scores, results[best].scores, overlap),
+    pValue: at === best || plan.splits.length < 2 ? null : pairedTTest(scores[at], scores[best], overlap),
     ...result,
   }));
   return { best: entries[best][0], methods };

@@ -6,8 +6,9 @@ import type { Split } from "../core/folds.js";
 import type { Data, Estimator, Label, Labels, RunOptions } from "../core/interfaces.js";
 import { checkOptions, estimator as estimatorRule, flag, type Rules } from "../core/options.js";
 import { checkSplits } from "./check-splits.js";
-import { type Dataset, foldTask } from "./fold.js";
-import { type Metric, metricRule, requireScorable, scoreOf, type Tested } from "./scoring.js";
+import { type Dataset, type FoldOutput, foldTask } from "./fold.js";
+import { type Pooled, pool } from "./pooled.js";
+import { type Metric, metricRule, requireScorable, scoreSplits, type Tested } from "./scoring.js";
 import { meanAndDeviation } from "./significance.js";
 import { defaultSplits } from "./splits.js";
 
@@ -30,6 +31,8 @@ export interface CrossValidation<L extends Label = Label, Model = object> extend
   readonly mean: number;
   /** The sample deviation of the scores. */
   readonly deviation: number;
+  /** The metric over the test rows of all splits together, with its 95% interval. */
+  readonly pooled: Pooled;
   /** Spent fitting and predicting, summed over the splits. */
   readonly milliseconds: number;
   readonly classes: readonly L[];
@@ -46,6 +49,8 @@ export interface Plan<L extends Label> {
   readonly dataset: Dataset;
   readonly splits: readonly Split[];
   readonly metric: Metric<L>;
+  /** Each row's group as an index, or null where rows are independent. */
+  readonly groupOf: Int32Array | null;
   readonly keepModels: boolean;
   readonly context: FitContext;
   readonly warnings: readonly string[];
@@ -90,40 +95,57 @@ export async function makePlan<L extends Label>(
   const labels = Array.from(y);
   requireScorable(metric, splits, labels);
   const inner = { groups: run.groups && Array.from(run.groups), featureNames: featureNames ?? undefined, metadata };
-  return { dataset: { view, y: labels, classes, run: inner }, splits, metric, keepModels, context, warnings };
+  return { dataset: { view, y: labels, classes, run: inner }, splits, metric, groupOf, keepModels, context, warnings };
 }
 
 export async function runPlan<L extends Label, Model extends object>(
   estimator: Estimator<Model>,
-  { dataset, splits, metric, keepModels, warnings }: Plan<L>,
+  plan: Plan<L>,
   context: FitContext,
 ): Promise<CrossValidation<L, Model>> {
-  const inputs = splits.map((split) => ({ estimator, dataset, split, keepModel: keepModels }));
-  const outputs = await context.map(foldTask, inputs, "fold");
+  const { dataset, splits, metric, groupOf, keepModels, warnings } = plan;
+  const { outputs, folds, scores } = await scorePlan(estimator, plan, context);
   const [y, classes] = [dataset.y as L[], dataset.classes as L[]];
-  const folds = outputs.map(({ predictions, probabilities }, at) => ({
-    ...splits[at],
-    truth: splits[at].test.map((row) => y[row]),
-    predictions: predictions as L[],
-    probabilities: probabilities && toMatrix(probabilities),
-  }));
-  const scores = folds.map((fold) => scoreOf(metric, fold, classes));
 
   const tested = splits.flatMap(({ test }) => test);
   const order = Array.from(range(tested.length)).sort((a, b) => tested[a] - tested[b]);
+  const rows = order.map((at) => tested[at]);
   const predictions = folds.flatMap((fold) => fold.predictions);
   const parts = outputs.map(({ probabilities }) => probabilities);
+  const answers = {
+    truth: rows.map((row) => y[row]),
+    predictions: order.map((at) => predictions[at]),
+    probabilities: parts.includes(null) ? null : toMatrix(pickRows(stack(parts as Dense[]), order)),
+  };
+  const trained = new Set(splits.flatMap(({ train }) => train));
+  const crossValidated = rows.some((row) => trained.has(row));
   return {
     scores,
     ...meanAndDeviation(scores),
+    pooled: await context.run(pool(metric, { ...answers, classes, rows, crossValidated }, groupOf)),
     milliseconds: sum(outputs.map(({ milliseconds }) => milliseconds)),
     classes,
-    rows: order.map((at) => tested[at]),
-    truth: order.map((at) => y[tested[at]]),
-    predictions: order.map((at) => predictions[at]),
-    probabilities: parts.includes(null) ? null : toMatrix(pickRows(stack(parts as Dense[]), order)),
+    rows,
+    ...answers,
     folds,
     models: keepModels ? outputs.map(({ model }) => model as Model) : null,
     warnings: [...new Set([...warnings, ...outputs.flatMap((output) => output.warnings)])],
   };
+}
+
+/** Fits and scores each split, and pools nothing: all that a permutation or an inner search needs. */
+export async function scorePlan<L extends Label>(
+  estimator: Estimator,
+  { dataset, splits, metric, keepModels }: Pick<Plan<L>, "dataset" | "splits" | "metric" | "keepModels">,
+  context: FitContext,
+): Promise<{ outputs: FoldOutput[]; folds: Fold<L>[]; scores: number[] }> {
+  const inputs = splits.map((split) => ({ estimator, dataset, split, keepModel: keepModels }));
+  const outputs = await context.map(foldTask, inputs, "fold");
+  const folds = outputs.map(({ predictions, probabilities }, at) => ({
+    ...splits[at],
+    truth: splits[at].test.map((row) => dataset.y[row] as L),
+    predictions: predictions as L[],
+    probabilities: probabilities && toMatrix(probabilities),
+  }));
+  return { outputs, folds, scores: scoreSplits(metric, folds, dataset.classes as L[]) };
 }

@@ -8,28 +8,43 @@ import { requireSameLength } from "./splits.js";
 
 const MOST_CLASSES = 10_000;
 
-export interface Confusion<L extends Label = Label> {
-  /** Every label that is true or predicted, sorted. */
+export interface Confusion<L extends Label | null = Label> {
+  /** Every label that is true or predicted, sorted. Where some rows were rejected, `null` comes last. */
   readonly classes: L[];
   /** One row for each true class, one column for each predicted class. */
   readonly counts: Matrix;
 }
 
-/** The share of rows predicted rightly. A `null` prediction, a stranger, is wrong. */
+/** The share of rows predicted rightly. A `null` prediction, a rejected row, is wrong. */
 export function accuracy<L extends Label>(truth: Labels<L>, predictions: ArrayLike<L | null>): number {
   return sum(hitsByClass(checkPredictions(truth, predictions), predictions)) / truth.length;
 }
 
 /** The mean, over the classes in `truth`, of the share of their rows predicted rightly. */
 export function balancedAccuracy<L extends Label>(truth: Labels<L>, predictions: ArrayLike<L | null>): number {
-  const encoded = checkPredictions(truth, predictions);
-  return sum(hitsByClass(encoded, predictions).map((hits, at) => hits / encoded.counts[at])) / encoded.classes.length;
+  const recalls = recallByClass(truth, predictions);
+  return sum([...recalls.values()]) / recalls.size;
 }
 
-export function confusionMatrix<L extends Label>(truth: Labels<L>, predictions: Labels<L>): Confusion<L> {
-  const actual = checkPredictions(truth, predictions).classes;
-  const predicted = encodeLabels(predictions, undefined, "predictions").classes;
-  const classes = [...new Set([...actual, ...predicted])].sort(compareLabels);
+/** For each class in `truth`, the share of its rows predicted rightly. */
+export function recallByClass<L extends Label>(truth: Labels<L>, predictions: ArrayLike<L | null>): Map<L, number> {
+  const encoded = checkPredictions(truth, predictions);
+  const hits = hitsByClass(encoded, predictions);
+  return new Map(encoded.classes.map((label, at) => [label, hits[at] / encoded.counts[at]]));
+}
+
+/** How often each class was taken for each other. Rejected rows are counted in a last column, that of `null`. */
+export function confusionMatrix<L extends Label>(truth: Labels<L>, predictions: Labels<L>): Confusion<L>;
+export function confusionMatrix<L extends Label>(
+  truth: Labels<L>,
+  predictions: ArrayLike<L | null>,
+): Confusion<L | null>;
+export function confusionMatrix<L extends Label>(
+  truth: Labels<L>,
+  predictions: ArrayLike<L | null>,
+): Confusion<L | null> {
+  const classes: (L | null)[] = classesOf(truth, predictions);
+  if (Array.from(predictions).includes(null)) classes.push(null);
   if (classes.length > MOST_CLASSES) {
     throw new EvofeatError(
       "LIMIT_EXCEEDED",
@@ -43,6 +58,14 @@ export function confusionMatrix<L extends Label>(truth: Labels<L>, predictions: 
     counts.set(i, j, counts.get(i, j) + 1);
   }
   return { classes, counts };
+}
+
+/** Every label that is true or predicted, sorted. */
+export function classesOf<L extends Label>(truth: Labels<L>, predictions: ArrayLike<L | null>): L[] {
+  const actual = checkPredictions(truth, predictions).classes;
+  const answered = Array.from(predictions).filter((label) => label !== null);
+  const predicted = encodeLabels(answered, undefined, "predictions").classes;
+  return [...new Set([...actual, ...predicted])].sort(compareLabels);
 }
 
 export function encodeTruth<L extends Label>(truth: Labels<L>): Encoded<L> {

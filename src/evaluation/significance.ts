@@ -1,4 +1,8 @@
 import { sum } from "../core/dense.js";
+import { tTails } from "./distributions.js";
+
+/** Differences this small, beside the scores themselves, are rounding errors. */
+const ROUNDING = 1e-12;
 
 /** The mean, and the sample deviation, which is 0 for one value. */
 export function meanAndDeviation(values: readonly number[]): { mean: number; deviation: number } {
@@ -10,22 +14,24 @@ export function meanAndDeviation(values: readonly number[]): { mean: number; dev
 /**
  * The two-sided p-value of a paired t-test on two or more scores each: t = mean(d) / √((1/n + overlap)·var(d)).
  * An `overlap` of 0 is the plain test. Test rows ÷ training rows is Nadeau and Bengio's correction.
+ * Where every gap is the same, t has no value, and the sign test answers: the chance that n coins all fall alike.
  */
 export function pairedTTest(a: readonly number[], b: readonly number[], overlap: number): number {
   const { mean, deviation } = meanAndDeviation(a.map((score, at) => score - b[at]));
-  if (mean === 0) return 1;
-  return twoTails(Math.abs(mean) / (deviation * Math.sqrt(1 / a.length + overlap)), a.length - 1);
+  const noise = ROUNDING * [...a, ...b].reduce((most, score) => Math.max(most, Math.abs(score)), 0);
+  if (Math.abs(mean) <= noise) return 1;
+  if (deviation <= noise) return a.reduce((chance) => Math.max(chance / 2, Number.MIN_VALUE), 2);
+  return tTails(mean / (deviation * Math.sqrt(1 / a.length + overlap)), a.length - 1);
 }
 
-/** P(|T| ≥ t). For whole degrees of freedom, Student's distribution is a finite series in cos² θ, tan θ = t/√ν. */
-function twoTails(t: number, freedom: number): number {
-  const theta = Math.atan(t / Math.sqrt(freedom));
-  const [sine, cosine] = [Math.sin(theta), Math.cos(theta)];
-  const odd = freedom % 2 === 1;
-  let series = 0;
-  for (let power = odd ? 1 : 0, term = odd ? cosine : 1; power <= freedom - 2; power += 2) {
-    series += term;
-    term *= (cosine * cosine * (power + 1)) / (power + 2);
+/** Benjamini and Hochberg's q for each p: the least false discovery rate at which it counts as a discovery. */
+export function falseDiscoveryRates(pValues: readonly number[]): number[] {
+  const falling = [...pValues.keys()].sort((a, b) => pValues[b] - pValues[a]);
+  const rates = pValues.map(() => 1);
+  let least = 1;
+  for (const [place, at] of falling.entries()) {
+    least = Math.min(least, (pValues[at] * pValues.length) / (pValues.length - place));
+    rates[at] = least;
   }
-  return Math.max(0, 1 - (odd ? (2 / Math.PI) * (theta + sine * series) : sine * series));
+  return rates;
 }

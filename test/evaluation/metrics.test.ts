@@ -1,5 +1,6 @@
 // The expected figures are those of scikit-learn 1.9.0 and SciPy 1.18.1.
 import { describe, expect, test } from "vitest";
+import { classificationReport } from "../../src/evaluation/classification-report.js";
 import { pairedTTest } from "../../src/evaluation/significance.js";
 import {
   accuracy,
@@ -24,15 +25,31 @@ describe("metrics of labels", () => {
     expect(counts.to1DArray()).toEqual([2, 1, 0, 0, 0, 2, 0, 1, 1, 0, 1, 0, 0, 0, 0, 0]);
   });
 
-  test("count a stranger as wrong", () => {
-    expect(accuracy(Uint8Array.of(1, 2), [1, null])).toBe(0.5);
+  test("give each class's rates as scikit-learn does", () => {
+    expect(classificationReport(truth, predictions)).toEqual([
+      { label: "a", support: 3, sensitivity: 2 / 3, specificity: 4 / 5, precision: 2 / 3, f1: 2 / 3 },
+      { label: "b", support: 3, sensitivity: 2 / 3, specificity: 4 / 5, precision: 2 / 3, f1: 2 / 3 },
+      { label: "c", support: 2, sensitivity: 1 / 2, specificity: 1, precision: 1, f1: 2 / 3 },
+      { label: "d", support: 0, sensitivity: 0, specificity: 7 / 8, precision: 0, f1: 0 },
+    ]);
   });
 
-  test.each([accuracy, balancedAccuracy, confusionMatrix])("%o refuses lists that do not match", (metric) => {
-    expect(() => metric([1, 2], [1])).toThrow("predictions has 1 row, but truth has 2");
-    expect(() => metric([1, 2], ["1", "2"])).toThrow('"1" at row 0, but truth holds numbers');
-    expect(() => metric([], [])).toThrow("truth is empty");
+  test("count a rejected row as wrong, and in a column of its own", () => {
+    expect(accuracy(Uint8Array.of(1, 2), [1, null])).toBe(0.5);
+    const { classes, counts } = confusionMatrix([1, 2, 2], [1, null, 2]);
+    expect(classes).toEqual([1, 2, null]);
+    expect(counts.to1DArray()).toEqual([1, 0, 0, 0, 1, 1, 0, 0, 0]);
+    expect(classificationReport([1, 2, 2], [1, null, 2])[1]).toMatchObject({ sensitivity: 0.5, precision: 1 });
   });
+
+  test.each([accuracy, balancedAccuracy, confusionMatrix, classificationReport])(
+    "%o refuses lists that do not match",
+    (metric) => {
+      expect(() => metric([1, 2], [1])).toThrow("predictions has 1 row, but truth has 2");
+      expect(() => metric([1, 2], ["1", "2"])).toThrow('"1" at row 0, but truth holds numbers');
+      expect(() => metric([], [])).toThrow("truth is empty");
+    },
+  );
 });
 
 describe("metrics of rankings", () => {
@@ -104,8 +121,10 @@ describe("the paired t-test", () => {
     expect(pairedTTest(b.slice(0, count), a.slice(0, count), 0.25)).toBeCloseTo(corrected, 13);
   });
 
-  test("gives 1 for equal scores and 0 for a constant gap", () => {
+  test("gives 1 for equal scores, and the sign test's p for a constant gap, rounded or not", () => {
     expect(pairedTTest(a, a, 0)).toBe(1);
-    expect(pairedTTest([1, 1, 1], [0.5, 0.5, 0.5], 0)).toBe(0);
+    expect(pairedTTest([0.1 + 0.2, 0.1 + 0.2], [0.3, 0.3], 0)).toBe(1);
+    expect(pairedTTest([0.4, 0.5], [0.5, 0.6], 1)).toBe(0.5);
+    expect(pairedTTest([0.1, 0.7, 0.8], [0.2, 0.8, 0.9], 0)).toBe(0.25);
   });
 });

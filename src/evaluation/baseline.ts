@@ -1,0 +1,41 @@
+import { Matrix } from "ml-matrix";
+import { argmax } from "../core/dense.js";
+import { show } from "../core/errors.js";
+import type { Label } from "../core/interfaces.js";
+import { encodeTruth } from "./label-metrics.js";
+import { type MetricName, scoreOf, type Tested } from "./scoring.js";
+
+const MOST_CLASSES_NAMED = 5;
+
+/** What always giving one answer scores. */
+export interface Baseline<L extends Label = Label> {
+  readonly label: L;
+  readonly score: number;
+}
+
+/** The score of answering the commonest class of the tested rows, whatever the row holds. */
+export function baselineOf<L extends Label>(
+  metric: MetricName,
+  { truth, classes }: { readonly truth: L[]; readonly classes: readonly L[] },
+): Baseline<L> {
+  const tested = encodeTruth(truth);
+  const label = tested.classes[argmax(tested.counts)];
+  const probabilities = Matrix.zeros(truth.length, classes.length);
+  return { label, score: scoreOf(metric, { truth, predictions: truth.map(() => label), probabilities }, classes) };
+}
+
+/** The tested classes that were never given as an answer. */
+export function neverPredicted<L extends Label>({ truth, predictions }: Omit<Tested<L>, "probabilities">): L[] {
+  const given = new Set(predictions);
+  return encodeTruth(truth).classes.filter((label) => !given.has(label));
+}
+
+/** A sentence on the classes that a method never answers, which a high accuracy can hide. Null where there are none. */
+export function neverPredictedNote(name: string, tested: Omit<Tested, "probabilities">): string | null {
+  const missed = neverPredicted(tested);
+  if (missed.length === 0) return null;
+  const named = missed.slice(0, MOST_CLASSES_NAMED).map(show).join(", ");
+  const more = missed.length > MOST_CLASSES_NAMED ? ` and ${missed.length - MOST_CLASSES_NAMED} more` : "";
+  const [noun, pronoun] = missed.length > 1 ? ["classes", "their"] : ["class", "its"];
+  return `${name} never predicts the ${noun} ${named}${more}, so it finds none of ${pronoun} rows.`;
+}

@@ -1,0 +1,135 @@
+import { argmax, type Dense, rowOf, zeros } from "../core/dense.js";
+import { EvofeatError } from "../core/errors.js";
+import type { Data, Label, Labels } from "../core/interfaces.js";
+import { countClasses, encodeClasses, encodeLabels, rowsByClass } from "../core/labels.js";
+import { anything, checkOptions } from "../core/options.js";
+import { toView } from "../core/to-view.js";
+import { panels, type View } from "../core/view.js";
+import { fTail } from "./distributions.js";
+import { falseDiscoveryRates } from "./significance.js";
+
+const CELLS_PER_BAND = 1 << 17;
+
+/** How one column, taken alone, differs between the classes. */
+export interface ColumnStatistics<L extends Label = Label> {
+  /** Its index in X. */
+  readonly column: number;
+  /** One for each class, in sorted order. */
+  readonly means: number[];
+  /** The class with the largest mean. */
+  readonly highest: L;
+  /** Of a one-way analysis of variance: 0 for a constant column, and Infinity for one that is constant in each class. */
+  readonly f: number;
+  readonly p: number;
+  /** Benjamini and Hochberg's false discovery rate, over all the columns. */
+  readonly q: number;
+  /** With two classes, the second's against the first. With more, the highest class's against the rest. */
+  readonly auc: number;
+}
+
+export interface ColumnStatisticsOptions {
+  /** One id a row. A group's rows of one class are averaged, so that replicates do not count as more evidence. */
+  groups?: Labels;
+}
+
+/** Tests each column by itself, in the order of the columns. */
+export function columnStatistics<L extends Label>(
+  X: Data,
+  y: Labels<L>,
+  options?: ColumnStatisticsOptions,
+): ColumnStatistics<L>[] {
+  const { groups } = checkOptions("columnStatistics", options, { groups: anything });
+  const view = toView(X);
+  const encoded = encodeClasses(y, view.rows);
+  const { classes } = encoded;
+  const samples = samplesOf(encoded.classOf, groups);
+  const classOf = Int32Array.from(samples, ([row]) => encoded.classOf[row]);
+  const counts = countClasses(classOf, classes.length);
+  if (samples.length === classes.length) {
+    const unit = groups === undefined ? "row" : "group";
+    throw new EvofeatError(
+      "INVALID_LABELS",
+      `Every class has one ${unit}, so there is no spread to test a column against. Some class needs two ${unit}s.`,
+    );
+  }
+
+  const found: Omit<ColumnStatistics<L>, "q">[] = [];
+  for (const band of sampleColumns(view, samples)) {
+    for (let at = 0; at < band.rows; at++) {
+      const values = rowOf(band, at);
+      const { means, f } = analyseVariance(values, classOf, counts);
+      const highest = argmax(means);
+      const p = fTail(f, classes.length - 1, samples.length - classes.length);
+      const auc = areaUnderRoc(values, classOf, classes.length === 2 ? 1 : highest);
+      found.push({ column: found.length, means, highest: classes[highest], f, p, auc });
+    }
+  }
+  const rates = falseDiscoveryRates(found.map(({ p }) => p));
+  return found.map(({ auc, ...rest }, at) => ({ ...rest, q: rates[at], auc }));
+}
+
+/** The rows of each independent sample: one row, or a group's rows of one class. */
+function samplesOf(classOf: Int32Array, groups: Labels | undefined): number[][] {
+  if (groups === undefined) return Array.from(classOf, (_, row) => [row]);
+  const groupOf = encodeLabels(groups, classOf.length, "groups").classOf;
+  const pairs = encodeLabels(Array.from(groupOf, (group, row) => group * classOf.length + classOf[row]));
+  return rowsByClass(pairs.classOf, pairs.classes.length);
+}
+
+/** The samples' values, a band of columns at a time, each band as columns × samples. */
+function* sampleColumns(view: View, samples: readonly number[][]): Generator<Dense> {
+  const width = Math.ceil(CELLS_PER_BAND / view.rows);
+  const cells = new Float64Array(view.rows * width);
+  for (const panel of panels(view, view.rows, width)) {
+    view.read(panel, cells);
+    const band = zeros(panel.columns, samples.length);
+    for (const [sample, rows] of samples.entries()) {
+      for (let column = 0; column < panel.columns; column++) {
+        const first = cells[rows[0] * panel.columns + column];
+        let total = 0;
+        for (let at = 1; at < rows.length; at++) total += cells[rows[at] * panel.columns + column] - first;
+        band.values[column * samples.length + sample] = first + total / rows.length;
+      }
+    }
+    yield band;
+  }
+}
+
+/** F = (between-class squares / (L − 1)) / (within-class squares / (N − L)). */
+function analyseVariance(
+  values: Float64Array,
+  classOf: Int32Array,
+  counts: Int32Array,
+): { means: number[]; f: number } {
+  // Running means stay exact where the values are equal, so rounding cannot make a constant column significant.
+  const means = Array.from(counts, () => 0);
+  const seen = new Int32Array(counts.length);
+  let overall = 0;
+  for (let at = 0; at < values.length; at++) {
+    const index = classOf[at];
+    means[index] += (values[at] - means[index]) / ++seen[index];
+    overall += (values[at] - overall) / (at + 1);
+  }
+  let [within, between] = [0, 0];
+  for (let at = 0; at < values.length; at++) {
+    const mean = means[classOf[at]];
+    within += (values[at] - mean) * (values[at] - mean);
+    between += (mean - overall) * (mean - overall);
+  }
+  return { means, f: between === 0 ? 0 : (between / within) * ((values.length - counts.length) / (counts.length - 1)) };
+}
+
+/** The chance that a value of the positive class is above one of the rest, with ties counting half. */
+function areaUnderRoc(values: Float64Array, classOf: Int32Array, positive: number): number {
+  const sorted = new Float64Array(values.length);
+  let [low, high] = [0, values.length];
+  for (let at = 0; at < values.length; at++) sorted[classOf[at] === positive ? low++ : --high] = values[at];
+  const [positives, others] = [sorted.subarray(0, low).sort(), sorted.subarray(low).sort()];
+  let [below, notAbove, wins] = [0, 0, 0];
+  for (const value of positives) {
+    while (below < others.length && others[below] < value) below++;
+    while (notAbove < others.length && others[notAbove] <= value) notAbove++;
+    wins += (below + notAbove) / 2;
+  }
+  return wins / (positives.length * others.length);
+}

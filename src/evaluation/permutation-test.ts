@@ -1,0 +1,113 @@
+import type { FitContext } from "../core/context.js";
+import { range, sum } from "../core/dense.js";
+import { EvofeatError } from "../core/errors.js";
+import type { Split } from "../core/folds.js";
+import type { Data, Estimator, Label, Labels } from "../core/interfaces.js";
+import { encodeLabels, rowsByClass } from "../core/labels.js";
+import { checkOptions, integer, seed as seedRule } from "../core/options.js";
+import { DEFAULT_SEED, Random } from "../core/random.js";
+import {
+  type CrossValidateOptions,
+  crossValidateRules,
+  makePlan,
+  type Plan,
+  requireEstimator,
+  scorePlan,
+} from "./cross-validate.js";
+
+const DEFAULT_PERMUTATIONS = 100;
+const MOST_PERMUTATIONS = 1_000_000;
+/** Scores this close, beside their size, are one score summed in two orders. */
+const ROUNDING = 1e-12;
+
+export interface PermutationOptions<L extends Label = Label> extends Omit<CrossValidateOptions<L>, "keepModels"> {
+  /** How often to shuffle the labels and cross-validate again. Default 100. */
+  permutations?: number;
+  /** Of the shuffles. */
+  seed?: number;
+}
+
+export interface PermutationTest {
+  /** The mean over the splits, as `crossValidate` gives it. */
+  readonly score: number;
+  /** That score under each shuffle. */
+  readonly permuted: number[];
+  /** (1 + the shuffles that score as well) / (1 + the shuffles). */
+  readonly pValue: number;
+}
+
+/** Tests whether a cross-validated score could come from labels that have nothing to do with the rows. */
+export async function permutationTest<L extends Label>(
+  estimator: Estimator,
+  X: Data,
+  y: Labels<L>,
+  options?: PermutationOptions<L>,
+): Promise<PermutationTest> {
+  requireEstimator(estimator, "The first argument of permutationTest");
+  const { keepModels: _, ...shared } = crossValidateRules;
+  const rules = { permutations: integer(1, MOST_PERMUTATIONS), seed: seedRule, ...shared };
+  const given = checkOptions("permutationTest", options, rules);
+  const { permutations = DEFAULT_PERMUTATIONS, seed = DEFAULT_SEED, ...rest } = given;
+  const plan = await makePlan(X, y, rest);
+  const blocks = exchangeableUnits(plan);
+  const meanScore = async (tried: Plan<L>, context: FitContext): Promise<number> =>
+    sum((await scorePlan(estimator, tried, context)).scores) / plan.splits.length;
+
+  const { context } = plan;
+  const report = (done: number): void => context.report({ stage: "permutations", done, total: permutations });
+  report(0);
+  const score = await meanScore(plan, context.child("true labels"));
+  const permuted: number[] = [];
+  for (let at = 1; at <= permutations; at++) {
+    const shuffled = shufflePlan(plan, blocks, new Random(seed, "permutation", at));
+    permuted.push(await meanScore(shuffled, context.child(`permutation ${at}`)));
+    report(at);
+  }
+  const asGood = permuted.filter((other) => other >= score - ROUNDING * Math.abs(score)).length;
+  return { score, permuted, pValue: (1 + asGood) / (1 + permutations) };
+}
+
+/** Units that may take each other's labels. A unit is a list of rows that share one label. */
+type Block = readonly (readonly number[])[];
+
+/**
+ * Groups with one label each, such as patients, exchange labels whole. In a group with several, such as one patient's
+ * tumour and healthy tissue, the rows exchange labels among themselves. Without groups, each row is a group.
+ */
+function exchangeableUnits<L extends Label>({ dataset: { y }, splits, groupOf }: Plan<L>): Block[] {
+  const used = new Set(splits.flatMap(({ train, test }) => [...train, ...test]));
+  const grouping = encodeLabels(groupOf ?? range(y.length));
+  const groups = rowsByClass(grouping.classOf, grouping.classes.length)
+    .map((rows) => rows.filter((row) => used.has(row)))
+    .filter((rows) => rows.length > 0);
+  const isPure = (rows: readonly number[]): boolean => rows.every((row) => y[row] === y[rows[0]]);
+  // The sides of a single split may be two cohorts, which must stay apart.
+  const cohort = new Set(splits.length === 1 ? splits[0].test : []);
+  const pure = [false, true].map((side) => groups.filter((rows) => isPure(rows) && cohort.has(rows[0]) === side));
+  const blocks = [...pure, ...groups.filter((rows) => !isPure(rows)).map((rows) => rows.map((row) => [row]))];
+  if (blocks.some((units) => !isPure(units.flat()))) return blocks;
+  throw new EvofeatError(
+    "INVALID_LABELS",
+    "No shuffle would change the labels. Two classes need rows that can be exchanged.",
+  );
+}
+
+/**
+ * A unit takes another's place in the splits together with its label. The splits so stay stratified: left in place,
+ * they would put the shuffled labels at a disadvantage, and make the p-value too small.
+ */
+function shufflePlan<L extends Label>(plan: Plan<L>, blocks: readonly Block[], random: Random): Plan<L> {
+  const sourceOf = range(plan.dataset.y.length);
+  for (const units of blocks) {
+    for (const [at, source] of random.shuffle([...units]).entries()) {
+      for (const [place, row] of units[at].entries()) sourceOf[row] = source[place % source.length];
+    }
+  }
+  const heirs = rowsByClass(sourceOf, sourceOf.length);
+  const move = (rows: readonly number[]): number[] => rows.flatMap((row) => heirs[row]).sort((a, b) => a - b);
+  return {
+    ...plan,
+    dataset: { ...plan.dataset, y: Array.from(sourceOf, (row) => plan.dataset.y[row]) },
+    splits: plan.splits.map(({ train, test }): Split => ({ train: move(train), test: move(test) })),
+  };
+}

@@ -13,7 +13,7 @@ import { DEFE, Impute, Pipeline } from "../index.js";
 import { describeMethod } from "./describe-method.js";
 import { describeModel } from "./describe-model.js";
 import type { Size } from "./pictures.js";
-import type { FeatureMap, Report } from "./report.js";
+import type { Design, FeatureMap, Report } from "./report.js";
 import { inReadingOrder, readable, rounded, type Subject } from "./subject.js";
 
 /** More would hide each other, and be slow to draw. */
@@ -43,6 +43,11 @@ export interface ReportOptions extends Pick<RunOptions, "onProgress" | "signal" 
   readonly metric?: string;
   /** Of the map's search. */
   readonly seed?: number;
+  readonly design?: Design;
+  /** What the check before any score found. */
+  readonly leaks?: readonly string[];
+  /** By method. */
+  readonly permutations?: Readonly<Record<string, { readonly pValue: number; readonly permuted: readonly number[] }>>;
 }
 
 /** Gathers what the page shows. Models and the map are fitted on the first split's training rows alone. */

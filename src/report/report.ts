@@ -91,3 +91,9 @@ export interface Basis {
   readonly total: number;
   readonly pictures: readonly Picture[];
 }
+
+/** How the rows were split. A cohort is a second file, whose rows are the test rows of the only split. */
+export type Design =
+  | { readonly kind: "folds"; readonly folds: number; readonly repeats: number }
+  | { readonly kind: "per-class"; readonly train: number; readonly repeats: number }
+  | { readonly kind: "cohort"; readonly name: string };

@@ -1,8 +1,8 @@
 import { openSaved, parseSaved } from "../src/core/load.js";
 import { toView } from "../src/core/to-view.js";
-import { loadProjection } from "../src/extraction/projection.js";
 import { BEFE, DEFE } from "../src/index.js";
 import { project } from "../src/kernels/product.js";
+import { loadProjection } from "../src/models/projection.js";
 import { race, type Suite } from "./race.js";
 import { faces } from "./tables.js";
 

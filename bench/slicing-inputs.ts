@@ -9,7 +9,7 @@ import { relevanceOf } from "../src/kernels/information.js";
 import { informationBlock } from "../src/kernels/slice-rows.js";
 import { type SliceSearch, withSliceSearch } from "../src/kernels/slice-search.js";
 import { discretizeByClass } from "../src/preprocess/discretize.js";
-import { sliceSettings } from "../src/slicing/slice-options.js";
+import { sliceSettings } from "../src/slicing/plan.js";
 import { SlicePopulation } from "../src/slicing/slice-population.js";
 import type { Contender } from "./race.js";
 import type { Rows } from "./tables.js";

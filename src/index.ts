@@ -4,11 +4,8 @@ export {
   type AssociativeClassifierOptions,
 } from "./classifiers/associative.js";
 export { NaiveBayes, type NaiveBayesModel, type NaiveBayesOptions } from "./classifiers/naive-bayes.js";
-export { NearestMean, type NearestMeanModel } from "./classifiers/nearest-mean.js";
 export { SVM } from "./classifiers/svm.js";
-export type { SVMModel } from "./classifiers/svm-model.js";
 export type { SVMOptions } from "./classifiers/svm-options.js";
-export type { Workers } from "./core/context.js";
 export { type ErrorCode, EvofeatError } from "./core/errors.js";
 export type { Split } from "./core/folds.js";
 export type {
@@ -22,6 +19,7 @@ export type {
   RunOptions,
   Transformer,
 } from "./core/interfaces.js";
+export type { Workers } from "./core/pool.js";
 export { type Compared, type CompareOptions, type Comparison, compare } from "./evaluation/compare.js";
 export { type CrossValidateOptions, type CrossValidation, crossValidate } from "./evaluation/cross-validate.js";
 export { accuracy, balancedAccuracy, confusionMatrix } from "./evaluation/label-metrics.js";
@@ -29,12 +27,13 @@ export { type PairOptions, type Pairs, pairFeatures } from "./evaluation/pair-fe
 export { averagePrecision, precisionRecallCurve, rocAuc, rocCurve } from "./evaluation/ranking-metrics.js";
 export type { Metric } from "./evaluation/scoring.js";
 export { perClassSplits, stratifiedFolds } from "./evaluation/splits.js";
+export type { BEFEModel } from "./extraction/befe.js";
 export { BEFE, type BEFEOptions } from "./extraction/befe.js";
-export type { BEFEModel } from "./extraction/befe-model.js";
 export { DEFE, type DEFEModel } from "./extraction/defe.js";
 export { DirectLDA, type DirectLDAModel, type DirectLDAOptions } from "./extraction/direct-lda.js";
+export { NearestMean } from "./extraction/nearest-mean.js";
 export type { DEFEOptions } from "./extraction/options.js";
-export { PCA, type PCAModel, type PCAOptions } from "./extraction/pca.js";
+export { PCA, type PCAOptions } from "./extraction/pca.js";
 export {
   EvolutionaryPursuit,
   type EvolutionaryPursuitModel,
@@ -42,12 +41,17 @@ export {
 } from "./extraction/pursuit.js";
 export { ShrinkageLDA, type ShrinkageLDAModel, type ShrinkageLDAOptions } from "./extraction/shrinkage-lda.js";
 export { useKernels } from "./kernels/module.js";
+export type { ImputeModel, ImputeOptions } from "./models/impute-model.js";
+export { type LoadedModel, loadModel } from "./models/load-model.js";
+export type { NearestMeanModel } from "./models/nearest-mean-model.js";
+export type { PCAModel } from "./models/pca-model.js";
+export type { StandardizeModel } from "./models/standardize-model.js";
+export type { SVMModel } from "./models/svm-model.js";
 export type { DiscretizeOptions } from "./preprocess/discretize.js";
-export { Impute, type ImputeModel, type ImputeOptions } from "./preprocess/impute.js";
+export { Impute } from "./preprocess/impute.js";
 export { type FittedPipeline, Pipeline } from "./preprocess/pipeline.js";
-export { Standardize, type StandardizeModel } from "./preprocess/standardize.js";
-export { type LoadedModel, loadModel } from "./registry.js";
-export { MRMR, type MRMRModel, type MRMROptions } from "./slicing/mrmr.js";
-export { type InformationMatrix, mutualInformation, mutualInformationMatrix } from "./slicing/mutual-information.js";
+export { Standardize } from "./preprocess/standardize.js";
+export { MRMR, type MRMRModel, type MRMROptions } from "./selection/mrmr.js";
+export { type InformationMatrix, mutualInformation, mutualInformationMatrix } from "./selection/mutual-information.js";
+export type { SliceAggregateOptions } from "./slicing/plan.js";
 export { SliceAggregate, type SliceAggregateModel } from "./slicing/slice-aggregate.js";
-export type { SliceAggregateOptions } from "./slicing/slice-options.js";

@@ -1,81 +1,84 @@
-import { AssociativeClassifier, loadAssociative } from "./classifiers/associative.js";
-import { loadNaiveBayes, NaiveBayes } from "./classifiers/naive-bayes.js";
-import { loadNearestMean, NearestMean } from "./classifiers/nearest-mean.js";
-import type { PrototypeModel } from "./classifiers/prototype-model.js";
+import { AssociativeClassifier, associativeRules } from "./classifiers/associative.js";
+import { NaiveBayes, naiveBayesRules } from "./classifiers/naive-bayes.js";
 import { SVM } from "./classifiers/svm.js";
-import { loadSVM } from "./classifiers/svm-model.js";
+import { svmRules } from "./classifiers/svm-options.js";
 import { EvofeatError, show } from "./core/errors.js";
 import type { BaseEstimator } from "./core/estimator.js";
-import type { Estimator, Label, Transformer } from "./core/interfaces.js";
-import { type Loader, openSaved, parseSaved, type Saved } from "./core/load.js";
-import type { BaseModel } from "./core/model.js";
-import { BEFE } from "./extraction/befe.js";
-import { loadBEFE } from "./extraction/befe-model.js";
+import type { Estimator } from "./core/interfaces.js";
+import type { Rule } from "./core/options.js";
+import { BEFE, befeRules } from "./extraction/befe.js";
 import { DEFE } from "./extraction/defe.js";
-import { DirectLDA } from "./extraction/direct-lda.js";
-import { evolvedLoader } from "./extraction/evolved-model.js";
-import { loadPCA, PCA } from "./extraction/pca.js";
-import { discriminantLoader } from "./extraction/projection-model.js";
-import { EvolutionaryPursuit } from "./extraction/pursuit.js";
-import { ShrinkageLDA } from "./extraction/shrinkage-lda.js";
-import { Impute, loadImpute } from "./preprocess/impute.js";
-import { Pipeline } from "./preprocess/pipeline.js";
-import { loadPipeline } from "./preprocess/pipeline-model.js";
-import { loadStandardize, Standardize } from "./preprocess/standardize.js";
-import { loadMRMR, MRMR } from "./slicing/mrmr.js";
-import { loadSliceAggregate, SliceAggregate } from "./slicing/slice-aggregate.js";
+import { DirectLDA, directLDARules } from "./extraction/direct-lda.js";
+import { NearestMean } from "./extraction/nearest-mean.js";
+import { defeRules } from "./extraction/options.js";
+import { PCA, pcaRules } from "./extraction/pca.js";
+import { EvolutionaryPursuit, pursuitRules } from "./extraction/pursuit.js";
+import { ShrinkageLDA, shrinkageLDARules } from "./extraction/shrinkage-lda.js";
+import { Impute, imputeRules } from "./preprocess/impute.js";
+import { Pipeline, pipelineRules } from "./preprocess/pipeline.js";
+import { Standardize } from "./preprocess/standardize.js";
+import { MRMR, mrmrRules } from "./selection/mrmr.js";
+import { sliceAggregateRules } from "./slicing/plan.js";
+import { SliceAggregate } from "./slicing/slice-aggregate.js";
 
-interface Method {
+/** What a method and its models can do, so that no caller need know methods by name. */
+export type Trait =
+  | "classifies"
+  | "transforms"
+  | "needs-labels"
+  /** Its model has `selected`, and passes those columns on. */
+  | "selects"
+  /** Each output column stands for the input column at its place. */
+  | "keeps-columns"
+  | "fills-missing"
+  /** Its model has a basis, slices, a selection or a history that a report can draw. */
+  | "inspectable"
+  /** It is built from other estimators, whose traits it takes, so a name alone cannot make one. */
+  | "composite";
+
+export interface Method {
   /** Takes an estimator's `options`, with any estimators among them already built. */
-  create(options: never): BaseEstimator<object> & Estimator;
-  readonly load: Loader;
+  readonly Estimator: new (
+    options: never,
+  ) => BaseEstimator<object> & Estimator;
+  /** What each of its options accepts. */
+  readonly rules: Readonly<Record<string, Rule>>;
+  readonly traits: readonly Trait[];
 }
+
+const CLASSIFIER: readonly Trait[] = ["classifies", "needs-labels"];
+const EXTRACTOR: readonly Trait[] = [...CLASSIFIER, "transforms", "inspectable"];
+const SELECTOR: readonly Trait[] = ["transforms", "needs-labels", "selects", "inspectable"];
+const COLUMN_STEP: readonly Trait[] = ["transforms", "keeps-columns"];
 
 /** Every method, by the name that saved models, workers and the command use. */
 export const methods: Readonly<Record<string, Method>> = {
-  defe: { create: (options) => new DEFE(options), load: evolvedLoader("defe") },
-  befe: { create: (options) => new BEFE(options), load: loadBEFE },
-  "evolutionary-pursuit": {
-    create: (options) => new EvolutionaryPursuit(options),
-    load: evolvedLoader("evolutionary-pursuit"),
-  },
-  "direct-lda": { create: (options) => new DirectLDA(options), load: discriminantLoader("direct-lda") },
-  pca: { create: (options) => new PCA(options), load: loadPCA },
-  "shrinkage-lda": { create: (options) => new ShrinkageLDA(options), load: discriminantLoader("shrinkage-lda") },
-  "slice-aggregate": { create: (options) => new SliceAggregate(options), load: loadSliceAggregate },
-  mrmr: { create: (options) => new MRMR(options), load: loadMRMR },
-  "naive-bayes": { create: (options) => new NaiveBayes(options), load: loadNaiveBayes },
-  associative: { create: (options) => new AssociativeClassifier(options), load: loadAssociative },
-  "nearest-mean": { create: (options) => new NearestMean(options), load: loadNearestMean },
-  standardize: { create: (options) => new Standardize(options), load: loadStandardize },
-  impute: { create: (options) => new Impute(options), load: loadImpute },
-  pipeline: { create: (options) => new Pipeline(options), load: loadPipeline },
-  svm: { create: (options) => new SVM(options), load: loadSVM },
+  defe: { Estimator: DEFE, rules: defeRules, traits: EXTRACTOR },
+  befe: { Estimator: BEFE, rules: befeRules, traits: EXTRACTOR },
+  "evolutionary-pursuit": { Estimator: EvolutionaryPursuit, rules: pursuitRules, traits: EXTRACTOR },
+  "direct-lda": { Estimator: DirectLDA, rules: directLDARules, traits: EXTRACTOR },
+  pca: { Estimator: PCA, rules: pcaRules, traits: ["transforms", "inspectable"] },
+  "shrinkage-lda": { Estimator: ShrinkageLDA, rules: shrinkageLDARules, traits: EXTRACTOR },
+  "slice-aggregate": { Estimator: SliceAggregate, rules: sliceAggregateRules, traits: [...CLASSIFIER, "inspectable"] },
+  mrmr: { Estimator: MRMR, rules: mrmrRules, traits: SELECTOR },
+  "naive-bayes": { Estimator: NaiveBayes, rules: naiveBayesRules, traits: CLASSIFIER },
+  associative: { Estimator: AssociativeClassifier, rules: associativeRules, traits: CLASSIFIER },
+  "nearest-mean": { Estimator: NearestMean, rules: {}, traits: CLASSIFIER },
+  standardize: { Estimator: Standardize, rules: {}, traits: COLUMN_STEP },
+  impute: { Estimator: Impute, rules: imputeRules, traits: [...COLUMN_STEP, "fills-missing"] },
+  pipeline: { Estimator: Pipeline, rules: pipelineRules, traits: ["composite", "inspectable"] },
+  svm: { Estimator: SVM, rules: svmRules, traits: CLASSIFIER },
 };
+
+/** False for a name that is not in the registry. */
+export function hasTrait(method: string, trait: Trait): boolean {
+  return Object.hasOwn(methods, method) && methods[method].traits.includes(trait);
+}
 
 export function createEstimator(method: string, options: object = {}): BaseEstimator<object> & Estimator {
   if (!Object.hasOwn(methods, method)) {
     const known = Object.keys(methods).join(", ");
     throw new EvofeatError("INVALID_OPTION", `There is no method ${show(method)}. Use one of ${known}.`);
   }
-  return methods[method].create(options as never);
-}
-
-/** What `loadModel` gives unless told the type: a model has those of these methods that its estimator gave it. */
-export type LoadedModel = PrototypeModel<Label, object> & Transformer;
-
-/** Rebuilds a model from the text that `JSON.stringify(model)` gave, or from that text parsed. */
-export function loadModel<Model extends BaseModel = LoadedModel>(saved: string | object): Model {
-  return load(parseSaved(saved)) as Model;
-}
-
-function load(saved: Saved): BaseModel {
-  const { method, facts, state } = openSaved(saved);
-  if (!Object.hasOwn(methods, method)) {
-    throw new EvofeatError(
-      "INVALID_MODEL",
-      `The saved model has the method ${show(method)}, which this release does not know. Upgrade evofeat.`,
-    );
-  }
-  return methods[method].load(state, facts, load);
+  return new methods[method].Estimator(options as never);
 }

@@ -1,7 +1,8 @@
 import { Matrix, MatrixTransposeView } from "ml-matrix";
 import { describe, expect, test } from "vitest";
 import { EvofeatError, loadModel } from "../src/index.js";
-import { createEstimator, methods } from "../src/registry.js";
+import { loaders } from "../src/models/load-model.js";
+import { createEstimator, hasTrait, methods } from "../src/registry.js";
 import { estimators } from "./estimators.js";
 import { answersOf, failureOf } from "./support/answers.js";
 import { blobs, score } from "./support/blobs.js";
@@ -19,7 +20,26 @@ test("every method in the registry has a line in the table", () => {
   expect([...new Set(estimators.map(({ make }) => make().method))].sort()).toEqual(Object.keys(methods).sort());
 });
 
-describe.each(estimators)("$name", ({ make, evolves }) => {
+test("every method in the registry has a loader", () => {
+  expect(Object.keys(loaders).sort()).toEqual(Object.keys(methods).sort());
+});
+
+describe.each(estimators)("$name", ({ make, evolves, ranksRows }) => {
+  test("has the options and traits that the registry states", async () => {
+    const estimator = make();
+    const has = (trait) => hasTrait(estimator.method, trait);
+    expect(Object.keys(methods[estimator.method].rules).sort()).toEqual(Object.keys(estimator.options).sort());
+    if (has("composite")) return;
+    const model = await estimator.fit(X, y);
+    expect(answersOf(model, rows).labels !== undefined).toBe(has("classifies"));
+    expect(answersOf(model, rows).features !== undefined).toBe(has("transforms"));
+    expect("selected" in model).toBe(has("selects"));
+    const succeeds = (fit) => fit.then(Boolean, () => false);
+    expect(await succeeds(estimator.fit(X))).toBe(!has("needs-labels"));
+    expect(await succeeds(estimator.fit([X[0].with(0, null), ...X.slice(1)], y))).toBe(has("fills-missing"));
+    if (has("keeps-columns")) expect(model.transform(rows).columns).toBe(X[0].length);
+  });
+
   test("learns, and gives finite probabilities that agree with its labels", async () => {
     const model = await make().fit(X, y);
     const { labels, probabilities = [], features = [] } = answersOf(model, unseen.X);
@@ -30,6 +50,7 @@ describe.each(estimators)("$name", ({ make, evolves }) => {
     for (const [row, shares] of probabilities.entries()) {
       expect(Math.min(...shares)).toBeGreaterThanOrEqual(0);
       expect(Math.max(...shares)).toBeLessThanOrEqual(1);
+      if (ranksRows) continue;
       expect(shares.reduce((a, b) => a + b)).toBeCloseTo(1, 10);
       expect(shares[model.classes.indexOf(labels[row])]).toBe(Math.max(...shares));
     }
@@ -110,6 +131,11 @@ describe.each(estimators)("$name", ({ make, evolves }) => {
 
   test("answers one row as it does in a batch", async () => {
     const model = await make().fit(X, y);
+    if (ranksRows) {
+      expect(rows.flatMap((row) => model.predict([row]))).toEqual(model.predict(rows));
+      expect(model.predictProba(rows.slice(0, 1)).to1DArray()).toEqual(model.classes.map(() => 1));
+      return;
+    }
     const batch = answersOf(model, rows);
     for (const [at, row] of rows.entries()) {
       const picked = Object.entries(batch).map(([name, all]) => [name, all?.slice(at, at + 1)]);

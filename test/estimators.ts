@@ -35,6 +35,14 @@ export const estimators = [
     make: (options) => new evofeat.SliceAggregate({ preset: "paper", slicing: "pareto", generations: 10, ...options }),
     evolves: true,
   },
+  {
+    name: "SliceAggregate, PEA",
+    make: (options) => new evofeat.SliceAggregate({ aggregation: "pareto", generations: 10, ...options }),
+    evolves: true,
+    // Its predictProba ranks the rows of one call, class by class. So a row's scores need not sum to 1, depend on the
+    // other rows, and need not peak at the class that predict gives.
+    ranksRows: true,
+  },
   { name: "MRMR", make: () => new evofeat.MRMR() },
   { name: "NaiveBayes", make: () => new evofeat.NaiveBayes() },
   { name: "NaiveBayes, Gaussian", make: () => new evofeat.NaiveBayes({ likelihood: "gaussian" }) },

@@ -12,12 +12,19 @@ const LAYERS = [
   "verify",
   "index.ts",
   "registry.ts",
+  "ensemble",
   "evaluation",
   "extraction",
   "slicing",
+  "selection",
+  "search",
+  "discriminant",
   "classifiers",
   "preprocess",
   "evolution",
+  "runtime.ts",
+  "models",
+  "linalg",
   "reference",
   "kernels",
   "core",
@@ -29,14 +36,13 @@ const files = readdirSync("src", { recursive: true }).filter(
 const textOf = (file) => readFileSync(join("src", file), "utf8").replace(/\/\*.*?\*\/|\/\/.*?$/gms, "");
 const layerOf = (file) => file.split(sep)[0];
 
-function importsOf(file, { types }) {
-  return [...textOf(file).matchAll(/^(?:import|export) (type )?[^;]*?from "(\.[^"]*)\.js";/gm)]
-    .filter(([, type]) => types || !type)
-    .map(([, , path]) => `${join(dirname(file), path)}.ts`)
+function importsOf(file) {
+  return [...textOf(file).matchAll(/^(?:import|export) [^;]*?from "(\.[^"]*)\.js";/gm)]
+    .map(([, path]) => `${join(dirname(file), path)}.ts`)
     .filter((target) => !target.includes("generated"));
 }
 
-const edges = files.flatMap((file) => importsOf(file, { types: true }).map((target) => [file, target]));
+const edges = files.flatMap((file) => importsOf(file).map((target) => [file, target]));
 
 test("imports point down the layers", () => {
   expect(files.filter((file) => !LAYERS.includes(layerOf(file)))).toEqual([]);
@@ -44,11 +50,11 @@ test("imports point down the layers", () => {
   expect(edges.filter(([file, target]) => LAYERS.indexOf(layerOf(target)) < LAYERS.indexOf(layerOf(file)))).toEqual([]);
 });
 
-test("no values are imported in a circle", () => {
+test("neither values nor types are imported in a circle", () => {
   const cleared = new Set();
   const visit = (file, trail) => {
     expect(trail, "a circle of imports").not.toContain(file);
-    if (!cleared.has(file)) for (const target of importsOf(file, { types: false })) visit(target, [...trail, file]);
+    if (!cleared.has(file)) for (const target of importsOf(file)) visit(target, [...trail, file]);
     cleared.add(file);
   };
   for (const file of files) visit(file, []);
@@ -71,9 +77,18 @@ test("only the kernels' wrappers see Wasm memory", () => {
 
 test("nothing that differs between engines feeds a fit", () => {
   const fitting = files.filter(
-    (file) => LAYERS.indexOf(layerOf(file)) >= LAYERS.indexOf("extraction") && layerOf(file) !== "reference",
+    (file) =>
+      LAYERS.indexOf(layerOf(file)) >= LAYERS.indexOf("ensemble") &&
+      !["evaluation", "reference"].includes(layerOf(file)),
   );
   expect(
     fitting.filter((file) => /Math\.(random|exp|log|pow|hypot|cbrt|a?(sin|cos|tan))| \*\* /.test(textOf(file))),
   ).toEqual([]);
+});
+
+test("only a plan reads the preset or validationRows, or resolves an auto of DEFE's", () => {
+  const reads = (pattern) => (file) => !file.endsWith(`${sep}plan.ts`) && pattern.test(textOf(file));
+  expect(files.filter(reads(/\.(preset|validationRows)\b|\b(preset|validationRows) *[,}=!]/))).toEqual([]);
+  const stages = files.filter((file) => ["extraction", "search", "discriminant"].includes(layerOf(file)));
+  expect(stages.filter(reads(/[=!]== "auto"/))).toEqual([]);
 });

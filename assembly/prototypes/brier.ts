@@ -4,8 +4,8 @@ import { bytesOf, laneSum } from "../algebra/vector";
 const LEAST_ODDS: f64 = 1e-100;
 
 /**
- * Adds to totals[t] the Brier score Σ_rows Σ_j (p_j − [j is the row's class])² of p = softmax(sharpness·2^t·scores),
- * for t below `doublings`. Doubling the sharpness squares the odds, so each score needs one exponential.
+ * Adds to totals[t] the Brier score Σ_rows Σ_j (p_j − [j is the row's class])² of p = softmax(β·2^t·scores),
+ * for t below `doublings`. Doubling the inverse temperature squares the odds, so each score needs one exponential.
  * `scores` is row-major f64, `classOf` i32, and `odds` scratch for `columns` + 1 values.
  */
 export function addBrierScores(
@@ -13,7 +13,7 @@ export function addBrierScores(
   rows: i32,
   columns: i32,
   classOf: usize,
-  sharpness: f64,
+  inverseTemperature: f64,
   doublings: i32,
   odds: usize,
   totals: usize,
@@ -25,7 +25,7 @@ export function addBrierScores(
     for (let at: usize = 8; at < width; at += 8) top = max(top, load<f64>(scores + at));
     let sum: f64 = 0;
     for (let at: usize = 0; at < width; at += 8) {
-      const value = max(LEAST_ODDS, Math.exp(sharpness * (load<f64>(scores + at) - top)));
+      const value = max(LEAST_ODDS, Math.exp(inverseTemperature * (load<f64>(scores + at) - top)));
       store<f64>(odds + at, value);
       sum += value;
     }

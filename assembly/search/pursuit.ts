@@ -1,5 +1,5 @@
 // Evolutionary Pursuit (Liu and Wechsler 2000). A genome is m(m − 1)/2 angles of ten bits, one for each pair of axes
-// i < j in order, then m selection bits. Angle n is (n + ½)/1024 of a right angle, and turns the pair by
+// i < j in order, then m selection bits. Angle n is (n + ½)/1024 of a right angle, and rotates the pair by
 //     x_i ← cos·x_i − sin·x_j,   x_j ← sin·x_i + cos·x_j.
 import { addScaled, bytesOf, scale } from "../algebra/vector";
 import { readBits } from "./genome";
@@ -18,7 +18,7 @@ export function fillAngles(table: usize): void {
   }
 }
 
-/** Turns the rows of an f64 m × m matrix, which starts as the identity and ends as the genome's axes. */
+/** Rotates the rows of an f64 m × m matrix, which starts as the identity and ends as the genome's axes. */
 export function turnAxes(genome: usize, m: i32, axes: usize, spare: usize): void {
   const stride = bytesOf(m);
   for (let i = 0, bit = 0; i < m; i++) {
@@ -33,14 +33,14 @@ export function turnAxes(genome: usize, m: i32, axes: usize, spare: usize): void
   }
 }
 
-/** As `scoreComplements`, for these genomes. `turns` is scratch for 4·m·(m − 1) bytes. */
+/** As `scoreComplements`, for these genomes. `rotations` is scratch for 4·m·(m − 1) bytes. */
 export function scoreRotations(
   address: usize,
   genomes: usize,
   count: i32,
   stride: i32,
   table: usize,
-  turns: usize,
+  rotations: usize,
   results: usize,
 ): void {
   const trial = changetype<Trial>(address);
@@ -56,25 +56,25 @@ export function scoreRotations(
     store<f64>(results, kept, 24);
     if (kept == 0) continue;
     for (let pair = 0; pair < pairs; pair++) {
-      store<u64>(turns + 8 * pair, load<u64>(table + 8 * inline.always(readBits(genomes, 10 * pair, 10))));
+      store<u64>(rotations + 8 * pair, load<u64>(table + 8 * inline.always(readBits(genomes, 10 * pair, 10))));
     }
     memory.copy(trial.coordinates, trial.rows, size * trial.blocks);
     for (let block = 0; block < trial.blocks; block++)
-      turnBlock(trial.coordinates + size * block, m, turns, trial.selected);
+      rotateBlock(trial.coordinates + size * block, m, rotations, trial.selected);
     judge(trial, trial.coordinates, kept, false, results);
   }
 }
 
 /** Axis i is final after its own pairs, so the selected ones are gathered at the front on the way. */
-function turnBlock(block: usize, m: i32, turns: usize, selected: usize): void {
+function rotateBlock(block: usize, m: i32, rotations: usize, selected: usize): void {
   const end = block + blockBytes(m);
   let to = block;
   for (let i = 0; i < m; i++) {
     let low = v128.load(block + 32 * i);
     let high = v128.load(block + 32 * i, 16);
-    for (let at = block + 32 * i + 32; at < end; at += 32, turns += 8) {
-      const cosine = v128.load32_splat(turns);
-      const sine = v128.load32_splat(turns, 4);
+    for (let at = block + 32 * i + 32; at < end; at += 32, rotations += 8) {
+      const cosine = v128.load32_splat(rotations);
+      const sine = v128.load32_splat(rotations, 4);
       const otherLow = v128.load(at);
       const otherHigh = v128.load(at, 16);
       v128.store(at, f32x4.add(f32x4.mul(sine, low), f32x4.mul(cosine, otherLow)));

@@ -1,9 +1,10 @@
 // DEFE's search in typed-array JavaScript, by the kernels' own algorithm: packed genomes, the complement in closed
 // form, and the dropped directions where they are fewer.
-import { squaredLengths } from "../../src/classifiers/nearest-rule.js";
+
 import { type Dense, stack, zeros } from "../../src/core/dense.js";
 import type { Random } from "../../src/core/random.js";
 import type { Measures, Trial } from "../../src/kernels/trial.js";
+import { squaredLengths } from "../../src/linalg/rows.js";
 import { multiplyRows } from "./algebra.js";
 
 function bitAt(genome: Uint8Array, bit: number): number {

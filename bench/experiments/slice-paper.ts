@@ -18,7 +18,7 @@ import {
   SVM,
   stratifiedFolds,
 } from "../../src/index.js";
-import { averageProbabilities, paretoScores } from "../../src/slicing/aggregate.js";
+import { averageProbabilities, paretoScores } from "../../src/models/aggregate.js";
 import { readTable } from "../tables.js";
 import { markdownTable, mean } from "./report.js";
 

@@ -1,35 +1,29 @@
-import { type Dense, zeros } from "../core/dense.js";
+import { zeros } from "../core/dense.js";
 import { EvofeatError } from "../core/errors.js";
 import { BaseEstimator } from "../core/estimator.js";
 import { beginFit, factsOf } from "../core/fit.js";
 import type { Data, Label, Labels, RunOptions } from "../core/interfaces.js";
 import { type Encoded, rowsByClass } from "../core/labels.js";
-import type { Loader } from "../core/load.js";
-import type { Facts } from "../core/model.js";
 import { between, checkOptions, oneOf, type Rules } from "../core/options.js";
-import type { State } from "../core/save.js";
 import type { Steps } from "../core/steps.js";
 import type { View } from "../core/view.js";
-import { bayesScores, type Likelihoods } from "../kernels/bayes.js";
+import type { Likelihoods } from "../kernels/bayes.js";
 import { countClassStates } from "../kernels/information.js";
-import { log, softmax } from "../kernels/math.js";
+import { log } from "../kernels/math.js";
 import { packStates, surveyColumns } from "../kernels/states.js";
+import { BayesModel, LARGEST_PARAMETER } from "../models/bayes-model.js";
 import {
   type DiscretizeOptions,
   discretizeRules,
   learnCuts,
-  loadCuts,
   resolveDiscretizing,
   sortByClass,
   stateCount,
 } from "../preprocess/discretize.js";
 import { type ClassWeight, classWeightRule, classWeights } from "./class-weight.js";
-import { ProbabilityModel } from "./probability-model.js";
 
 /** They take 800 MB. */
 const MOST_PARAMETERS = 100_000_000;
-/** Below this no sum over a row's columns can overflow. */
-const LARGEST_PARAMETER = 1e280;
 
 export interface NaiveBayesOptions extends DiscretizeOptions {
   likelihood?: "categorical" | "gaussian";
@@ -42,8 +36,9 @@ export interface NaiveBayesOptions extends DiscretizeOptions {
 }
 
 type Settings = Required<NaiveBayesOptions>;
+export type NaiveBayesModel<L extends Label = Label> = BayesModel<L, Settings>;
 
-const rules: Rules<NaiveBayesOptions> = {
+export const naiveBayesRules: Rules<NaiveBayesOptions> = {
   likelihood: oneOf("categorical", "gaussian"),
   smoothing: between(1e-12, 1e6),
   varianceFloor: between(1e-12, 1),
@@ -54,7 +49,7 @@ const rules: Rules<NaiveBayesOptions> = {
 /** Takes the columns to be independent within each class. */
 export class NaiveBayes extends BaseEstimator<Settings> {
   constructor(options?: NaiveBayesOptions) {
-    const given = checkOptions("NaiveBayes", options, rules);
+    const given = checkOptions("NaiveBayes", options, naiveBayesRules);
     const defaults = { likelihood: "categorical", smoothing: 1, varianceFloor: 0.001, classWeight: "none" } as const;
     super("naive-bayes", { ...defaults, ...given, ...resolveDiscretizing("NaiveBayes", given) });
   }
@@ -71,7 +66,7 @@ export class NaiveBayes extends BaseEstimator<Settings> {
       );
     }
     const likelihoods = await context.run(learnBayes(view, training, options));
-    return new NaiveBayesModel(factsOf(training, options), classes, likelihoods);
+    return new BayesModel(factsOf(training, options), classes, likelihoods);
   }
 }
 
@@ -123,35 +118,3 @@ function* learnGaussian(
   }
   return { offsets, cuts: null, table };
 }
-
-export class NaiveBayesModel<L extends Label = Label> extends ProbabilityModel<L, Settings> {
-  readonly #likelihoods: Likelihoods;
-
-  constructor(facts: Facts<Settings>, classes: readonly L[], likelihoods: Likelihoods) {
-    super("naive-bayes", facts, classes);
-    this.#likelihoods = likelihoods;
-    Object.freeze(this);
-  }
-
-  protected probabilities(view: View): Dense {
-    return softmax(bayesScores(view, this.#likelihoods));
-  }
-
-  protected state(): State {
-    return { classes: this.classes, ...this.#likelihoods };
-  }
-}
-
-export const loadNaiveBayes: Loader = (state, facts) => {
-  const classes = state.field("classes").classes();
-  const offsets = state.field("offsets").floats(classes.length);
-  const cuts = state.field("cuts").optional((saved) => loadCuts(saved, facts.featureCount));
-  const rows = facts.featureCount * (cuts === null ? 2 : cuts.columns + 1);
-  const table = state.field("table").dense({ rows, columns: classes.length });
-  const isBounded = (value: number): boolean => Math.abs(value) <= LARGEST_PARAMETER;
-  state.require(
-    offsets.every(isBounded) && table.values.every(isBounded),
-    `numbers up to ${LARGEST_PARAMETER} in size`,
-  );
-  return new NaiveBayesModel(facts, classes, { offsets, cuts, table });
-};

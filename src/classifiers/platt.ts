@@ -1,5 +1,5 @@
-import { type Dense, tabulate } from "../core/dense.js";
-import { log, softmax } from "../kernels/math.js";
+import { log } from "../kernels/math.js";
+import { logistic } from "../models/machines.js";
 
 /** A slope is never less, so that probabilities rank rows as their decisions do. */
 const LEAST_SLOPE = 1e-3;
@@ -10,11 +10,6 @@ const RIDGE = 1e-12;
 export interface Sigmoid {
   readonly slope: number;
   readonly offset: number;
-}
-
-/** One row for each log-odds: the probability against, then the probability for. Neither underflows to 0. */
-export function logistic(logOdds: Float64Array): Dense {
-  return softmax(tabulate(logOdds.length, 2, (row, side) => side * Math.max(-700, Math.min(700, logOdds[row]))));
 }
 
 /**

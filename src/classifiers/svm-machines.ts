@@ -1,4 +1,4 @@
-import { argmax, type Dense, rowOf, tabulate, zeros } from "../core/dense.js";
+import { type Dense, rowOf, tabulate, zeros } from "../core/dense.js";
 import { counted, show } from "../core/errors.js";
 import type { Training } from "../core/fit.js";
 import { makeFolds, type Split } from "../core/folds.js";
@@ -6,31 +6,15 @@ import { Random } from "../core/random.js";
 import type { Steps } from "../core/steps.js";
 import type { Solver } from "../kernels/svm.js";
 import type { Solution } from "../kernels/svm-dual.js";
+import type { Machines } from "../models/machines.js";
+import { machineCount, winnerOf } from "../models/machines.js";
 import { classWeights } from "./class-weight.js";
 import { fitSigmoid } from "./platt.js";
 import type { SolverSettings } from "./svm-options.js";
 
-/** One two-class machine for each class against the rest, or with two classes just the second's. */
-export interface Machines {
-  /** One row a machine, one column a training row. */
-  readonly coefficients: Dense;
-  readonly biases: Float64Array;
-  readonly slopes: Float64Array;
-  readonly offsets: Float64Array;
-}
-
-export function machineCount(classCount: number): number {
-  return classCount === 2 ? 1 : classCount;
-}
-
 /** With many rows, three folds fit a sigmoid's two numbers as well as five. */
 export function plattFolds(rows: number): number {
   return rows < 1000 ? 5 : 3;
-}
-
-/** The class that one row's decisions choose. */
-export function winnerOf(decisions: Float64Array): number {
-  return decisions.length === 1 ? Number(decisions[0] > 0) : argmax(decisions);
 }
 
 export function* trainMachines(solver: Solver, training: Training, settings: SolverSettings): Steps<Machines> {

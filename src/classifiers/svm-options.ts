@@ -25,7 +25,7 @@ export type SVMSettings = Required<SVMOptions>;
 /** The settings of one fit. */
 export type SolverSettings = SVMSettings & { readonly tolerance: number };
 
-const rules: Rules<SVMOptions> = {
+export const svmRules: Rules<SVMOptions> = {
   kernel: oneOf("linear", "rbf"),
   C: between(1e-12, 1e12),
   gamma: autoOr(between(1e-300, 1e300)),
@@ -46,6 +46,6 @@ export function svmSettings(options: SVMOptions | undefined): SVMSettings {
     tolerance: "auto",
     maxPasses: 2000,
     seed: DEFAULT_SEED,
-    ...checkOptions("SVM", options, rules),
+    ...checkOptions("SVM", options, svmRules),
   };
 }

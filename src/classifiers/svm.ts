@@ -10,10 +10,12 @@ import { scaleRows } from "../kernels/columns.js";
 import type { Scaling } from "../kernels/panel.js";
 import { gram, multiply, type Operand, transposed } from "../kernels/product.js";
 import { type Solver, withPairSolver, withRowSolver } from "../kernels/svm.js";
-import { centreColumns, keptColumns } from "../preprocess/column-map.js";
+import { keptColumns } from "../models/column-map.js";
+import { type Machines, machineCount } from "../models/machines.js";
+import { SVMModel, type SVMParts } from "../models/svm-model.js";
 import { standardizeColumns } from "../preprocess/standardize.js";
-import { type Machines, machineCount, trainMachines } from "./svm-machines.js";
-import { SVMModel, type SVMParts } from "./svm-model.js";
+import { centreColumns } from "../preprocess/varying-columns.js";
+import { trainMachines } from "./svm-machines.js";
 import { type SolverSettings, type SVMOptions, type SVMSettings, svmSettings } from "./svm-options.js";
 
 /** The Gram matrix and its copy in Wasm memory then take 1.6 GB. */

@@ -1,5 +1,7 @@
 import { EvofeatError } from "./errors.js";
 import type { Progress, RunOptions } from "./interfaces.js";
+import type { Workers } from "./pool.js";
+import { RUNNER } from "./pool.js";
 import type { Steps } from "./steps.js";
 
 const MILLISECONDS_BETWEEN_PAUSES = 20;
@@ -26,16 +28,6 @@ export type TaskRunner = <Input, Output>(
   jobs: readonly Job<Input>[],
   onDone: () => void,
 ) => Promise<Output[]>;
-
-/** The key under which a pool holds its runner. Registered, so that separate bundles agree on it. */
-export const RUNNER: unique symbol = Symbol.for("evofeat.runner");
-
-/** A pool of worker threads, from `createWorkers`. */
-export interface Workers {
-  readonly [RUNNER]: TaskRunner & { countIdle?(): number };
-  /** Stops the threads. */
-  close(): Promise<void>;
-}
 
 export const runInPlace: TaskRunner = async (task, jobs, onDone) => {
   const outputs = [];
@@ -69,11 +61,6 @@ export class FitContext {
     return new FitContext({ signal, onProgress, workers: this.#workers }, [...this.path, name]);
   }
 
-  /** The calling thread counts as one of the pool's, so that no more work at once than the pool has. */
-  get spareThreads(): number {
-    return Math.max(0, (this.#workers?.[RUNNER].countIdle?.() ?? 0) - 1);
-  }
-
   report(progress: Omit<Progress, "path">): void {
     this.onProgress?.({ ...progress, path: this.path });
   }
@@ -96,7 +83,6 @@ export class FitContext {
           this.throwIfAborted();
           return step.value;
         }
-        if (step.value !== undefined) await step.value(this);
       }
     } finally {
       // After an abort this runs the steps' own `finally` blocks, which give their Wasm memory back.
@@ -117,16 +103,8 @@ export class FitContext {
     let done = 0;
     const report = (): void => this.report({ stage: `${unit}s`, done: done++, total: inputs.length });
     report();
-    return (this.#workers?.[RUNNER] ?? runInPlace)(task, jobs, report);
-  }
-
-  /** Sends one job to a spare thread, and waits only until it has left. It gives no output if it fails. */
-  async lend<Input, Output>(task: Task<Input, Output>, input: Input): Promise<{ pending?: Promise<Output[]> }> {
-    if (this.#workers === undefined || this.spareThreads === 0) return {};
-    const job = { input, context: new FitContext({ signal: this.signal }) };
-    const pending = this.#workers[RUNNER](task, [job], () => {}).catch(() => []);
-    await pause();
-    return { pending };
+    const runner = (this.#workers?.[RUNNER] as TaskRunner | undefined) ?? runInPlace;
+    return runner(task, jobs, report);
   }
 }
 

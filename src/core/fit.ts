@@ -1,10 +1,11 @@
-import { FitContext, RUNNER } from "./context.js";
+import { FitContext } from "./context.js";
 import { counted, EvofeatError, show } from "./errors.js";
 import { BaseEstimator } from "./estimator.js";
-import type { Data, Estimator, Json, Label, Labels, RunOptions } from "./interfaces.js";
+import type { Data, Estimator, ImageSize, Json, Label, Labels, RunOptions } from "./interfaces.js";
 import { type Encoded, encodeClasses, encodeLabels } from "./labels.js";
-import { BaseModel, type Facts } from "./model.js";
-import { anything, callable, checkOptions, type Rules } from "./options.js";
+import type { Facts } from "./model.js";
+import { anything, callable, checkOptions, pictureSize, type Rules } from "./options.js";
+import { RUNNER } from "./pool.js";
 import type { Steps } from "./steps.js";
 import { checkData, type DataRules, isList } from "./to-view.js";
 import type { View } from "./view.js";
@@ -16,6 +17,7 @@ export interface Unlabelled {
   /** Each row's group as an index, or null where rows are independent. */
   readonly groupOf: Int32Array | null;
   readonly featureNames: readonly string[] | null;
+  readonly imageSize: ImageSize | null;
   readonly metadata: Json;
   /** Passed on to the model. A fit adds its own. */
   readonly warnings: string[];
@@ -36,6 +38,7 @@ export const runRules: Rules<RunOptions> = {
     expected: "an array of strings",
     accepts: (value) => Array.isArray(value) && [...value].every((name) => typeof name === "string"),
   },
+  imageSize: pictureSize,
   metadata: anything,
 };
 
@@ -53,7 +56,7 @@ export async function beginUnlabelled(
     const advice = "Pass an array with one label for each row. The options of fit come third: fit(X, y, options).";
     throw new EvofeatError("INVALID_LABELS", `y is ${show(y)}. ${advice}`);
   }
-  const { groups, featureNames, metadata, ...rest } = checkOptions("fit", run, runRules);
+  const { groups, featureNames, imageSize, metadata, ...rest } = checkOptions("fit", run, runRules);
   const context = (run && inherited.get(run)) ?? new FitContext(rest);
   const view = await context.run(checkData(X, rules));
   if (view.rows === 1) throw new EvofeatError("INVALID_DATA", "X has only one row. Fitting needs at least two rows.");
@@ -64,12 +67,20 @@ export async function beginUnlabelled(
         "Pass one for each column.",
     );
   }
+  if (imageSize !== undefined && imageSize.width * imageSize.height !== view.columns) {
+    throw new EvofeatError(
+      "INVALID_OPTION",
+      `imageSize is ${imageSize.width} × ${imageSize.height}, but X has ${counted(view.columns, "column")}. Pass a size with one pixel for each column.`,
+      { option: "imageSize" },
+    );
+  }
   await context.run(requireVariation(view));
   return {
     view,
     context,
     groupOf: groups === undefined ? null : encodeLabels(groups, view.rows, "groups").classOf,
     featureNames: featureNames === undefined ? null : [...featureNames],
+    imageSize: imageSize === undefined ? null : { width: imageSize.width, height: imageSize.height },
     metadata: copyMetadata(metadata),
     warnings: [],
   };
@@ -102,7 +113,7 @@ export function fitNested<Model>(
   view: View,
   y: Labels,
   context: FitContext,
-  extra: Pick<RunOptions, "groups" | "featureNames"> = {},
+  extra: Pick<RunOptions, "groups" | "featureNames" | "imageSize"> = {},
 ): Promise<Model> {
   const run: RunOptions = { ...extra, signal: context.signal };
   if (context.onProgress !== undefined) {
@@ -110,12 +121,8 @@ export function fitNested<Model>(
       context.onProgress?.({ ...progress, path: [...context.path, ...(progress.path ?? [])] });
   }
   inherited.set(run, context);
-  return estimator.fit(dataFor(estimator, view), y, run);
-}
-
-/** A view as an estimator or model can take it: evofeat's own read it in place, a user's gets a Matrix. */
-export function dataFor(receiver: object, view: View): Data {
-  return receiver instanceof BaseEstimator || receiver instanceof BaseModel ? view : view.toMatrix();
+  // evofeat's own estimators read a view in place. A user's gets a Matrix.
+  return estimator.fit(estimator instanceof BaseEstimator ? view : view.toMatrix(), y, run);
 }
 
 function* requireVariation(view: View): Steps<void> {

@@ -1,5 +1,5 @@
 import type { Matrix } from "ml-matrix";
-import type { Workers } from "./context.js";
+import type { Workers } from "./pool.js";
 
 export type Label = string | number | boolean;
 
@@ -35,6 +35,11 @@ export interface Progress {
   readonly bestFitness?: number;
 }
 
+export interface ImageSize {
+  readonly width: number;
+  readonly height: number;
+}
+
 /** What belongs to one call of `fit`, and not to the estimator. */
 export interface RunOptions {
   onProgress?: (progress: Progress) => void;
@@ -44,6 +49,8 @@ export interface RunOptions {
   /** One id a row. Rows that share an id stay on one side of every inner split. */
   groups?: Labels;
   featureNames?: readonly string[];
+  /** Says that each row is a picture of this size, line after line. */
+  imageSize?: ImageSize;
   /** Any JSON. The model keeps it. */
   metadata?: unknown;
 }

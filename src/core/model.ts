@@ -46,6 +46,11 @@ export abstract class BaseModel<Options extends object = object> implements Fact
   }
 }
 
+/** A view as a model can take it: evofeat's own read it in place, and a user's gets a Matrix. */
+export function dataFor(model: object, view: View): Data {
+  return model instanceof BaseModel ? view : view.toMatrix();
+}
+
 /** Freezes plain data in place, all the way down. */
 export function frozen<T>(value: T): T {
   if (typeof value === "object" && value !== null && !Object.isFrozen(value)) {

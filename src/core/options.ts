@@ -40,6 +40,10 @@ export function autoOr(rule: Rule): Rule {
 export const flag: Rule = { expected: "true or false", accepts: (value) => typeof value === "boolean" };
 export const callable: Rule = { expected: "a function", accepts: (value) => typeof value === "function" };
 export const seed: Rule = { expected: "a whole number", accepts: Number.isSafeInteger };
+export const pictureSize: Rule = {
+  expected: "{ width, height } in whole pixels",
+  accepts: (value) => [Object(value).width, Object(value).height].every(integer(1).accepts),
+};
 export const anything: Rule = { expected: "any value", accepts: () => true };
 export const estimator: Rule = {
   expected: "an estimator, such as new NaiveBayes()",
@@ -60,13 +64,14 @@ export function checkOptions<Options extends object>(
     if (!Object.hasOwn(rules, name)) {
       const known = Object.keys(rules);
       const advice = known.length > 0 ? `Its options are ${known.join(", ")}.` : "It takes none.";
-      throw new EvofeatError("INVALID_OPTION", `${owner} has no option ${show(name)}. ${advice}`);
+      throw new EvofeatError("INVALID_OPTION", `${owner} has no option ${show(name)}. ${advice}`, { option: name });
     }
     const rule = rules[name as keyof Options];
     if (value !== undefined && !rule.accepts(value)) {
       throw new EvofeatError(
         "INVALID_OPTION",
         `The option ${name} of ${owner} is ${show(value)}. Use ${rule.expected}.`,
+        { option: name },
       );
     }
     return value !== undefined;

@@ -1,5 +1,5 @@
 import type { Matrix } from "ml-matrix";
-import { type Dense, range, rowOf, toMatrix, zeros } from "./dense.js";
+import { type Dense, rowOf, toMatrix, zeros } from "./dense.js";
 
 /** A rectangle of a view. */
 export interface Panel {
@@ -44,15 +44,6 @@ export class View {
 
   selectColumns(columns: ArrayLike<number>): View {
     return new View({ ...this, columns: columns.length, columnIndex: compose(this.columnIndex, columns) });
-  }
-
-  /** Columns `from` up to `to`. Typed rows are cut, so that a worker is sent that much alone. */
-  columnRange(from: number, to: number): View {
-    if (this.columnIndex !== null || !this.lines.every((line) => ArrayBuffer.isView(line))) {
-      return this.selectColumns(range(to).subarray(from));
-    }
-    const lines = this.lines.map((line) => (line as Float64Array).subarray(from, to));
-    return new View({ ...this, columns: to - from, lines });
   }
 
   /** Copies a panel to `target`, row-major. */

@@ -1,9 +1,10 @@
 import type { Task } from "../core/context.js";
 import { type Dense, zeros } from "../core/dense.js";
 import { EvofeatError } from "../core/errors.js";
-import { dataFor, fitNested } from "../core/fit.js";
+import { fitNested } from "../core/fit.js";
 import type { Split } from "../core/folds.js";
 import type { Classifier, Data, Estimator, Label, RunOptions } from "../core/interfaces.js";
+import { dataFor } from "../core/model.js";
 import { toView } from "../core/to-view.js";
 import type { View } from "../core/view.js";
 import { checkPredictions } from "./label-metrics.js";

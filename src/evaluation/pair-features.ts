@@ -7,7 +7,8 @@ import { anything, checkOptions, flag, integer, seed } from "../core/options.js"
 import { DEFAULT_SEED, Random } from "../core/random.js";
 import { finish } from "../core/steps.js";
 import { toView } from "../core/to-view.js";
-import { scalingOfAll, standardizeColumns } from "../preprocess/standardize.js";
+import { scalingOfAll } from "../models/column-map.js";
+import { standardizeColumns } from "../preprocess/standardize.js";
 import { requireSameLength } from "./splits.js";
 
 /** 1.6 GB of features. A pair costs about 32 more cells in bookkeeping. */

@@ -1,21 +1,23 @@
-import { leftOutSharpness } from "../classifiers/nearest-mean.js";
-import { ruleFor, squaredLengths } from "../classifiers/nearest-rule.js";
 import { type Dense, pickRows, range, sum, zeros } from "../core/dense.js";
 import { BaseEstimator } from "../core/estimator.js";
 import { beginFit, factsOf, type Training } from "../core/fit.js";
 import type { Data, Label, Labels, RunOptions } from "../core/interfaces.js";
+import type { Rules } from "../core/options.js";
 import { autoOr, checkOptions, integer } from "../core/options.js";
 import type { Steps } from "../core/steps.js";
+import { requireClassCount, sameMeans } from "../discriminant/embedding.js";
+import { nearestMeanTemperature } from "../discriminant/nearest-mean-temperature.js";
 import { classMoments } from "../kernels/columns.js";
 import { eigen } from "../kernels/eigen.js";
 import { gram, multiply, transposed } from "../kernels/product.js";
-import { centreColumns, keptColumns } from "../preprocess/column-map.js";
+import { rowSpace } from "../linalg/principal-axes.js";
+import { coordinates, residuals, scaleEachRow, squaredLengths } from "../linalg/rows.js";
+import { keptColumns } from "../models/column-map.js";
+import { DiscriminantModel } from "../models/discriminant-model.js";
+import { ruleFor } from "../models/nearest-rule.js";
+import { centreColumns } from "../preprocess/varying-columns.js";
 import type { Resolved } from "./options.js";
-import { rowSpace } from "./principal-axes.js";
-import { requireClassCount, sameMeans } from "./problem.js";
-import { DiscriminantModel } from "./projection-model.js";
-import { coordinates, residuals, scaleEachRow } from "./rows.js";
-import { requireComponents } from "./subspace.js";
+import { planComponents } from "./plan.js";
 
 export interface DirectLDAOptions {
   /** "auto" keeps all that the class means span. */
@@ -28,12 +30,14 @@ export type DirectLDAModel<L extends Label = Label> = DiscriminantModel<L, Resol
 /** No feature's within-class variance counts as less than this share of its between-class variance. */
 const VARIANCE_FLOOR = 1e-6;
 
+export const directLDARules: Rules<DirectLDAOptions> = { components: autoOr(integer(1)) };
+
 /** Yu and Yang (2001): whitens range(S_b), diagonalises S_w there, and keeps the least within-class variance first. */
 export class DirectLDA extends BaseEstimator<Settings> {
   constructor(options?: DirectLDAOptions) {
     super("direct-lda", {
       components: "auto",
-      ...checkOptions("DirectLDA", options, { components: autoOr(integer(1)) }),
+      ...checkOptions("DirectLDA", options, directLDARules),
     });
   }
 
@@ -52,26 +56,25 @@ function* learn<L extends Label>(training: Training<L>, options: Settings): Step
   const weighted = scaleEachRow(moments.means, (index) => Math.sqrt(counts[index] / view.rows));
   const meanVariance = sum(moments.squares) / view.rows / view.columns;
   const between = yield* rowSpace(weighted, Math.max(meanVariance, sum(squaredLengths(weighted))));
-  const rank = between.squares.length;
+  const rank = between.eigenvalues.length;
   if (rank === 0) throw sameMeans();
-  const components = options.components === "auto" ? rank : options.components;
-  requireComponents(components, rank, "the dimensions that the class means span are");
+  const components = planComponents(options.components, rank, "the dimensions that the class means span are");
 
-  const whitener = scaleEachRow(between.axes, (axis) => 1 / Math.sqrt(between.squares[axis]));
+  const whitener = scaleEachRow(between.axes, (axis) => 1 / Math.sqrt(between.eigenvalues[axis]));
   const rows = yield* multiply({ view, scaling: columns.scaling }, transposed(whitener));
   const centres = yield* coordinates(moments.means, whitener);
   const { values, vectors } = yield* eigen(yield* gram(transposed(residuals(rows, classOf, centres))));
   const order = range(components).map((at) => rank - 1 - at);
-  const turn: Dense = scaleEachRow(
+  const rotation: Dense = scaleEachRow(
     pickRows(vectors, order),
     (at) => 1 / Math.sqrt(Math.max(values[order[at]] / view.rows, VARIANCE_FLOOR)),
   );
 
-  const means = yield* coordinates(centres, turn);
+  const means = yield* coordinates(centres, rotation);
   // These features have no closed form for leaving a row out, so nearest mean on the columns stands in.
-  const sharpness = yield* leftOutSharpness(view, columns.scaling, training, moments.means);
-  const basis = yield* multiply(transposed(whitener), transposed(turn));
+  const inverseTemperature = yield* nearestMeanTemperature(view, columns.scaling, training, moments.means);
+  const basis = yield* multiply(transposed(whitener), transposed(rotation));
   const projection = { columns, basis, mix: null, offset: zeros(1, components).values };
-  const rule = ruleFor(means, { distance: "euclidean", sharpness });
+  const rule = ruleFor(means, { distance: "euclidean", inverseTemperature });
   return new DiscriminantModel("direct-lda", factsOf(training, { components }), { projection, classes, means, rule });
 }

@@ -1,14 +1,13 @@
-import { EvofeatError } from "../core/errors.js";
 import { autoOr, between, callable, either, flag, integer, oneOf, type Rules } from "../core/options.js";
-import { type EvolutionOptions, evolutionDefaults, evolutionRules } from "../evolution/evolve.js";
+import type { WhiteningName } from "../discriminant/whitening.js";
+import { type EvolutionOptions, evolutionRules } from "../evolution/evolve.js";
 import type { Distance } from "../kernels/prototypes.js";
 import type { Measures } from "../kernels/trial.js";
+import type { Space } from "../models/provenance.js";
+import { SPACES } from "../models/provenance.js";
 
-export const SPACES = ["null-within", "range-within", "range-between", "full"] as const;
 export const SCALINGS = ["none", "standard", "fisher", "root-standard", "root-fisher"] as const;
-export type Space = (typeof SPACES)[number];
 export type ScalingName = (typeof SCALINGS)[number];
-export type WhiteningName = "total" | "within" | "none";
 
 /** docs/extraction.md describes each option. */
 export interface DEFEOptions extends EvolutionOptions {
@@ -51,48 +50,3 @@ export const defeRules: Rules<DEFEOptions> = {
   fitness: either(callable, oneOf(null)),
   ...evolutionRules,
 };
-
-/** The tuned search for fewer features stops after this many generations without gain. */
-const TUNED_PATIENCE = 10;
-
-/** Fills in what the caller did not name from the preset. `byClasses` says that BEFE is to resample classes. */
-export function withPreset(named: DEFEOptions, byClasses: boolean = false): DEFESettings {
-  const paper = named.preset === "paper";
-  const settings: DEFESettings = {
-    preset: "tuned",
-    space: "auto",
-    scaling: paper ? "none" : "auto",
-    whitening: paper ? "total" : "auto",
-    shrinkage: "auto",
-    distance: paper ? "euclidean" : "auto",
-    accuracyWeight: paper ? 0.5 : "auto",
-    validationRows: paper ? 1 : "auto",
-    evolve: true,
-    components: "auto",
-    fitness: null,
-    ...evolutionDefaults,
-    patience: paper || typeof named.components === "number" ? null : TUNED_PATIENCE,
-    ...named,
-  };
-  const obstacle = leaveOneOutObstacle(settings, byClasses);
-  if (settings.validationRows === "leave-one-out" && obstacle !== undefined) {
-    throw new EvofeatError(
-      "INVALID_OPTION",
-      `validationRows "leave-one-out" does not go with this ${obstacle}. Set validationRows to a number of rows.`,
-    );
-  }
-  if (settings.validationRows === "auto") settings.validationRows = obstacle === undefined ? "leave-one-out" : 1;
-  if (settings.accuracyWeight === "auto")
-    settings.accuracyWeight = settings.validationRows === "leave-one-out" ? 1 : 0.5;
-  return settings;
-}
-
-/** The closed form gives left-out rows in the discriminant axes alone, and eq. 12 and 13 need the rows themselves. */
-function leaveOneOutObstacle(settings: DEFESettings, byClasses: boolean): string | undefined {
-  const { space, whitening, accuracyWeight, fitness } = settings;
-  if (space !== "auto" && space !== "range-between") return "space";
-  if (whitening === "total") return "whitening";
-  if (accuracyWeight !== "auto" && accuracyWeight !== 1) return "accuracyWeight";
-  if (fitness !== null) return "fitness";
-  return byClasses ? "resample" : undefined;
-}

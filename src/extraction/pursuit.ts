@@ -1,24 +1,25 @@
-import { ruleFor } from "../classifiers/nearest-rule.js";
-import { type Dense, pickRows, range, zeros } from "../core/dense.js";
 import { BaseEstimator } from "../core/estimator.js";
 import { beginFit, factsOf, type Training } from "../core/fit.js";
 import type { Data, Label, Labels, RunOptions } from "../core/interfaces.js";
-import { pick } from "../core/labels.js";
+import type { Rules } from "../core/options.js";
 import { autoOr, between, checkOptions, integer } from "../core/options.js";
 import { Random } from "../core/random.js";
 import type { Steps } from "../core/steps.js";
+import type { Problem } from "../discriminant/features.js";
+import { featuresAlong } from "../discriminant/features.js";
+import { liftProjection } from "../discriminant/lift.js";
+import { learnWhitening } from "../discriminant/whitening.js";
 import { type EvolutionOptions, evolutionDefaults, evolutionRules } from "../evolution/evolve.js";
-import { rotationBasis, rotationEncoding } from "../kernels/rotations.js";
-import { EvolvedModel } from "./evolved-model.js";
-import { searchGenomes } from "./genome-search.js";
-import { type Resolved, withPreset } from "./options.js";
-import { limit } from "./partition.js";
-import { bestCandidate, prepare } from "./problem.js";
-import { liftProjection } from "./projection.js";
-import { columnRange, coordinates, scaleEachColumn } from "./rows.js";
+import { columnRange } from "../linalg/rows.js";
+import type { EvolvedModel } from "../models/discriminant-model.js";
+import { evolvedModel } from "../models/discriminant-model.js";
+import { pursuitSearch } from "../search/pursuit.js";
+import type { Resolved } from "./options.js";
+import { evolutionOf, namedNumber, planWhitenings } from "./plan.js";
+import { runBaselineStages } from "./stages.js";
 
 export interface EvolutionaryPursuitOptions extends EvolutionOptions {
-  /** The principal components to search in: this many, or as many as there are. The search keeps some of their turns. */
+  /** The principal components to search in: this many, or as many as there are. The search rotates them, and keeps some. */
   components?: number;
   /** λ in accuracy + λ·√(Σ‖M_j − M‖²). "auto" makes that term worth at most one row. */
   scatterWeight?: "auto" | number;
@@ -30,15 +31,16 @@ export type EvolutionaryPursuitModel<L extends Label = Label> = EvolvedModel<L, 
 /** A genome has ten bits for each pair of components. */
 const MOST_COMPONENTS = 1000;
 
-/** Liu and Wechsler (2000): evolves turns of the whitened principal axes, and which of them to keep. */
+export const pursuitRules: Rules<EvolutionaryPursuitOptions> = {
+  components: integer(1, MOST_COMPONENTS),
+  scatterWeight: autoOr(between(0, 1e6)),
+  ...evolutionRules,
+};
+
+/** Liu and Wechsler (2000): evolves Givens rotations of the whitened principal axes, and which of them to keep. */
 export class EvolutionaryPursuit extends BaseEstimator<Settings> {
   constructor(options?: EvolutionaryPursuitOptions) {
-    const rules = {
-      components: integer(1, MOST_COMPONENTS),
-      scatterWeight: autoOr(between(0, 1e6)),
-      ...evolutionRules,
-    };
-    const named = checkOptions("EvolutionaryPursuit", options, rules);
+    const named = checkOptions("EvolutionaryPursuit", options, pursuitRules);
     super("evolutionary-pursuit", { components: 30, scatterWeight: "auto", ...evolutionDefaults, ...named });
   }
 
@@ -49,46 +51,34 @@ export class EvolutionaryPursuit extends BaseEstimator<Settings> {
 }
 
 function* learn<L extends Label>(training: Training<L>, options: Settings): Steps<EvolutionaryPursuitModel<L>> {
-  const distance = "euclidean";
-  const prepared = yield* prepare(training, withPreset({ scaling: "none", whitening: "none", distance }));
-  const { scatter, classOf, scores } = prepared.problem;
-  const dimension = Math.min(options.components, scatter.squares.length);
-  const factors = scatter.squares.slice(0, dimension).map((squares) => Math.sqrt(training.view.rows / squares));
-  const whitened = (rows: Dense): Dense => scaleEachColumn(columnRange(rows, 0, dimension), factors);
-  const [rows, centres] = [whitened(scores), whitened(scatter.means)];
-
-  const random = new Random(options.seed, "pursuit");
-  const judged = limit({ classOf, classCount: centres.rows }, range(rows.rows), rows.rows, random);
-  const spread = Math.sqrt(centres.values.reduce((total, value) => total + value * value, 0)) || 1;
-  const scatterWeight = options.scatterWeight === "auto" ? 1 / (judged.length * spread) : options.scatterWeight;
-  const none = zeros(0, dimension);
-  const trial = { prototypes: centres, validation: pickRows(rows, judged), truth: pick(classOf, judged) };
-  const { genome, history } = yield* searchGenomes(
-    {
-      trial: { ...trial, between: none, within: none, prototypeWeights: Array(centres.rows).fill(1), distance },
-      encoding: rotationEncoding(dimension),
-      options,
-      random,
-      fitness: ({ accuracy, between }) => accuracy + scatterWeight * Math.sqrt(between),
-    },
-    training.context,
+  const { embedding, problem: unwhitened } = yield* runBaselineStages(training, planWhitenings("none", 1));
+  const components = Math.min(options.components, unwhitened.scatter.eigenvalues.length);
+  const problem = yield* whitenLeadingAxes(unwhitened, components);
+  const { scatterWeight, ...found } = yield* pursuitSearch(
+    problem,
+    { scatterWeight: namedNumber(options.scatterWeight), evolution: evolutionOf(options) },
+    { resampling: null, random: new Random(options.seed, "pursuit"), context: training.context },
   );
+  const { combinations, offset, means, rule } = yield* featuresAlong(problem, found);
+  const projection = yield* liftProjection(embedding, combinations, offset);
+  const facts = factsOf(training, { ...options, components, scatterWeight });
+  return evolvedModel("evolutionary-pursuit", facts, {
+    projection,
+    classes: training.classes,
+    means,
+    rule,
+    provenance: found.provenance,
+  });
+}
 
-  const directions = rotationBasis(genome, dimension);
-  const means = yield* coordinates(centres, directions);
-  // The search saw every row, so nearest mean before whitening stands in to fit the temperature.
-  const { sharpness } = bestCandidate(prepared.problem, range(rows.rows));
-  return new EvolvedModel(
-    "evolutionary-pursuit",
-    factsOf(training, { ...options, components: dimension, scatterWeight }),
-    {
-      projection: yield* liftProjection(prepared, scaleEachColumn(directions, factors)),
-      classes: training.classes,
-      means,
-      rule: ruleFor(means, { distance, sharpness }),
-      search: { outcome: "evolved", dimension },
-      history,
-      partition: null,
-    },
-  );
+/**
+ * The problem in its first `count` principal axes, each with unit variance. The search sees every row, so the
+ * out-of-fold scores that give the temperature stay those of nearest mean before whitening.
+ */
+function* whitenLeadingAxes(problem: Problem, count: number): Steps<Problem> {
+  const { eigenvalues, means, counts } = problem.scatter;
+  const scatter = { eigenvalues: eigenvalues.slice(0, count), means: columnRange(means, 0, count), counts };
+  const candidate = { ...problem.candidates[0], shrinkage: 0, whitening: yield* learnWhitening(scatter, "total", 0) };
+  const scores = columnRange(problem.scores, 0, count);
+  return { ...problem, scatter, scores, whiteningName: "total", candidates: [candidate] };
 }

@@ -2,16 +2,19 @@ import { range, rowRange } from "../core/dense.js";
 import { BaseEstimator } from "../core/estimator.js";
 import { beginFit, factsOf, type Training } from "../core/fit.js";
 import type { Data, Label, Labels, RunOptions } from "../core/interfaces.js";
-import { checkOptions } from "../core/options.js";
+import type { Rules } from "../core/options.js";
+import { autoOr, between, checkOptions, integer } from "../core/options.js";
 import type { Steps } from "../core/steps.js";
-import { discriminants } from "./discriminants.js";
-import { against, calibrateOn } from "./held-out.js";
-import { defeRules, type Resolved, withPreset } from "./options.js";
-import { bestCandidate, prepare } from "./problem.js";
-import { liftProjection } from "./projection.js";
-import { DiscriminantModel } from "./projection-model.js";
-import { columnRange } from "./rows.js";
-import { featuresAlong, requireComponents } from "./subspace.js";
+import { bestCandidate } from "../discriminant/candidates.js";
+import { discriminants } from "../discriminant/discriminants.js";
+import { featuresAlong } from "../discriminant/features.js";
+import { liftProjection } from "../discriminant/lift.js";
+import { against } from "../discriminant/out-of-fold.js";
+import { columnRange } from "../linalg/rows.js";
+import { DiscriminantModel } from "../models/discriminant-model.js";
+import type { Resolved } from "./options.js";
+import { planComponents, planWhitenings } from "./plan.js";
+import { runBaselineStages } from "./stages.js";
 
 export interface ShrinkageLDAOptions {
   /** "auto" keeps all that the class means span: at most one fewer than the classes. */
@@ -23,11 +26,15 @@ export interface ShrinkageLDAOptions {
 type Settings = Required<ShrinkageLDAOptions>;
 export type ShrinkageLDAModel<L extends Label = Label> = DiscriminantModel<L, Resolved<Settings>>;
 
+export const shrinkageLDARules: Rules<ShrinkageLDAOptions> = {
+  components: autoOr(integer(1)),
+  shrinkage: autoOr(between(0, 1)),
+};
+
 /** Linear discriminant analysis, with the within-class scatter shrunk towards a multiple of the identity. */
 export class ShrinkageLDA extends BaseEstimator<Settings> {
   constructor(options?: ShrinkageLDAOptions) {
-    const { components, shrinkage } = defeRules;
-    const named = checkOptions("ShrinkageLDA", options, { components, shrinkage });
+    const named = checkOptions("ShrinkageLDA", options, shrinkageLDARules);
     super("shrinkage-lda", { components: "auto", shrinkage: "auto", ...named });
   }
 
@@ -38,24 +45,18 @@ export class ShrinkageLDA extends BaseEstimator<Settings> {
 }
 
 function* learn<L extends Label>(training: Training<L>, options: Settings): Steps<ShrinkageLDAModel<L>> {
-  const distance = "euclidean";
-  const prepared = yield* prepare(training, withPreset({ scaling: "none", distance, shrinkage: options.shrinkage }));
-  const { problem } = prepared;
-  const rows = range(problem.rows.length);
-  const candidate = bestCandidate(problem, rows);
-  const space = yield* discriminants(problem.scatter, candidate);
-  const components = options.components === "auto" ? space.axes.rows : options.components;
-  requireComponents(components, space.axes.rows, "the dimensions that the class means span are");
-
-  const means = columnRange(space.means, 0, components);
-  const heldOut = yield* against(columnRange(space.unseen, 0, components), means);
-  const { sharpness } = calibrateOn(heldOut, problem.classOf, rows, distance);
-  const directions = rowRange(space.axes, 0, components);
-  const { combinations, offset, rule } = yield* featuresAlong(directions, candidate.whitening, means, {
-    distance,
-    sharpness,
+  const { embedding, problem } = yield* runBaselineStages(training, planWhitenings("within", options.shrinkage));
+  const calibrationRows = range(problem.rows.length);
+  const candidate = bestCandidate(problem, calibrationRows, problem.distance);
+  const lda = yield* discriminants(problem.scatter, candidate);
+  const components = planComponents(options.components, lda.axes.rows, "the dimensions that the class means span are");
+  const { combinations, offset, means, rule } = yield* featuresAlong(problem, {
+    candidate,
+    directions: rowRange(lda.axes, 0, components),
+    calibrationRows,
+    outOfFold: yield* against(columnRange(lda.unseen, 0, components), columnRange(lda.means, 0, components)),
   });
-  const projection = yield* liftProjection(prepared, combinations, offset);
+  const projection = yield* liftProjection(embedding, combinations, offset);
   const facts = factsOf(training, { components, shrinkage: candidate.shrinkage });
   return new DiscriminantModel("shrinkage-lda", facts, { projection, classes: training.classes, means, rule });
 }

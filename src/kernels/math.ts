@@ -11,11 +11,11 @@ export function log(x: number): number {
   return withArena(({ kernels }) => kernels.log(x));
 }
 
-/** Each row of `sharpness` × scores as probabilities. A row needs one finite score; −Infinity gives 0. */
-export function softmax({ rows, columns, values }: Dense, sharpness: number = 1): Dense {
+/** Each row of `inverseTemperature` × scores as probabilities. A row needs one finite score; −Infinity gives 0. */
+export function softmax({ rows, columns, values }: Dense, inverseTemperature: number = 1): Dense {
   return withArena((arena) => {
     const scores = arena.put(values);
-    arena.kernels.softmaxRows(scores, rows, columns, sharpness);
+    arena.kernels.softmaxRows(scores, rows, columns, inverseTemperature);
     return { rows, columns, values: arena.f64(scores, values.length).slice() };
   });
 }

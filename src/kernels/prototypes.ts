@@ -25,14 +25,19 @@ export function prototypeDistances(rows: Dense, prototypes: Dense, distance: Dis
   });
 }
 
-/** The mean Brier score of softmax(sharpness · 2^t · scores), for each t below `doublings`. */
-export function brierScores(scores: Dense, classOf: Int32Array, sharpness: number, doublings: number): Float64Array {
+/** The mean Brier score of softmax(β · 2^t · scores), for each t below `doublings`. */
+export function brierScores(
+  scores: Dense,
+  classOf: Int32Array,
+  inverseTemperature: number,
+  doublings: number,
+): Float64Array {
   return withArena((arena) => {
     const { rows, columns } = scores;
     const [input, classes] = [arena.put(scores.values), arena.put(classOf)];
     const odds = arena.reserve(8 * (columns + 1));
     const totals = arena.allocate(8 * doublings);
-    arena.kernels.addBrierScores(input, rows, columns, classes, sharpness, doublings, odds, totals);
+    arena.kernels.addBrierScores(input, rows, columns, classes, inverseTemperature, doublings, odds, totals);
     return arena.f64(totals, doublings).map((total) => total / rows);
   });
 }

@@ -10,10 +10,10 @@ export function rotationEncoding(dimension: number): Encoding {
     boundary: 10 * pairs,
     passes: Math.ceil(dimension / 2),
     scorer: (arena, trial) => {
-      const [table, turns] = [arena.reserve(8 * 1024), arena.reserve(8 * pairs)];
+      const [table, rotations] = [arena.reserve(8 * 1024), arena.reserve(8 * pairs)];
       arena.kernels.fillAngles(table);
       return (genomes, count, stride, results) =>
-        arena.kernels.scoreRotations(trial, genomes, count, stride, table, turns, results);
+        arena.kernels.scoreRotations(trial, genomes, count, stride, table, rotations, results);
     },
   };
 }

@@ -1,11 +1,11 @@
 import { type Dense, pickRows, rowOf, zeros } from "../core/dense.js";
 import { counted, EvofeatError } from "../core/errors.js";
 import { type Encoded, rowsByClass } from "../core/labels.js";
-import type { Saved } from "../core/load.js";
 import { integer, oneOf, type Rules } from "../core/options.js";
 import type { Steps } from "../core/steps.js";
 import type { View } from "../core/view.js";
 import { type Planes, packStates, pickPlanes, type Survey, surveyColumns } from "../kernels/states.js";
+import { MOST_BINS } from "../models/cuts.js";
 
 export interface DiscretizeOptions {
   /** "deviation" cuts at the mean ± half a deviation. The others make `bins` bins of equal frequency or width. */
@@ -16,7 +16,6 @@ export interface DiscretizeOptions {
 
 export type Discretizing = Required<DiscretizeOptions>;
 
-const MOST_BINS = 32;
 const DEFAULT_BINS = 5;
 /** Fills the row of a column that has fewer cuts than others. No value reaches it. */
 const NO_CUT = Number.MAX_VALUE;
@@ -87,13 +86,6 @@ export function requireColumns(option: string, wanted: number, varying: number, 
 
 export function sortByClass(view: View, { classOf, classes }: Encoded): View {
   return view.selectRows(rowsByClass(classOf, classes.length).flat());
-}
-
-export function loadCuts(saved: Saved, columns: number): Dense {
-  const cuts = saved.dense({ rows: columns });
-  const ascends = (cut: number, at: number): boolean => at % cuts.columns === 0 || cut >= cuts.values[at - 1];
-  saved.require(cuts.columns < MOST_BINS && cuts.values.every(ascends), `rows of under ${MOST_BINS} ascending cuts`);
-  return cuts;
 }
 
 /** A cut that `high` reaches and `low` does not, even where no number lies between them. */

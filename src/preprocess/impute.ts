@@ -1,23 +1,15 @@
-import type { Matrix } from "ml-matrix";
 import { counted } from "../core/errors.js";
 import { BaseEstimator } from "../core/estimator.js";
 import { beginUnlabelled, factsOf, type Unlabelled } from "../core/fit.js";
-import type { Data, Labels, RunOptions, Transformer } from "../core/interfaces.js";
-import type { Loader } from "../core/load.js";
-import { BaseModel, type Facts } from "../core/model.js";
+import type { Data, Labels, RunOptions } from "../core/interfaces.js";
+import type { Rules } from "../core/options.js";
 import { checkOptions, oneOf } from "../core/options.js";
-import type { State } from "../core/save.js";
 import type { Steps } from "../core/steps.js";
-import { toView } from "../core/to-view.js";
 import { panels } from "../core/view.js";
-import { mapRows } from "./map-rows.js";
+import type { ImputeOptions } from "../models/impute-model.js";
+import { ImputeModel } from "../models/impute-model.js";
 
 const CELLS_PER_STEP = 1 << 17;
-
-export interface ImputeOptions {
-  /** What fills a column's missing cells. Default "mean". */
-  strategy?: "mean" | "median" | "most-frequent";
-}
 
 type Resolved = Required<ImputeOptions>;
 
@@ -35,11 +27,12 @@ const STRATEGIES: Record<Resolved["strategy"], (known: Float64Array) => number> 
   },
 };
 
+export const imputeRules: Rules<ImputeOptions> = { strategy: oneOf("mean", "median", "most-frequent") };
+
 /** Fills NaN, null, undefined and holes with a value learned from each column's training rows. */
 export class Impute extends BaseEstimator<Resolved> {
   constructor(options?: ImputeOptions) {
-    const rules = { strategy: oneOf(...Object.keys(STRATEGIES)) };
-    super("impute", { strategy: "mean", ...checkOptions("Impute", options, rules) });
+    super("impute", { strategy: "mean", ...checkOptions("Impute", options, imputeRules) });
   }
 
   async fit(X: Data, y?: Labels, run?: RunOptions): Promise<ImputeModel> {
@@ -73,30 +66,3 @@ function* learnFills({ view, warnings }: Unlabelled, choose: (known: Float64Arra
   }
   return fills;
 }
-
-export class ImputeModel extends BaseModel<Resolved> implements Transformer {
-  readonly #fills: Float64Array;
-
-  constructor(facts: Facts<Resolved>, fills: Float64Array) {
-    super("impute", facts);
-    this.#fills = fills;
-    Object.freeze(this);
-  }
-
-  transform(X: Data): Matrix {
-    const fills = this.#fills;
-    return mapRows(toView(X, { columns: this.featureCount, missing: true }), (band) => {
-      const copy = band.toDense();
-      const { values } = copy;
-      for (let at = 0; at < values.length; at++) if (Number.isNaN(values[at])) values[at] = fills[at % fills.length];
-      return copy;
-    });
-  }
-
-  protected state(): State {
-    return { fills: this.#fills };
-  }
-}
-
-export const loadImpute: Loader = (state, facts) =>
-  new ImputeModel(facts, state.field("fills").floats(facts.featureCount));

@@ -4,12 +4,13 @@ import { BaseEstimator } from "../core/estimator.js";
 import { beginUnlabelled, factsOf, fitNested } from "../core/fit.js";
 import type { Classifier, Data, Estimator, Label, Labels, RunOptions, Transformer } from "../core/interfaces.js";
 import { BaseModel } from "../core/model.js";
+import type { Rules } from "../core/options.js";
 import { checkOptions, estimator, type Rule } from "../core/options.js";
 import type { Steps } from "../core/steps.js";
 import { View } from "../core/view.js";
-import { ImputeModel } from "./impute.js";
-import { applyStep, isTransformer, PipelineModel, type PipelineOptions } from "./pipeline-model.js";
-import { StandardizeModel } from "./standardize.js";
+import { ImputeModel } from "../models/impute-model.js";
+import { applyStep, isTransformer, PipelineModel, type PipelineOptions } from "../models/pipeline-model.js";
+import { StandardizeModel } from "../models/standardize-model.js";
 
 type ModelOf<E> = E extends Estimator<infer Model> ? Model : never;
 type LastModel<List> = List extends readonly [...unknown[], infer Last] ? ModelOf<Last> : Classifier & Transformer;
@@ -26,11 +27,13 @@ const stepsRule: Rule = {
   accepts: (value) => Array.isArray(value) && value.length > 0 && [...value].every(estimator.accepts),
 };
 
+export const pipelineRules: Rules<PipelineOptions> = { steps: stepsRule };
+
 /** Fits each step on the output of the one before, so that cross-validation learns them all inside each fold. */
 export class Pipeline<const List extends readonly Estimator[] = Estimator[]> extends BaseEstimator<PipelineOptions> {
   constructor(steps: List | { readonly steps: List }) {
     const given = (steps as PipelineOptions | null)?.steps === undefined ? { steps: steps ?? null } : steps;
-    const checked = checkOptions("Pipeline", given as PipelineOptions, { steps: stepsRule });
+    const checked = checkOptions("Pipeline", given as PipelineOptions, pipelineRules);
     super("pipeline", { steps: Object.freeze([...(checked.steps as List)]) });
   }
 

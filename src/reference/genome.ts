@@ -41,7 +41,7 @@ export function complementBasis(coefficients: readonly number[], selected: reado
   return basis.subMatrixRow(selected.map((k) => k + 1));
 }
 
-/** Evolutionary Pursuit: the selected axes, one a row, after a turn of each pair. */
+/** Evolutionary Pursuit: the selected axes, one a row, after a Givens rotation of each pair. */
 export function rotationBasis(bits: readonly number[], m: number): Matrix {
   const axes = Matrix.eye(m);
   let at = 0;

@@ -1,6 +1,6 @@
 import { Matrix } from "ml-matrix";
 
-export function softmax(scores: Matrix, sharpness: number): Matrix {
-  const odds = Matrix.exp(scores.clone().subColumnVector(scores.max("row")).mul(sharpness));
+export function softmax(scores: Matrix, inverseTemperature: number): Matrix {
+  const odds = Matrix.exp(scores.clone().subColumnVector(scores.max("row")).mul(inverseTemperature));
   return odds.divColumnVector(odds.sum("row"));
 }

@@ -13,8 +13,9 @@ import { type Block, climbWithoutMatrix } from "../kernels/slice-rows.js";
 import { type SliceSearch, withSliceSearch } from "../kernels/slice-search.js";
 import { type Planes, pickPlanes } from "../kernels/states.js";
 import { totalInformation, triangleStart } from "../kernels/triangle.js";
+import type { Slices } from "../models/sliced-model.js";
 import { discretizeByClass, requireColumns } from "../preprocess/discretize.js";
-import type { ResolvedSlicing, SliceSettings } from "./slice-options.js";
+import type { ResolvedSlicing, SliceSettings } from "./plan.js";
 import { randomSlicing, SlicePopulation } from "./slice-population.js";
 import { informationTask, sliceTableTask } from "./tasks.js";
 
@@ -32,13 +33,6 @@ const MOST_RESTARTS = 1000;
 const RESTART_WORK = 200_000;
 const MOST_BLOCKS = 8;
 const BLOCK_WORK = 1 << 24;
-
-/** Slices as lists of the caller's column numbers, in falling order of φ. */
-export interface Slices {
-  readonly slices: readonly (readonly number[])[];
-  /** Each slice's φ: its relevance over its redundancy. */
-  readonly quality: readonly number[];
-}
 
 export interface FoundSlices {
   readonly options: ResolvedSlicing;

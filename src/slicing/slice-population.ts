@@ -5,7 +5,7 @@ import type { Population } from "../evolution/evolve.js";
 import { nonDominated, prune, strengthFitness } from "../evolution/spea.js";
 import { tournament } from "../evolution/tournament.js";
 import type { SliceSearch, SlicingPool } from "../kernels/slice-search.js";
-import type { ResolvedSlicing } from "./slice-options.js";
+import type { ResolvedSlicing } from "./plan.js";
 
 /** In entries of the information matrix read: a few milliseconds. */
 const WORK_PER_STEP = 1 << 23;

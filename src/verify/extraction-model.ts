@@ -2,16 +2,16 @@ import { Matrix } from "ml-matrix";
 import { argmax, toMatrix } from "../core/dense.js";
 import { pick } from "../core/labels.js";
 import { openSaved, parseSaved } from "../core/load.js";
-import type { BEFEModel } from "../extraction/befe-model.js";
+import type { BEFEModel } from "../extraction/befe.js";
 import type { DEFEModel } from "../extraction/defe.js";
-import { loadProvenance } from "../extraction/evolved-model.js";
-import { LEAST_SPREAD } from "../extraction/few-features.js";
-import type { Partition } from "../extraction/partition.js";
-import { loadDiscriminant } from "../extraction/projection-model.js";
-import { KEPT_SPREAD, SHORTFALL_COST } from "../extraction/prune-features.js";
+import { judgesOutOfFold } from "../extraction/plan.js";
+import { loadDiscriminant } from "../models/discriminant-model.js";
+import type { Partition } from "../models/provenance.js";
+import { loadProvenance } from "../models/provenance.js";
 import { classMeans, scaleColumns } from "../reference/columns.js";
 import { accuracyRange, overlap, scatterDistances } from "../reference/fitness.js";
-import { distances } from "../reference/nearest-mean.js";
+import { meanOf, voteShares } from "../reference/fusion.js";
+import { distances, nearestProbabilities } from "../reference/nearest-mean.js";
 import {
   learnScaling,
   leaveOneOut,
@@ -20,6 +20,8 @@ import {
   ridgeOf,
   withinResiduals,
 } from "../reference/whitening.js";
+import { LEAST_SPREAD } from "../search/overlap.js";
+import { KEPT_SPREAD, SHORTFALL_COST } from "../search/prune.js";
 import { type Check, check, distanceToRange, F32_TOLERANCE, relativeError } from "./check.js";
 
 /** Whitening divides by eigenvalues as small as 1e-10 of the largest, which costs that many digits. */
@@ -42,26 +44,33 @@ function plainRows(X: Matrix, classOf: Int32Array, scaling: string): Plain {
 }
 
 export function verifyDEFE(model: DEFEModel, X: Matrix, classOf: Int32Array): Check[] {
-  return verifyMember(model, plainRows(X, classOf, model.options.scaling));
+  return verifyMember(model, plainRows(X, classOf, model.options.scaling)).checks;
 }
 
 export function verifyBEFE(model: BEFEModel, X: Matrix, classOf: Int32Array): Check[] {
   const plain = plainRows(X, classOf, model.options.scaling);
-  const { members, classes } = model;
+  const members = model.members.map((member) => verifyMember(member, plain));
   const checks = members.flatMap((member, at) =>
-    verifyMember(member, plain).map((one) => ({ ...one, name: `replicate ${at + 1}: ${one.name}` })),
+    member.checks.map((one) => ({ ...one, name: `replicate ${at + 1}: ${one.name}` })),
   );
-  const total = (parts: Matrix[]): Matrix => parts.reduce((sum, part) => sum.add(part));
-  let merits = total(members.map((member) => member.predictProba(X)));
-  if (model.options.fusion === "vote") {
-    // Eq. 17 and 18. The summed distance is worth less than a vote, so it only breaks ties.
-    const summed = total(members.map((member) => member.distances(X)));
-    const votes = members.map(
-      (member) => new Matrix(member.predict(X).map((vote) => classes.map((own) => Number(own === vote)))),
-    );
-    merits = total(votes).sub(summed.div(2 * summed.max()));
-  }
-  return [...checks, answers("fused answers", model, X, merits)];
+  // Rounding may settle a member's near tie either way, so the votes are the members' own, which were just checked.
+  const votes = model.members.map((member) => member.predict(X).map((label) => model.classes.indexOf(label)));
+  const fused =
+    model.options.fusion === "vote"
+      ? voteShares(votes, meanOf(members.map((member) => member.distances)))
+      : meanOf(members.map((member) => member.probabilities));
+  return [
+    ...checks,
+    check("fused probabilities", relativeError(model.predictProba(X), fused), WHITENED_TOLERANCE),
+    answers("fused answers", model, X, fused),
+  ];
+}
+
+/** One discriminant model's checks, and its distances and probabilities (rows × classes) by the references. */
+interface Verified {
+  readonly checks: Check[];
+  readonly distances: Matrix;
+  readonly probabilities: Matrix;
 }
 
 /** How far the merit of the model's answer falls short of the best, in the worst row. */
@@ -71,9 +80,9 @@ function answers(name: string, model: DEFEModel | BEFEModel, X: Matrix, merits: 
   return check(name, relativeError(given, best, Matrix.abs(merits).max()), WHITENED_TOLERANCE);
 }
 
-function verifyMember(model: DEFEModel, plain: Plain): Check[] {
+function verifyMember(model: DEFEModel, plain: Plain): Verified {
   const { X, classOf, scaled, scores } = plain;
-  const { whitening, shrinkage, distance, validationRows, fitness } = model.options;
+  const { whitening, shrinkage, distance, fitness } = model.options;
   const { state, facts } = openSaved(parseSaved(model.toJSON()));
   const { partition } = loadProvenance(state);
   const basis = model.basis().subMatrixRow(plain.kept);
@@ -86,17 +95,18 @@ function verifyMember(model: DEFEModel, plain: Plain): Check[] {
   if (ridge !== null) metric.mul(ridge).add(spread.transpose().mmul(spread)).div(X.rows);
 
   // With a few features the prototypes are means of held-out rows. Where those were held out by group, they are taken as saved.
-  const byOverlap = validationRows === "leave-one-out" && partition?.prototype.length === 0;
+  const byOverlap = judgesOutOfFold(model.options) && partition?.prototype.length === 0;
   // Where the class means coincide, all that is left of them is rounding, and they are taken as saved too.
   const vanish = classMeans(features, classOf).norm() < (WHITENED_TOLERANCE * features.norm()) / X.rows;
-  let prototypes = byOverlap || vanish ? toMatrix(loadDiscriminant(state, facts).means) : classMeans(features, classOf);
+  const saved = loadDiscriminant(state, facts);
+  let prototypes = byOverlap || vanish ? toMatrix(saved.means) : classMeans(features, classOf);
   const checks = [
     check("features", relativeError(model.transform(X), features), WHITENED_TOLERANCE),
     check("basis is orthonormal after whitening", relativeError(metric, Matrix.eye(basis.columns)), WHITENED_TOLERANCE),
   ];
   if (partition !== null && partition.validation.length > 0 && fitness === null) {
     let range: [number, number];
-    if (validationRows === "leave-one-out") {
+    if (judgesOutOfFold(model.options)) {
       const unseen = unseenRows(plain, ridge, classMeans(features, classOf));
       if (byOverlap)
         prototypes = classMeans(unseen.features.subMatrixRow([...partition.fitting]), pick(classOf, partition.fitting));
@@ -112,7 +122,10 @@ function verifyMember(model: DEFEModel, plain: Plain): Check[] {
   }
   const far = distances(features, prototypes, distance);
   checks.push(check("distances", relativeError(model.distances(X), far), WHITENED_TOLERANCE));
-  return [...checks, answers("answers", model, X, far.neg())];
+  const probabilities = nearestProbabilities(features, far, saved.rule);
+  checks.push(check("probabilities", relativeError(model.predictProba(X), probabilities), WHITENED_TOLERANCE));
+  checks.push(answers("answers", model, X, Matrix.mul(far, -1)));
+  return { checks, distances: far, probabilities };
 }
 
 function accuracyOn(model: DEFEModel, validation: Matrix, prototypes: Matrix, truth: Int32Array): [number, number] {

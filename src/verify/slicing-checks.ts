@@ -1,5 +1,5 @@
 import { Matrix } from "ml-matrix";
-import { learnAssociative, ruleProbabilities } from "../classifiers/associative.js";
+import { learnAssociative } from "../classifiers/associative.js";
 import { learnBayes } from "../classifiers/naive-bayes.js";
 import { fromMatrix, rowOf, sum, tabulate } from "../core/dense.js";
 import { type Encoded, encodeLabels } from "../core/labels.js";
@@ -12,11 +12,12 @@ import { climbWithoutMatrix, informationBlock, sliceTableBlock } from "../kernel
 import { withSliceSearch } from "../kernels/slice-search.js";
 import { type Planes, packStates } from "../kernels/states.js";
 import { informationTriangle } from "../kernels/triangle.js";
+import { paretoScores } from "../models/aggregate.js";
+import { ruleProbabilities } from "../models/rule-model.js";
 import { type Discretizing, learnCuts, sortByClass, stateCount } from "../preprocess/discretize.js";
 import { associative, naiveBayes } from "../reference/counting-classifiers.js";
 import { cutPoints, discretize } from "../reference/discretize.js";
 import * as reference from "../reference/slicing.js";
-import { paretoScores } from "../slicing/aggregate.js";
 import { randomSlicing } from "../slicing/slice-population.js";
 import { F64_TOLERANCE, type KernelCheck, randomClasses, randomMatrix, relativeError, type Sample } from "./check.js";
 

@@ -1,10 +1,12 @@
 import { Matrix } from "ml-matrix";
-import { AssociativeClassifierModel } from "../classifiers/associative.js";
-import { NaiveBayesModel } from "../classifiers/naive-bayes.js";
+import type { AssociativeClassifierModel } from "../classifiers/associative.js";
+import type { NaiveBayesModel } from "../classifiers/naive-bayes.js";
 import { range } from "../core/dense.js";
 import type { Classifier, Data, Labels } from "../core/interfaces.js";
 import { encodeLabels } from "../core/labels.js";
 import { toView } from "../core/to-view.js";
+import { BayesModel } from "../models/bayes-model.js";
+import { RuleModel } from "../models/rule-model.js";
 import { associative, naiveBayes } from "../reference/counting-classifiers.js";
 import { discretize } from "../reference/discretize.js";
 import * as reference from "../reference/slicing.js";
@@ -54,6 +56,8 @@ export async function verifySlicingModel(model: SliceAggregateModel, X: Data, y:
 }
 
 function relearn(member: Classifier, X: Matrix, classOf: number[], rows: Matrix): Matrix | null {
-  if (member instanceof NaiveBayesModel) return naiveBayes(X, classOf, rows, member.options);
-  return member instanceof AssociativeClassifierModel ? associative(X, classOf, rows, member.options) : null;
+  if (member instanceof BayesModel) return naiveBayes(X, classOf, rows, (member as NaiveBayesModel).options);
+  return member instanceof RuleModel
+    ? associative(X, classOf, rows, (member as AssociativeClassifierModel).options)
+    : null;
 }

@@ -3,7 +3,7 @@ import type { Classifier, Data, Labels } from "../core/interfaces.js";
 import { encodeLabels } from "../core/labels.js";
 import type { BaseModel } from "../core/model.js";
 import { toView } from "../core/to-view.js";
-import type { BEFEModel } from "../extraction/befe-model.js";
+import type { BEFEModel } from "../extraction/befe.js";
 import type { DEFEModel } from "../extraction/defe.js";
 import type { SliceAggregateModel } from "../slicing/slice-aggregate.js";
 import { summarise, type Verification } from "./check.js";

@@ -1,6 +1,7 @@
-import { RUNNER, runInPlace, type TaskRunner, type Workers } from "../core/context.js";
+import { runInPlace, type TaskRunner } from "../core/context.js";
 import { EvofeatError, show } from "../core/errors.js";
 import { integer } from "../core/options.js";
+import { RUNNER, type Workers } from "../core/pool.js";
 import { Batch, type Lend } from "./batch.js";
 import { countCores } from "./host.js";
 import { tasks } from "./tasks.js";
@@ -18,8 +19,7 @@ export function createWorkers(count: number = countCores()): Workers {
     throw new EvofeatError("INVALID_OPTION", `createWorkers was given ${show(count)}. Use ${countRule.expected}.`);
   }
   const threads = Array.from({ length: count }, () => new Thread());
-  const idle = [...threads];
-  const lend = lender(idle);
+  const lend = lender([...threads]);
   const batches = new Set<{ cancel(error: unknown): void }>();
   let isClosed = false;
 
@@ -56,8 +56,7 @@ export function createWorkers(count: number = countCores()): Workers {
     await Promise.all(stopped);
   };
 
-  const countIdle = (): number => (isClosed ? 0 : idle.length);
-  return Object.freeze({ [RUNNER]: Object.assign(run, { countIdle }), close });
+  return Object.freeze({ [RUNNER]: run, close });
 }
 
 /** Lends threads first come, first served. The one given back last goes out first, since its kernels are warm. */

@@ -1,20 +1,9 @@
 import type { Task } from "../core/context.js";
 import { foldTask } from "../evaluation/fold.js";
-import { refitTask } from "../extraction/refit-sharpness.js";
 import { replicateTask } from "../extraction/replicate.js";
-import { gramTask, productTask } from "../extraction/shared-product.js";
 import { informationTask, sliceTableTask, sliceTask } from "../slicing/tasks.js";
 
-const portable: readonly Task<never, unknown>[] = [
-  foldTask,
-  replicateTask,
-  refitTask,
-  gramTask,
-  productTask,
-  informationTask,
-  sliceTableTask,
-  sliceTask,
-];
+const portable: readonly Task<never, unknown>[] = [foldTask, replicateTask, informationTask, sliceTableTask, sliceTask];
 
 /** The tasks that a worker can run, by name. Any other runs in place. */
 export const tasks: ReadonlyMap<string, Task<never, unknown>> = new Map(portable.map((task) => [task.name, task]));

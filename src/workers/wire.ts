@@ -2,7 +2,8 @@ import { BaseEstimator } from "../core/estimator.js";
 import { BaseModel } from "../core/model.js";
 import type { SavedModel } from "../core/save.js";
 import { View } from "../core/view.js";
-import { createEstimator, loadModel, methods } from "../registry.js";
+import { loadModel } from "../models/load-model.js";
+import { createEstimator, methods } from "../registry.js";
 
 type Typed = Float64Array<ArrayBuffer>;
 type Shape = Pick<View, "columns" | "rowIndex" | "columnIndex" | "complete">;
@@ -24,7 +25,7 @@ export function isPortable(value: unknown): boolean {
   if (value instanceof BaseEstimator) {
     const { method, options } = value;
     const isKnown = Object.hasOwn(methods, method) && isPortable(options);
-    return isKnown && createEstimator(method, options).constructor === value.constructor;
+    return isKnown && methods[method].Estimator === value.constructor;
   }
   if (Array.isArray(value)) return value.every(isPortable);
   return Object.getPrototypeOf(value) === Object.prototype && Object.values(value as object).every(isPortable);

@@ -4,9 +4,9 @@ import { Random } from "../../src/core/random.js";
 import { finish } from "../../src/core/steps.js";
 import { View } from "../../src/core/view.js";
 import { chooseParents, roulette } from "../../src/evolution/roulette.js";
-import { fuse } from "../../src/extraction/fusion.js";
-import { partitionRows } from "../../src/extraction/partition.js";
 import { gram, multiply, project, transposed } from "../../src/kernels/product.js";
+import { fuse } from "../../src/models/fusion.js";
+import { partitionRows } from "../../src/search/partition.js";
 import { randomMatrix, relativeError } from "../../src/verify/check.js";
 
 test.each([

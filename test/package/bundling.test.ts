@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
+import { BEFE } from "../../src/index.js";
 import { methods } from "../../src/registry.js";
+import { blobs } from "../support/blobs.js";
 import { manifest, root } from "../support/consumer.js";
 
 /** Bundles a user's module as their bundler would, leaving other packages out unless told otherwise. */
@@ -28,6 +30,26 @@ test("the main entry point, Wasm included, is at most 100 kB gzipped without ml-
   const { code } = await bundle('export * from "evofeat";');
   expect(code).toContain(readFileSync(join(root, "dist/kernels.wasm")).toString("base64"));
   expect(gzipSync(code).length).toBeLessThanOrEqual(100_000);
+});
+
+test("the runtime entry point runs a saved BEFE in at most 55 kB gzipped, with Wasm and ml-matrix", async () => {
+  const source =
+    'import { loadModel } from "evofeat/runtime"; export const run = (text, X) => loadModel(text).predict(X);';
+  const { code, kept } = await bundle(source, { external: [] });
+  expect(gzipSync(code).length).toBeLessThanOrEqual(55_000);
+  const own = kept.filter((path) => path.startsWith("dist/"));
+  expect(own.filter((path) => !/^dist\/(models|linalg|kernels|core)\//.test(path))).toEqual([]);
+  expect(own.filter((path) => /core\/(fit|context|estimator)\.js/.test(path))).toEqual([]);
+
+  const { X, y } = blobs({ rows: 24, columns: 30, classes: 3 });
+  const model = await new BEFE().fit(X, y);
+  const { run } = await import(`data:text/javascript;base64,${Buffer.from(code).toString("base64")}`);
+  expect(run(JSON.stringify(model), X)).toEqual(model.predict(X));
+  expect(Object.keys(await import("../../dist/runtime.js")).sort()).toEqual([
+    "EvofeatError",
+    "loadModel",
+    "useKernels",
+  ]);
 });
 
 test("importing only MRMR bundles no other estimator", async () => {

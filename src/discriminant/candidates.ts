@@ -1,0 +1,80 @@
+import { argmax, range } from "../core/dense.js";
+import { makeFolds } from "../core/folds.js";
+import { Random } from "../core/random.js";
+import type { Steps } from "../core/steps.js";
+import type { Distance } from "../kernels/prototypes.js";
+import type { Sample } from "./embedding.js";
+import type { OutOfFold } from "./out-of-fold.js";
+import { calibrateOn, leaveFoldsOut, leaveOneOut } from "./out-of-fold.js";
+import type { Whitening, WhiteningName } from "./whitening.js";
+import { learnWhitening, shrinkageOf, withinSquares } from "./whitening.js";
+
+/** Cosine must lower the Brier score by this much, since Euclidean distance also tells how far out a row lies. */
+const COSINE_MARGIN = 1e-4;
+const GROUP_FOLDS = 5;
+/** Nearest mean after total whitening is LDA with next to no shrinkage, so LDA with this much gives its temperature. */
+const STAND_IN_SHRINKAGE = shrinkageOf(0.003);
+
+/** The ways to whiten that are to be tried. */
+export interface Whitenings {
+  readonly name: WhiteningName;
+  readonly shrinkages: readonly number[];
+  /** Also tries no shrinkage where S_w is well estimated in every direction, which columns in small units may need. */
+  readonly triesUnshrunk: boolean;
+}
+
+/** One way to whiten, and how the rows fare under it when they are held out. */
+export interface Candidate {
+  readonly shrinkage: number;
+  readonly whitening: Whitening;
+  readonly outOfFold: OutOfFold;
+}
+
+/** A sample with its candidates. */
+export interface Scored extends Sample {
+  /** The whitening that was used: where no class has any spread, "within" becomes "none". */
+  readonly whiteningName: WhiteningName;
+  readonly candidates: readonly Candidate[];
+  /** Whether the rows were held out by group, and not one at a time. */
+  readonly grouped: boolean;
+}
+
+/** Whitens the sample in each way, and scores its rows out of fold. `seed` deals the groups into folds. */
+export function* scoreCandidates(sample: Sample, wanted: Whitenings, seed: number): Steps<Scored> {
+  const { scores, classOf, groupOf, scatter } = sample;
+  const classCount = scatter.counts.length;
+  const name = wanted.name === "within" && withinSquares(scatter) === 0 ? "none" : wanted.name;
+  const isWellEstimated = scores.rows - classCount > 2 * scatter.eigenvalues.length;
+  const shrinkages =
+    name === "none" ? [1] : [...wanted.shrinkages, ...(wanted.triesUnshrunk && isWellEstimated ? [0] : [])];
+  const standIn = name === "total" ? "within" : name;
+  const standIns = name === "total" ? shrinkages.map((value) => Math.max(value, STAND_IN_SHRINKAGE)) : shrinkages;
+  const folds = groupOf && makeFolds(classOf, classCount, groupOf, GROUP_FOLDS, new Random(seed, "whitening folds"));
+  const grouped = folds !== null && folds.length > 1;
+  const byFolds = grouped ? yield* leaveFoldsOut(scores, classOf, scatter.means, folds, standIn, standIns) : [];
+
+  const candidates: Candidate[] = [];
+  for (const [at, shrinkage] of shrinkages.entries()) {
+    const whitening = yield* learnWhitening(scatter, name, shrinkage);
+    const judged = name === standIn ? whitening : yield* learnWhitening(scatter, standIn, standIns[at]);
+    const outOfFold = byFolds[at] ?? (yield* leaveOneOut(scores, classOf, scatter, judged));
+    candidates.push({ shrinkage, whitening, outOfFold });
+  }
+  return { ...sample, whiteningName: name, candidates, grouped };
+}
+
+/** Of one distance or both, that with the least Brier score. With no spread in any class, the first. */
+export function chooseDistance({ candidates, classOf, scatter }: Scored, distances: readonly Distance[]): Distance {
+  if (distances.length === 1 || withinSquares(scatter) === 0) return distances[0];
+  const best = (distance: Distance): number =>
+    Math.min(
+      ...candidates.map(({ outOfFold }) => calibrateOn(outOfFold, classOf, range(classOf.length), distance).brier),
+    );
+  return best("cosine") + COSINE_MARGIN < best("euclidean") ? "cosine" : "euclidean";
+}
+
+/** The candidate with the least Brier score on the given rows of the sample. */
+export function bestCandidate({ candidates, classOf }: Scored, rows: Int32Array, distance: Distance): Candidate {
+  if (candidates.length === 1) return candidates[0];
+  return candidates[argmax(candidates.map(({ outOfFold }) => -calibrateOn(outOfFold, classOf, rows, distance).brier))];
+}

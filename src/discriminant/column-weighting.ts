@@ -1,0 +1,124 @@
+import { sum } from "../core/dense.js";
+import type { Training } from "../core/fit.js";
+import type { Steps } from "../core/steps.js";
+import type { View } from "../core/view.js";
+import { classMoments, columnRanges, type Moments } from "../kernels/columns.js";
+import type { Scaling } from "../kernels/panel.js";
+import { type ColumnMap, keptColumns } from "../models/column-map.js";
+import { centreColumns, varyingColumns } from "../preprocess/varying-columns.js";
+
+/** A column is divided by its deviation plus this fraction of the mean deviation, so that near-constant columns are not magnified. */
+const DEVIATION_FLOOR = 0.2;
+/** The divisor is at most this many of the column's own deviations, since it may only be in smaller units than the others. */
+const MOST_DEVIATIONS = 10;
+/** One far class inflates a column's deviation, which would hide how it separates the others. So the deviation counts as at most this many within-class deviations… */
+const MOST_WITHIN_DEVIATIONS = 3;
+/** …and as no less than this fraction of itself. */
+const LEAST_DEVIATION_FRACTION = 1 / 30;
+/** Differences below this are rounding: the root changes nothing in a two-valued column, for one. */
+const ROUNDING = 1e-6;
+
+interface ColumnStatistics {
+  readonly rootFrom: number | null;
+  readonly mean: Float64Array;
+  readonly deviation: Float64Array;
+  /** η²: the part of each column's variance that lies between the classes. */
+  readonly correlationRatio: Float64Array;
+  /** N / (N − L), which makes the variance within the classes unbiased. */
+  readonly inflation: number;
+}
+
+type Counted = Pick<Training, "classOf" | "counts">;
+
+/** How to weight the columns. */
+export interface Weighting {
+  /** "none" only centres, "standard" divides by the deviation, and "fisher" also multiplies by η. */
+  readonly kind: "none" | "standard" | "fisher";
+  /**
+   * Whether to take square roots first, from the table's least value. "if-better" takes them where that raises the
+   * columns' mean correlation ratio; neither the units nor an offset sway that choice.
+   */
+  readonly roots: "never" | "always" | "if-better";
+}
+
+export interface Weighted {
+  /** The kind that was used: with no difference between the classes to weight by, "fisher" becomes "standard". */
+  readonly kind: Weighting["kind"];
+  readonly columns: ColumnMap;
+}
+
+/** Drops the constant columns, and learns the scaling of the others. */
+export function* weightColumns(training: Training, { kind, roots }: Weighting): Steps<Weighted> {
+  if (kind === "none") return { kind, columns: yield* centreColumns(training.view) };
+  const { kept, low } = yield* varyingColumns(training.view);
+  const view = keptColumns(training.view, kept);
+  const least = low.reduce((a, b) => Math.min(a, b));
+  let statistics = yield* describe(view, training, low, roots === "always" ? least : null);
+  if (roots === "if-better") {
+    const rooted = yield* describe(view, training, low, least);
+    if (sum(rooted.correlationRatio) > sum(statistics.correlationRatio) * (1 + ROUNDING)) statistics = rooted;
+  }
+  const weighted = kind === "fisher" && sum(statistics.correlationRatio) > ROUNDING * ROUNDING;
+  return { kind: weighted ? "fisher" : "standard", columns: { kept, scaling: scalingOf(statistics, weighted) } };
+}
+
+/** The Fisher-weighted scaling of some rows alone, with the roots taken as before. */
+export function* rescale(view: View, labels: Counted, rootFrom: number | null): Steps<Scaling> {
+  return scalingOf(yield* describe(view, labels, (yield* columnRanges(view)).low, rootFrom), true);
+}
+
+function scalingOf(
+  { rootFrom, mean, deviation, correlationRatio, inflation }: ColumnStatistics,
+  weighted: boolean,
+): Scaling {
+  const floor = (DEVIATION_FLOOR * sum(deviation)) / deviation.length;
+  const factor = deviation.map((total, column) => {
+    const within = Math.sqrt(inflation * Math.max(0, 1 - correlationRatio[column]));
+    const counted = total * Math.min(1, Math.max(LEAST_DEVIATION_FRACTION, MOST_WITHIN_DEVIATIONS * within));
+    return total === 0
+      ? 0
+      : (weighted ? Math.sqrt(correlationRatio[column]) : 1) / Math.min(counted + floor, MOST_DEVIATIONS * counted);
+  });
+  return { rootFrom, centre: mean, factor };
+}
+
+function* describe(
+  view: View,
+  { classOf, counts }: Counted,
+  low: Float64Array,
+  rootFrom: number | null,
+): Steps<ColumnStatistics> {
+  // Measured from its own least value, a column's mean square is at most N times its variance, so one pass is exact enough.
+  const centre = rootFrom === null ? low : low.map((value) => Math.sqrt(value - rootFrom));
+  const factor = new Float64Array(view.columns).fill(1);
+  const scaling = { rootFrom, centre, factor };
+  return summarise(yield* classMoments(view, classOf, counts, scaling), counts, scaling);
+}
+
+function summarise({ means, squares }: Moments, counts: Int32Array, { rootFrom, centre }: Scaling): ColumnStatistics {
+  const { columns, values } = means;
+  const rows = sum(counts);
+  const [mean, correlationRatio, deviation] = [
+    new Float64Array(columns),
+    new Float64Array(columns),
+    new Float64Array(columns),
+  ];
+  for (let index = 0, at = 0; index < counts.length; index++) {
+    const weight = counts[index] / rows;
+    for (let j = 0; j < columns; j++) mean[j] += weight * values[at++];
+  }
+  for (let index = 0, at = 0; index < counts.length; index++) {
+    const weight = counts[index] / rows;
+    for (let j = 0; j < columns; j++) {
+      const gap = values[at++] - mean[j];
+      correlationRatio[j] += weight * gap * gap;
+    }
+  }
+  for (let j = 0; j < columns; j++) {
+    const variance = Math.max(0, squares[j] / rows - mean[j] * mean[j]);
+    deviation[j] = Math.sqrt(variance);
+    correlationRatio[j] = variance > 0 ? correlationRatio[j] / variance : 0;
+    mean[j] += centre[j];
+  }
+  return { rootFrom, mean, deviation, correlationRatio, inflation: rows / Math.max(1, rows - counts.length) };
+}

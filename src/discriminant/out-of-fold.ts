@@ -1,0 +1,139 @@
+import { type Dense, pickRows, range, rowOf, sum, tabulate, zeros } from "../core/dense.js";
+import type { Split } from "../core/folds.js";
+import { countClasses, pick } from "../core/labels.js";
+import type { Steps } from "../core/steps.js";
+import type { Distance } from "../kernels/prototypes.js";
+import { rowSpace } from "../linalg/principal-axes.js";
+import { coordinates, meanRow, meansByClass, shiftRows, squaredLengths } from "../linalg/rows.js";
+import { type Calibration, calibrate, thin } from "./calibrate.js";
+import type { WhiteningName } from "./whitening.js";
+import { learnWhitening, type Scatter, type Whitening, whiten } from "./whitening.js";
+
+/** For each row x and prototype u, x·u and u·u under a whitening and prototypes that were learned without x. */
+export interface OutOfFold {
+  /** Rows × classes, as is `norms`. */
+  readonly products: Dense;
+  readonly norms: Dense;
+}
+
+/**
+ * Leaves each row out in closed form. With r the row's residual and n the other rows of its class, the scatter loses
+ * c·r·rᵀ (c = (n + 1)/n), which Sherman and Morrison's formula inverts; the centre moves by −a·r (a = 1/(n·L)), and
+ * the row's own prototype by −r/n besides. `scores` is rows × axes.
+ */
+export function* leaveOneOut(
+  scores: Dense,
+  classOf: Int32Array,
+  scatter: Scatter,
+  whitening: Whitening,
+): Steps<OutOfFold> {
+  const rows = yield* whiten(scores, whitening);
+  const means = yield* whiten(scatter.means, whitening);
+  const products = yield* coordinates(rows, means);
+  const amongMeans = yield* coordinates(means, means);
+  const norms = zeros(rows.rows, means.rows);
+  const classCount = means.rows;
+  for (let i = 0; i < rows.rows; i++) {
+    const own = classOf[i];
+    const [row, mean, xu, uu] = [rowOf(rows, i), rowOf(means, own), rowOf(products, i), rowOf(norms, i)];
+    let [rr, zr] = [0, 0];
+    for (let j = 0; j < row.length; j++) {
+      rr += (row[j] - mean[j]) * (row[j] - mean[j]);
+      zr += (row[j] - mean[j]) * row[j];
+    }
+    const others = Math.max(scatter.counts[own] - 1, 1);
+    const c = ((others + 1) / others) * whitening.leverage;
+    const k = c / Math.max(1 - c * rr, Number.EPSILON);
+    const a = 1 / (others * classCount);
+    for (let j = 0; j < classCount; j++) {
+      const b = j === own ? a - 1 / others : a;
+      const rm = xu[j] - amongMeans.values[own * classCount + j];
+      const ur = rm + b * rr;
+      xu[j] += b * zr + a * ur + k * (zr + a * rr) * ur;
+      uu[j] = Math.max(0, amongMeans.values[j * classCount + j] + b * (rm + ur) + k * ur * ur);
+    }
+    if (i % 256 === 0) yield;
+  }
+  return { products, norms };
+}
+
+/**
+ * Holds out whole folds of `scores` (rows × axes), and learns the whitening again for each. Gives one result for each
+ * shrinkage. `allMeans` is classes × axes.
+ */
+export function* leaveFoldsOut(
+  scores: Dense,
+  classOf: Int32Array,
+  allMeans: Dense,
+  folds: readonly Split[],
+  name: WhiteningName,
+  shrinkages: readonly number[],
+): Steps<OutOfFold[]> {
+  const classCount = allMeans.rows;
+  const results = shrinkages.map(() => ({
+    products: zeros(scores.rows, classCount),
+    norms: zeros(scores.rows, classCount),
+  }));
+  for (const { train, test } of folds) {
+    const known = pickRows(scores, train);
+    const centre = meanRow(known);
+    const { eigenvalues, axes } = yield* rowSpace(shiftRows(known, () => centre));
+    if (eigenvalues.length === 0) continue;
+    const counts = countClasses(pick(classOf, train), classCount);
+    const foldMeans = yield* meansByClass(known, pick(classOf, train), classCount);
+    // A class that lies wholly in this fold still needs a prototype.
+    for (const index of range(classCount)) if (counts[index] === 0) rowOf(foldMeans, index).set(rowOf(allMeans, index));
+    const means = yield* coordinates(
+      shiftRows(foldMeans, () => centre),
+      axes,
+    );
+    const unseen = yield* coordinates(
+      shiftRows(pickRows(scores, test), () => centre),
+      axes,
+    );
+    for (const [at, shrinkage] of shrinkages.entries()) {
+      const whitening = yield* learnWhitening({ eigenvalues, means, counts }, name, shrinkage);
+      const prototypes = yield* whiten(means, whitening);
+      const { products, norms } = yield* against(yield* whiten(unseen, whitening), prototypes);
+      for (const [i, row] of test.entries()) {
+        rowOf(results[at].products, row).set(rowOf(products, i));
+        rowOf(results[at].norms, row).set(rowOf(norms, i));
+      }
+    }
+  }
+  return results;
+}
+
+/** Rows that are already held out (rows × features), against fixed prototypes (classes × features). */
+export function* against(rows: Dense, prototypes: Dense): Steps<OutOfFold> {
+  const lengths = squaredLengths(prototypes);
+  return {
+    products: yield* coordinates(rows, prototypes),
+    norms: tabulate(rows.rows, prototypes.rows, (_, j) => lengths[j]),
+  };
+}
+
+/** How near each of the given rows is to each prototype (rows × classes), in units of the prototypes' mean squared length. */
+export function nearness({ products, norms }: OutOfFold, rows: Int32Array, distance: Distance): Dense {
+  const scores = zeros(rows.length, products.columns);
+  for (const [i, row] of rows.entries()) {
+    const [xu, uu, line] = [rowOf(products, row), rowOf(norms, row), rowOf(scores, i)];
+    const unit = sum(uu) / uu.length || 1;
+    for (let j = 0; j < line.length; j++) {
+      line[j] =
+        distance === "euclidean" ? (xu[j] - uu[j] / 2) / unit : uu[j] > 0 ? xu[j] / unit / Math.sqrt(uu[j] / unit) : 0;
+    }
+  }
+  return scores;
+}
+
+/** The temperature that suits the given rows. */
+export function calibrateOn(
+  outOfFold: OutOfFold,
+  classOf: Int32Array,
+  rows: Int32Array,
+  distance: Distance,
+): Calibration {
+  const some = thin(rows, outOfFold.products.columns);
+  return calibrate(nearness(outOfFold, some, distance), pick(classOf, some));
+}

@@ -1,0 +1,90 @@
+import { type Dense, rowOf, zeros } from "../core/dense.js";
+import { countClasses } from "../core/labels.js";
+import type { Steps } from "../core/steps.js";
+import { View } from "../core/view.js";
+import { classMoments } from "../kernels/columns.js";
+import { multiply, transposed } from "../kernels/product.js";
+
+/** Each row's inner product with each of the `directions`, which are as wide: rows × directions. */
+export function coordinates(rows: Dense, directions: Dense): Steps<Dense> {
+  return multiply(rows, transposed(directions));
+}
+
+/** Classes × columns; zero for a class with no rows. */
+export function* meansByClass(rows: Dense, classOf: Int32Array, classCount: number): Steps<Dense> {
+  return (yield* classMoments(View.of(rows), classOf, countClasses(classOf, classCount))).means;
+}
+
+/** The mean row, under the given weights or equal ones. */
+export function meanRow({ rows, columns, values }: Dense, weights?: ArrayLike<number>): Float64Array {
+  const mean = new Float64Array(columns);
+  let total = 0;
+  for (let i = 0; i < rows; i++) {
+    const weight = weights?.[i] ?? 1;
+    total += weight;
+    for (let j = 0; j < columns; j++) mean[j] += weight * values[i * columns + j];
+  }
+  return mean.map((value) => value / total);
+}
+
+/** Row i less `centre(i)`, times `factor(i)`. */
+export function shiftRows(
+  matrix: Dense,
+  centre: (row: number) => Float64Array | null,
+  factor: (row: number) => number = () => 1,
+): Dense {
+  const { rows, columns, values } = matrix;
+  const result = zeros(rows, columns);
+  const origin = new Float64Array(columns);
+  for (let i = 0, at = 0; i < rows; i++) {
+    const [from, times] = [centre(i) ?? origin, factor(i)];
+    for (let j = 0; j < columns; j++, at++) result.values[at] = (values[at] - from[j]) * times;
+  }
+  return result;
+}
+
+export function scaleEachRow(matrix: Dense, factor: (row: number) => number): Dense {
+  return shiftRows(matrix, () => null, factor);
+}
+
+export function scaleEachColumn(matrix: Dense, factors: Float64Array): Dense {
+  const result = zeros(matrix.rows, matrix.columns);
+  for (let i = 0, at = 0; i < matrix.rows; i++) {
+    for (let j = 0; j < matrix.columns; j++, at++) result.values[at] = matrix.values[at] * factors[j];
+  }
+  return result;
+}
+
+/** Each row less the mean of its class. */
+export function residuals(rows: Dense, classOf: Int32Array, means: Dense, factor?: (row: number) => number): Dense {
+  return shiftRows(rows, (row) => rowOf(means, classOf[row]), factor);
+}
+
+/** Columns `from` up to `to`, copied. */
+export function columnRange(matrix: Dense, from: number, to: number): Dense {
+  const result = zeros(matrix.rows, to - from);
+  for (let row = 0; row < matrix.rows; row++) rowOf(result, row).set(rowOf(matrix, row).subarray(from, to));
+  return result;
+}
+
+/** Matrices of one height, side by side. */
+export function joinColumns(parts: readonly Dense[]): Dense {
+  const result = zeros(
+    parts[0].rows,
+    parts.reduce((width, part) => width + part.columns, 0),
+  );
+  for (let row = 0, at = 0; row < result.rows; row++) {
+    for (const part of parts) {
+      result.values.set(rowOf(part, row), at);
+      at += part.columns;
+    }
+  }
+  return result;
+}
+
+/** Each row's sum of squares. */
+export function squaredLengths({ rows, columns, values }: Dense): Float64Array {
+  const lengths = new Float64Array(rows);
+  for (let i = 0, at = 0; i < rows; i++) for (let j = 0; j < columns; j++, at++) lengths[i] += values[at] * values[at];
+  return lengths;
+}

@@ -1,0 +1,77 @@
+import type { Dense } from "../core/dense.js";
+import type { Generation, Label } from "../core/interfaces.js";
+import type { Loader, Saved } from "../core/load.js";
+import type { Facts } from "../core/model.js";
+import { frozen } from "../core/model.js";
+import type { State } from "../core/save.js";
+import type { NearestRule, Verdict } from "./nearest-rule.js";
+import { judgeNearest, loadRule, saveRule } from "./nearest-rule.js";
+import type { Projected } from "./projection-model.js";
+import { loadProjected, ProjectionModel } from "./projection-model.js";
+import type { Prototypes } from "./prototype-model.js";
+import type { Provenance, Search } from "./provenance.js";
+import { loadProvenance } from "./provenance.js";
+
+export interface Discriminant<L extends Label> extends Projected<L> {
+  readonly rule: NearestRule;
+  /** How a search found the features. Absent where none was run. */
+  readonly provenance?: Provenance;
+}
+
+/** Linear features, and the class of the nearest prototype among them. */
+export class DiscriminantModel<L extends Label = Label, Options extends object = object> extends ProjectionModel<
+  L,
+  Options
+> {
+  readonly #parts: Discriminant<L>;
+
+  constructor(method: string, facts: Facts<Options>, parts: Discriminant<L>) {
+    super(method, facts, parts);
+    this.#parts = parts;
+    const { provenance } = parts;
+    if (provenance) Object.assign(this, { history: frozen(provenance.history), search: frozen(provenance.search) });
+    Object.freeze(this);
+  }
+
+  protected judge(features: Dense): Verdict {
+    return judgeNearest(features, this.#parts.means, this.#parts.rule);
+  }
+
+  protected withPrototypes(prototypes: Prototypes<L>): DiscriminantModel<L, Options> {
+    return new DiscriminantModel(this.method, this, { ...this.#parts, ...prototypes });
+  }
+
+  protected state(): State {
+    const { projection, classes, means, rule, provenance } = this.#parts;
+    return { projection, classes, means, rule: saveRule(rule), ...provenance };
+  }
+}
+
+/** A discriminant model with provenance: that of DEFE and of EvolutionaryPursuit, and each member of BEFE's. */
+export interface EvolvedModel<L extends Label = Label, Options extends object = object>
+  extends DiscriminantModel<L, Options> {
+  /** Best and mean fitness by generation. Empty where there was nothing to search. */
+  readonly history: readonly Generation[];
+  readonly search: Search;
+}
+
+export function evolvedModel<L extends Label, Options extends object>(
+  method: string,
+  facts: Facts<Options>,
+  parts: Required<Discriminant<L>>,
+): EvolvedModel<L, Options> {
+  return new DiscriminantModel(method, facts, parts) as EvolvedModel<L, Options>;
+}
+
+export function loadDiscriminant(state: Saved, facts: Facts): Discriminant<Label> {
+  return { ...loadProjected(state, facts), rule: loadRule(state.field("rule")) };
+}
+
+export function discriminantLoader(method: string): Loader {
+  return (state, facts) => new DiscriminantModel(method, facts, loadDiscriminant(state, facts));
+}
+
+export function evolvedLoader(method: string): Loader {
+  return (state, facts) =>
+    evolvedModel(method, facts, { ...loadDiscriminant(state, facts), provenance: loadProvenance(state) });
+}

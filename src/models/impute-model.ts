@@ -1,0 +1,40 @@
+import type { Matrix } from "ml-matrix";
+import type { Data, Transformer } from "../core/interfaces.js";
+import type { Loader } from "../core/load.js";
+import type { Facts } from "../core/model.js";
+import { BaseModel } from "../core/model.js";
+import type { State } from "../core/save.js";
+import { toView } from "../core/to-view.js";
+import { mapRows } from "./map-rows.js";
+
+export interface ImputeOptions {
+  /** What fills a column's missing cells. Default "mean". */
+  strategy?: "mean" | "median" | "most-frequent";
+}
+
+export class ImputeModel extends BaseModel<Required<ImputeOptions>> implements Transformer {
+  readonly #fills: Float64Array;
+
+  constructor(facts: Facts<Required<ImputeOptions>>, fills: Float64Array) {
+    super("impute", facts);
+    this.#fills = fills;
+    Object.freeze(this);
+  }
+
+  transform(X: Data): Matrix {
+    const fills = this.#fills;
+    return mapRows(toView(X, { columns: this.featureCount, missing: true }), (band) => {
+      const copy = band.toDense();
+      const { values } = copy;
+      for (let at = 0; at < values.length; at++) if (Number.isNaN(values[at])) values[at] = fills[at % fills.length];
+      return copy;
+    });
+  }
+
+  protected state(): State {
+    return { fills: this.#fills };
+  }
+}
+
+export const loadImpute: Loader = (state, facts) =>
+  new ImputeModel(facts, state.field("fills").floats(facts.featureCount));

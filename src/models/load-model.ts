@@ -1,0 +1,56 @@
+import { EvofeatError, show } from "../core/errors.js";
+import type { Label, Transformer } from "../core/interfaces.js";
+import type { Loader, Saved } from "../core/load.js";
+import { openSaved, parseSaved } from "../core/load.js";
+import type { BaseModel } from "../core/model.js";
+import { loadBEFE } from "./bagged-model.js";
+import { loadNaiveBayes } from "./bayes-model.js";
+import { discriminantLoader, evolvedLoader } from "./discriminant-model.js";
+import { loadImpute } from "./impute-model.js";
+import { loadNearestMean } from "./nearest-mean-model.js";
+import { loadPCA } from "./pca-model.js";
+import { loadPipeline } from "./pipeline-model.js";
+import type { PrototypeModel } from "./prototype-model.js";
+import { loadAssociative } from "./rule-model.js";
+import { loadMRMR } from "./selector-model.js";
+import { loadSliceAggregate } from "./sliced-model.js";
+import { loadStandardize } from "./standardize-model.js";
+import { loadSVM } from "./svm-model.js";
+
+/** Each method's loader, by the name in its saved models. */
+export const loaders: Readonly<Record<string, Loader>> = {
+  defe: evolvedLoader("defe"),
+  befe: loadBEFE,
+  "evolutionary-pursuit": evolvedLoader("evolutionary-pursuit"),
+  "direct-lda": discriminantLoader("direct-lda"),
+  pca: loadPCA,
+  "shrinkage-lda": discriminantLoader("shrinkage-lda"),
+  "slice-aggregate": loadSliceAggregate,
+  mrmr: loadMRMR,
+  "naive-bayes": loadNaiveBayes,
+  associative: loadAssociative,
+  "nearest-mean": loadNearestMean,
+  standardize: loadStandardize,
+  impute: loadImpute,
+  pipeline: loadPipeline,
+  svm: loadSVM,
+};
+
+/** What `loadModel` gives unless told the type: a model has those of these methods that its estimator gave it. */
+export type LoadedModel = PrototypeModel<Label, object> & Transformer;
+
+/** Rebuilds a model from the text that `JSON.stringify(model)` gave, or from that text parsed. */
+export function loadModel<Model extends BaseModel = LoadedModel>(saved: string | object): Model {
+  return load(parseSaved(saved)) as Model;
+}
+
+function load(saved: Saved): BaseModel {
+  const { method, facts, state } = openSaved(saved);
+  if (!Object.hasOwn(loaders, method)) {
+    throw new EvofeatError(
+      "INVALID_MODEL",
+      `The saved model has the method ${show(method)}, which this release does not know. Upgrade evofeat.`,
+    );
+  }
+  return loaders[method](state, facts, load);
+}

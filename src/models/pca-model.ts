@@ -1,0 +1,58 @@
+import type { Matrix } from "ml-matrix";
+import type { Data, Transformer } from "../core/interfaces.js";
+import type { Loader } from "../core/load.js";
+import type { Facts } from "../core/model.js";
+import { BaseModel } from "../core/model.js";
+import type { State } from "../core/save.js";
+import type { Projection } from "./projection.js";
+import { basisMatrix, loadProjection, transformRows } from "./projection.js";
+
+interface Resolved {
+  components: number;
+  whiten: boolean;
+}
+
+interface Parts {
+  readonly projection: Projection;
+  readonly variances: Float64Array;
+  readonly totalVariance: number;
+}
+
+export class PCAModel extends BaseModel<Resolved> implements Transformer {
+  /** The training rows' variance along each axis, with N − 1 as the divisor. */
+  readonly explainedVariance: readonly number[];
+  /** Each of those as a share of the variance of all columns. */
+  readonly explainedVarianceRatio: readonly number[];
+  readonly #parts: Parts;
+
+  constructor(facts: Facts<Resolved>, parts: Parts) {
+    super("pca", facts);
+    this.explainedVariance = Object.freeze([...parts.variances]);
+    this.explainedVarianceRatio = Object.freeze(this.explainedVariance.map((value) => value / parts.totalVariance));
+    this.#parts = parts;
+    Object.freeze(this);
+  }
+
+  transform(X: Data): Matrix {
+    return transformRows(this.#parts.projection, this.check(X));
+  }
+
+  /** One row for each input column and one column for each feature. It applies to the centred columns. */
+  basis(): Matrix {
+    return basisMatrix(this.#parts.projection, this.featureCount);
+  }
+
+  protected state(): State {
+    return { ...this.#parts };
+  }
+}
+
+export const loadPCA: Loader = (state, facts) => {
+  const projection = loadProjection(state.field("projection"), facts.featureCount);
+  const variances = state.field("variances").floats(projection.offset.length);
+  return new PCAModel(facts, {
+    projection,
+    variances,
+    totalVariance: state.field("totalVariance").number(Number.MIN_VALUE),
+  });
+};

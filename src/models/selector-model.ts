@@ -1,0 +1,49 @@
+import type { Matrix } from "ml-matrix";
+import type { Data, Transformer } from "../core/interfaces.js";
+import type { Loader } from "../core/load.js";
+import type { Facts } from "../core/model.js";
+import { BaseModel, frozen } from "../core/model.js";
+import type { State } from "../core/save.js";
+
+export interface Selection {
+  readonly selected: readonly number[];
+  readonly scores: readonly number[];
+}
+
+/** The model of a selector: it keeps some columns. */
+export class SelectorModel<Options extends object> extends BaseModel<Options> implements Transformer {
+  /** Column numbers from 0, in the order in which they were picked. */
+  readonly selected: readonly number[];
+  /** The criterion's value for each pick when it was made. The first is that column's relevance. */
+  readonly scores: readonly number[];
+  /** The selected columns' names, where the fit was given `featureNames`. */
+  readonly selectedNames: readonly string[] | null;
+
+  constructor(method: string, facts: Facts<Options>, { selected, scores }: Selection) {
+    super(method, facts);
+    const names = this.featureNames;
+    this.selected = frozen(selected);
+    this.scores = frozen(scores);
+    this.selectedNames = names && frozen(selected.map((column) => names[column]));
+    Object.freeze(this);
+  }
+
+  /** The selected columns, in the order of `selected`, with their own values. */
+  transform(X: Data): Matrix {
+    return this.check(X).selectColumns(this.selected).toMatrix();
+  }
+
+  protected state(): State {
+    return { selected: Int32Array.from(this.selected), scores: Float64Array.from(this.scores) };
+  }
+}
+
+export const loadMRMR: Loader = (state, facts) => {
+  const saved = state.field("selected");
+  const selected = Array.from(saved.indices(facts.featureCount));
+  saved.require(selected.length > 0 && new Set(selected).size === selected.length, "distinct columns, at least one");
+  return new SelectorModel("mrmr", facts, {
+    selected,
+    scores: Array.from(state.field("scores").floats(selected.length)),
+  });
+};

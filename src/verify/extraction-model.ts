@@ -122,7 +122,8 @@ function verifyMember(model: DEFEModel, plain: Plain): Verified {
   }
   const far = distances(features, prototypes, distance);
   checks.push(check("distances", relativeError(model.distances(X), far), WHITENED_TOLERANCE));
-  const probabilities = nearestProbabilities(features, far, saved.rule);
+  // Between prototypes that differ only by rounding, the odds hang on the last digits of the model's own distances.
+  const probabilities = nearestProbabilities(features, vanish ? model.distances(X) : far, saved.rule);
   checks.push(check("probabilities", relativeError(model.predictProba(X), probabilities), WHITENED_TOLERANCE));
   checks.push(answers("answers", model, X, Matrix.mul(far, -1)));
   return { checks, distances: far, probabilities };

@@ -5,7 +5,7 @@ import { judgeWhole, scatterDistance } from "../search/judge";
 import { breedBases, scoreOverlaps } from "../search/overlap";
 import { fillAngles, scoreRotations, turnAxes } from "../search/pursuit";
 import { scoreComplements } from "../search/score";
-import type { Trial } from "../search/trial";
+import { Trial } from "../search/trial";
 import { blank, expectNear, expectValues, place } from "./memory";
 
 const SINGLE: f64 = 1e-6;

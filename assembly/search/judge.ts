@@ -1,6 +1,6 @@
 // Eq. 11 to 13 on the first `count` coordinates of each block of a Trial. With `dropped`, those are the coordinates
 // that the subspace lacks, and each sum is the whole space's less theirs.
-import { blockBytes, blocksOf, type Trial } from "./trial";
+import { blockBytes, blocksOf, Trial } from "./trial";
 
 /** Writes three f64: the validation rows nearest to their own prototype, d_b and d_w. */
 export function judge(trial: Trial, coordinates: usize, count: i32, dropped: bool, result: usize): void {

@@ -4,7 +4,7 @@
 import { addScaled, bytesOf, scale } from "../algebra/vector";
 import { readBits } from "./genome";
 import { judge } from "./judge";
-import { blockBytes, type Trial } from "./trial";
+import { blockBytes, Trial } from "./trial";
 
 function angleOf(step: i32): f64 {
   return ((<f64>step + 0.5) * Math.PI) / 2048;

@@ -1,7 +1,7 @@
 import { complementCoordinates, planComplement } from "./complement";
 import { decodeGenome } from "./genome";
 import { judge } from "./judge";
-import type { Trial } from "./trial";
+import { Trial } from "./trial";
 
 /**
  * Judges `count` DEFE genomes, `stride` bytes apart. Writes four f64 for each: those of `judge`, then its number of

@@ -1,3 +1,4 @@
+export * from "../representations";
 export { addMoments, scaleColumns, widenRanges } from "./columns";
 export { appendOrthonormal } from "./gram-schmidt";
 export { multiplyStrips, packStrips } from "./product";

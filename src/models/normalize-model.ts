@@ -1,0 +1,30 @@
+import type { Loader } from "../core/load.js";
+import type { Facts } from "../core/model.js";
+import { oneOf, type Rules } from "../core/options.js";
+import type { RowMap } from "../kernels/row-map.js";
+import { perMillion, rowRanks, unitRows } from "../kernels/row-scaling.js";
+import { RepresentationModel, withCheckedOptions } from "./representation-model.js";
+
+export interface NormalizeOptions {
+  /**
+   * What every row gets: a "length" of 1 (the default); a "sum" of a million, as in counts per million; mean 0 and
+   * deviation 1, the standard normal variate ("snv"); or each value's "rank" in the row.
+   */
+  readonly by?: "length" | "sum" | "snv" | "rank";
+}
+
+export const normalizeRules: Rules<NormalizeOptions> = { by: oneOf("length", "sum", "snv", "rank") };
+
+function mapFor({ options: { by }, featureCount }: Facts<Required<NormalizeOptions>>): RowMap {
+  if (by === "sum") return perMillion(featureCount);
+  if (by === "rank") return rowRanks(featureCount);
+  return unitRows(featureCount, by === "snv");
+}
+
+export class NormalizeModel extends RepresentationModel<Required<NormalizeOptions>> {
+  constructor(facts: Facts<Required<NormalizeOptions>>) {
+    super("normalize", facts, mapFor(facts));
+  }
+}
+
+export const loadNormalize: Loader = (_, facts) => new NormalizeModel(withCheckedOptions(facts, normalizeRules));

@@ -1,0 +1,77 @@
+import { Matrix } from "ml-matrix";
+import { type Dense, zeros } from "../core/dense.js";
+import { EvofeatError } from "../core/errors.js";
+import type { Data, Transformer } from "../core/interfaces.js";
+import { Saved } from "../core/load.js";
+import { BaseModel, type Facts } from "../core/model.js";
+import type { Rule, Rules } from "../core/options.js";
+import type { State } from "../core/save.js";
+import { finish, type Steps } from "../core/steps.js";
+import type { View } from "../core/view.js";
+import { mapEachRow, type RowMap } from "../kernels/row-map.js";
+
+/** Four gigabytes of features, from rows that may be far smaller. */
+const MOST_NEW_CELLS = 1 << 29;
+
+/** A model that maps each row by itself to a row of features. */
+export abstract class RepresentationModel<Options extends object = object>
+  extends BaseModel<Options>
+  implements Transformer
+{
+  /** The columns that `transform` gives. */
+  readonly outputCount: number;
+  readonly #map: RowMap;
+  readonly #state: State;
+
+  /** `state` is what the loader needs beside the options. */
+  constructor(method: string, facts: Facts<Options>, map: RowMap, state: State = {}) {
+    super(method, facts);
+    this.outputCount = map.outputCount;
+    this.#map = map;
+    this.#state = state;
+    Object.freeze(this);
+  }
+
+  /** `transform` for evofeat's own use: from checked rows of the model's width to rows × `outputCount`. */
+  static *represent(model: RepresentationModel, view: View): Steps<Dense> {
+    model.#requireRoom(view);
+    const result = zeros(view.rows, model.outputCount);
+    yield* mapEachRow(view, model.#map, (row, values) => result.values.set(values, row * result.columns));
+    return result;
+  }
+
+  /** Throws what `transform` would throw for these rows, and keeps no result. */
+  static rehearse(model: RepresentationModel, view: View): Steps<void> {
+    return mapEachRow(view, model.#map, () => {});
+  }
+
+  transform(X: Data): Matrix {
+    const view = this.check(X);
+    this.#requireRoom(view);
+    const result = new Matrix(view.rows, this.outputCount);
+    finish(mapEachRow(view, this.#map, (row, values) => result.setRow(row, values)));
+    return result;
+  }
+
+  protected state(): State {
+    return this.#state;
+  }
+
+  #requireRoom({ rows, columns }: View): void {
+    if (rows * (this.outputCount - columns) <= MOST_NEW_CELLS) return;
+    throw new EvofeatError(
+      "LIMIT_EXCEEDED",
+      `${rows} rows of ${this.outputCount} features need more than 4 GiB. Pass fewer rows at a time, or ask for fewer features.`,
+    );
+  }
+}
+
+/** A saved model's facts, once its options have passed the estimator's rules. */
+export function withCheckedOptions<Options extends object>(
+  facts: Facts<never>,
+  rules: Rules<Options>,
+): Facts<Required<Options>> {
+  const options = new Saved(facts.options, "model.options");
+  for (const [name, rule] of Object.entries<Rule>(rules)) options.field(name).matching(rule);
+  return facts;
+}

@@ -1,0 +1,17 @@
+import type { Loader } from "../core/load.js";
+import type { Facts } from "../core/model.js";
+import { type Spreads, squashing } from "../kernels/row-scaling.js";
+import { RepresentationModel } from "./representation-model.js";
+
+export type SquashOptions = Record<string, never>;
+
+export class SquashModel extends RepresentationModel<SquashOptions> {
+  constructor(facts: Facts<SquashOptions>, { medians, spreads }: Spreads) {
+    super("squash", facts, squashing({ medians, spreads }), { medians, spreads });
+  }
+}
+
+export const loadSquash: Loader = (state, facts) => {
+  const [medians, spreads] = ["medians", "spreads"].map((name) => state.field(name).floats(facts.featureCount));
+  return new SquashModel(facts, { medians, spreads });
+};

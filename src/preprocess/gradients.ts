@@ -1,0 +1,27 @@
+import { EvofeatError } from "../core/errors.js";
+import { BaseEstimator } from "../core/estimator.js";
+import { beginUnlabelled, factsOf } from "../core/fit.js";
+import type { Data, Labels, RunOptions } from "../core/interfaces.js";
+import { frozen } from "../core/model.js";
+import { checkOptions } from "../core/options.js";
+import { GradientsModel, type GradientsOptions, gradientsRules } from "../models/gradients-model.js";
+
+/** Describes each picture by histograms of its gradients' directions, on grids of cells. It needs `run.imageSize`. */
+export class Gradients extends BaseEstimator<Required<GradientsOptions>> {
+  constructor(options?: GradientsOptions) {
+    const { cells = [4, 8], bins = 12 } = checkOptions("Gradients", options, gradientsRules);
+    super("gradients", { cells: frozen([cells].flat()), bins });
+  }
+
+  async fit(X: Data, y?: Labels, run?: RunOptions): Promise<GradientsModel> {
+    const input = await beginUnlabelled(X, y, run);
+    if (input.imageSize === null) {
+      throw new EvofeatError(
+        "INVALID_OPTION",
+        "Gradients needs the pictures' width and height. Pass them to fit as imageSize, and put no step before it that changes the columns.",
+        { option: "imageSize" },
+      );
+    }
+    return new GradientsModel(factsOf(input, this.options), input.imageSize);
+  }
+}

@@ -6,7 +6,8 @@ import { build } from "esbuild";
 // The pool posts the compiled kernels to each worker, so the bundle needs no copy of them.
 const withoutKernels = {
   name: "without-kernels",
-  setup: ({ onLoad }) => onLoad({ filter: /generated.binary\.ts$/ }, () => ({ contents: 'export const binary = "";' })),
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /generated.\w+-binary\.ts$/ }, () => ({ contents: 'export const binary = "";' })),
 };
 
 const { outputFiles } = await build({

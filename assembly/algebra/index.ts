@@ -1,6 +1,5 @@
 export * from "../representations";
 export { addMoments, scaleColumns, widenRanges } from "./columns";
-export { appendOrthonormal } from "./gram-schmidt";
 export { multiplyStrips, packStrips } from "./product";
 export { rotateBand, sweepTridiagonal } from "./ql";
 export { expandBand, reduceRows } from "./tridiagonal";

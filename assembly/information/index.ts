@@ -9,4 +9,4 @@ export {
   sumEntropyTerms,
 } from "./mutual-information";
 export * from "./short-columns";
-export * from "./states";
+export { surveyPanel, unpackStates } from "./states";

@@ -1,4 +1,3 @@
 export * from "./breed";
-export * from "./dominance";
 export * from "./refine";
 export * from "./score";

@@ -1,4 +1,3 @@
 export { dot } from "../algebra/vector";
 export { descendRows } from "./descent";
 export { optimisePairs } from "./pairs";
-export { radialRows } from "./radial";

@@ -1,6 +1,7 @@
 import { EvofeatError } from "../core/errors.js";
 import type { Steps } from "../core/steps.js";
-import { instantiate, type Kernels } from "./module.js";
+import { HEAP_BASE } from "./generated/layout.js";
+import { inferenceModule, type Kernels, link } from "./module.js";
 
 const PAGE = 1 << 16;
 /** A cache line, which also satisfies every kernel's 16 bytes. */
@@ -13,15 +14,34 @@ const MOST_IDLE_ARENAS = 3;
 export type Values = Float64Array | Float32Array | Int32Array | Uint32Array | Uint16Array | Uint8Array;
 
 /**
- * One Wasm instance and a bump allocator over its memory. Any allocation may grow the memory and detach the arrays
+ * One Wasm memory, its kernels and a bump allocator. Any allocation may grow the memory and detach the arrays
  * that `f64` and its like gave out, so take those anew after allocating.
  */
 export class Arena {
-  readonly kernels: Kernels = instantiate();
+  readonly memory: WebAssembly.Memory;
+  /** Those that models need. `fittingKernels(arena)` gives the others. */
+  readonly kernels: Kernels;
   /** The first free byte. Setting it back releases everything allocated since. */
-  top: number = this.kernels.heapBase();
+  top: number = HEAP_BASE;
   // Asking the memory for its buffer is a call into the engine, too slow for every panel of a one-row prediction.
-  #buffer: ArrayBuffer = this.kernels.memory.buffer;
+  #buffer: ArrayBuffer;
+
+  constructor() {
+    const module = inferenceModule();
+    try {
+      this.memory = new WebAssembly.Memory({ initial: 1 });
+    } catch (cause) {
+      const message = "The host has no room for another WebAssembly memory. Run fewer fits at once.";
+      throw new EvofeatError("LIMIT_EXCEEDED", message, { cause });
+    }
+    this.kernels = link(module, this.memory);
+    this.#buffer = this.memory.buffer;
+  }
+
+  /** Releases everything. */
+  clear(): void {
+    this.top = HEAP_BASE;
+  }
 
   get size(): number {
     return this.#buffer.byteLength;
@@ -67,7 +87,7 @@ export class Arena {
   }
 
   #grow(end: number): void {
-    const { memory } = this.kernels;
+    const { memory } = this;
     try {
       if (end > MOST_BYTES) throw new RangeError("past the 32-bit address space");
       memory.grow(Math.ceil((end - this.size) / PAGE));
@@ -87,7 +107,7 @@ export function roundUp(count: number, multiple: number): number {
 const idle: Arena[] = [];
 
 function giveBack(arena: Arena): void {
-  arena.top = arena.kernels.heapBase();
+  arena.clear();
   if (arena.size <= MOST_IDLE_BYTES && idle.length < MOST_IDLE_ARENAS) idle.push(arena);
 }
 

@@ -1,6 +1,7 @@
 import type { Dense } from "../core/dense.js";
 import type { Steps } from "../core/steps.js";
 import { roundUp, withArenaSteps } from "./arena.js";
+import { fittingKernels } from "./fitting.js";
 
 const CELLS_PER_STEP = 1 << 22;
 /** Centres are held within this, so that their squared distances stay inside f32. Nothing so far apart overlaps. */
@@ -37,7 +38,7 @@ export function withBases<T>(centres: Dense, start: Dense, count: number, work: 
         for (let from = 0; from < count; from += batch) {
           if (from > 0) yield;
           const some = Math.min(batch, count - from);
-          arena.kernels.scoreOverlaps(
+          fittingKernels(arena).scoreOverlaps(
             current + from * size,
             some,
             k,
@@ -53,7 +54,18 @@ export function withBases<T>(centres: Dense, start: Dense, count: number, work: 
       breed(elite, parents, step, seed): void {
         arena.i32(chosen, parents.length).set(parents);
         arena.u8(next, size).set(arena.u8(current + elite * size, size));
-        arena.kernels.breedBases(current, chosen, parents.length, k, m, step, seed, mean, next + size, count - 1);
+        fittingKernels(arena).breedBases(
+          current,
+          chosen,
+          parents.length,
+          k,
+          m,
+          step,
+          seed,
+          mean,
+          next + size,
+          count - 1,
+        );
         [current, next] = [next, current];
       },
       read: (individual) => ({ rows: k, columns: m, values: arena.f64(current + individual * size, k * m).slice() }),

@@ -1,5 +1,6 @@
 import type { Steps } from "../core/steps.js";
 import type { Arena } from "./arena.js";
+import { fittingKernels } from "./fitting.js";
 
 /** A search counts in 2⁻²⁷ bits: 32 states hold at most 5 bits, and four entries must add up within 32 bits. */
 export const REDUNDANCY_SCALE = 1 << 27;
@@ -45,7 +46,7 @@ export function* climb(
   table: number,
   rules: ClimbRules,
 ): Steps<Climbed> {
-  const { moveColumn, addInformation } = arena.kernels;
+  const { moveColumn, addInformation } = fittingKernels(arena);
   const { entropy } = terrain;
   const { slices } = start;
   const size = entropy.length;

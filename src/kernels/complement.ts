@@ -1,6 +1,7 @@
 import { type Dense, pickRows, range, tabulate } from "../core/dense.js";
 import type { Steps } from "../core/steps.js";
 import { withArena } from "./arena.js";
+import { fittingKernels } from "./fitting.js";
 import { type Encoding, placeGenome } from "./genomes.js";
 import { orthogonalComplement } from "./gram-schmidt.js";
 import { placeLanes } from "./trial.js";
@@ -18,14 +19,14 @@ export function complementEncoding(dimension: number, components: number = 0): E
     boundary: 11 * dimension,
     passes: 1,
     scorer: (arena, trial) => (genomes, count, stride, results) =>
-      arena.kernels.scoreComplements(trial, genomes, count, stride, components, results),
+      fittingKernels(arena).scoreComplements(trial, genomes, count, stride, components, results),
   };
 }
 
 export function decodeGenome(genome: Uint8Array, dimension: number, components: number = 0): Individual {
   return withArena((arena) => {
     const [coefficients, flags] = [arena.reserve(4 * dimension), arena.reserve(dimension)];
-    arena.kernels.decodeGenome(placeGenome(arena, genome), dimension, components, coefficients, flags);
+    fittingKernels(arena).decodeGenome(placeGenome(arena, genome), dimension, components, coefficients, flags);
     const selected = arena.u8(flags, dimension - 1);
     return {
       coefficients: Float64Array.from(arena.f32(coefficients, dimension)),
@@ -49,8 +50,14 @@ export function complementCoordinates(rows: Dense, { coefficients, selected }: I
     const { address, starts } = placeLanes(arena, [rows], 1);
     const flags = arena.put(new Uint8Array(m).map((_, k) => Number(selected.includes(k))));
     const [steps, output] = [arena.reserve(16 * m), arena.reserve(4 * m * starts[1])];
-    const inverseLength = arena.kernels.planComplement(arena.put(Float32Array.from(coefficients)), flags, m, 1, steps);
-    arena.kernels.complementCoordinates(address, starts[1] / 8, m, steps, inverseLength, output);
+    const inverseLength = fittingKernels(arena).planComplement(
+      arena.put(Float32Array.from(coefficients)),
+      flags,
+      m,
+      1,
+      steps,
+    );
+    fittingKernels(arena).complementCoordinates(address, starts[1] / 8, m, steps, inverseLength, output);
     const cells = arena.f32(output, m * starts[1]);
     const count = selected.length;
     return tabulate(rows.rows, count, (row, k) => cells[(row & ~7) * m + 8 * (count - 1 - k) + (row & 7)]);

@@ -1,5 +1,6 @@
 import type { Steps } from "../core/steps.js";
 import { type Arena, roundUp, withArenaSteps } from "./arena.js";
+import { fittingKernels } from "./fitting.js";
 import { type Measures, placeTrial, type Trial } from "./trial.js";
 
 /** About two milliseconds of work. */
@@ -64,7 +65,7 @@ export function withGenomes<T>(
       },
       breed(parents, mutationRate, seed): void {
         arena.i32(pairs, 2 * count).set(parents);
-        arena.kernels.breedGenomes(
+        fittingKernels(arena).breedGenomes(
           current,
           count,
           stride,

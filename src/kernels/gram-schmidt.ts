@@ -1,6 +1,7 @@
 import { type Dense, identity, rowOf, rowRange, stack } from "../core/dense.js";
 import type { Steps } from "../core/steps.js";
 import { type Arena, withArenaSteps } from "./arena.js";
+import { fittingKernels } from "./fitting.js";
 
 /** Gram–Schmidt on the rows in order, dropping each that depends on those before it. */
 export function orthonormalise(vectors: Dense): Steps<Dense> {
@@ -14,7 +15,7 @@ function* orthonormaliseIn(arena: Arena, vectors: Dense): Steps<Dense> {
   let count = 0;
   for (let row = 0; row < vectors.rows && count < most; row++) {
     arena.f64(basis + 8 * count * length, length).set(rowOf(vectors, row));
-    if (arena.kernels.appendOrthonormal(basis, count, length)) count++;
+    if (fittingKernels(arena).appendOrthonormal(basis, count, length)) count++;
     yield;
   }
   return { rows: count, columns: length, values: arena.f64(basis, count * length).slice() };

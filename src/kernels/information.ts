@@ -1,5 +1,6 @@
 import type { Steps } from "../core/steps.js";
 import { type Arena, roundUp, withArenaSteps } from "./arena.js";
+import { fittingKernels } from "./fitting.js";
 import { classEnds, type Planes, putPlanes, wordsFor } from "./states.js";
 
 /** Past this many states a byte histogram is faster than (states − 1)² passes over planes. */
@@ -45,7 +46,7 @@ export class Information {
 
   constructor(arena: Arena, planes: Planes) {
     const { rows, columns, states } = planes;
-    const { kernels } = arena;
+    const kernels = fittingKernels(arena);
     this.#arena = arena;
     this.#planes = planes;
     this.hasBands = states === 3 && rows <= MOST_BAND_ROWS;
@@ -75,7 +76,7 @@ export class Information {
 
   /** I(column, j) for j from `from` up to `to`. The array is valid until the next call or allocation. */
   row(column: number, from: number, to: number): Float64Array {
-    const { kernels } = this.#arena;
+    const kernels = fittingKernels(this.#arena);
     const { rows, states } = this.#planes;
     const words = wordsFor(rows);
     const out = this.#out;
@@ -129,7 +130,7 @@ export class Information {
 
   *#band(first: number, width: number, length: number): Steps<(column: number, end: number) => Float64Array> {
     const arena = this.#arena;
-    const { kernels } = arena;
+    const kernels = fittingKernels(arena);
     const { rows, columns } = this.#planes;
     const words = wordsFor(rows);
     // An odd number of cache lines, so that the band's rows do not all fall in one cache set.
@@ -168,7 +169,7 @@ export class Information {
   /** I(column, class) of each column, where the rows are sorted by class. */
   *relevance(classSizes: Int32Array): Steps<Float64Array> {
     const arena = this.#arena;
-    const { kernels } = arena;
+    const kernels = fittingKernels(arena);
     const { rows, columns, states } = this.#planes;
     const joint = arena.reserve(8 * columns);
     const classSum = arena.reserve(8);
@@ -195,7 +196,7 @@ function* visitClassCounts(
   for (let column = 0; column < columns; column += band) {
     const width = Math.min(band, columns - column);
     const planes = bits + 8 * words * (states - 1) * column;
-    arena.kernels.countClassStates(planes, words, width, states, ends, classSizes.length, counts);
+    fittingKernels(arena).countClassStates(planes, words, width, states, ends, classSizes.length, counts);
     visit(counts, column, width);
     yield;
   }

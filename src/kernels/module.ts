@@ -1,12 +1,13 @@
 import { instantiateSync } from "@assemblyscript/loader";
 import { fromBase64 } from "../core/base64.js";
 import { EvofeatError, show } from "../core/errors.js";
-import { binary } from "./generated/binary.js";
-import type * as Exports from "./generated/exports.js";
+import { binary } from "./generated/inference-binary.js";
+import type * as Exports from "./generated/inference-exports.js";
 
 export type Kernels = typeof Exports;
 
-let compiled: WebAssembly.Module | undefined;
+/** The compiled modules, each once it was needed or supplied. The two may be the same. */
+export const modules: { inference?: WebAssembly.Module; fitting?: WebAssembly.Module } = {};
 
 /** Supplies `evofeat/kernels.wasm`, compiled by the host, where compiling Wasm from bytes is forbidden. */
 export function useKernels(module: WebAssembly.Module): void {
@@ -18,26 +19,25 @@ export function useKernels(module: WebAssembly.Module): void {
       `useKernels was given ${show(module)}. Pass the WebAssembly.Module of "evofeat/kernels.wasm".`,
     );
   }
-  compiled = module;
+  modules.inference = module;
+  modules.fitting = module;
 }
 
-/** The kernels' module, compiled on first use. */
-export function kernelModule(): WebAssembly.Module {
-  compiled ??= compile();
-  return compiled;
+/** The kernels that models need, compiled on first use. */
+export function inferenceModule(): WebAssembly.Module {
+  modules.inference ??= compile(binary);
+  return modules.inference;
 }
 
-export function instantiate(): Kernels {
-  const module = kernelModule();
-  try {
-    return instantiateSync<Kernels>(module, {}).exports;
-  } catch (cause) {
-    const message = "The host has no room for another WebAssembly memory. Run fewer fits at once.";
-    throw new EvofeatError("LIMIT_EXCEEDED", message, { cause });
-  }
+/** A module's kernels, working in the given memory. */
+export function link<Linked extends Record<string, unknown>>(
+  module: WebAssembly.Module,
+  memory: WebAssembly.Memory,
+): Linked {
+  return instantiateSync<Linked>(module, { env: { memory } }).exports;
 }
 
-function compile(): WebAssembly.Module {
+export function compile(binary: string): WebAssembly.Module {
   const bytes = fromBase64(binary);
   if (typeof WebAssembly !== "object" || !WebAssembly.validate(bytes)) {
     throw new EvofeatError(

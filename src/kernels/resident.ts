@@ -22,7 +22,7 @@ export function withResidents<T>(residents: readonly Resident[], work: (arena: A
   shared ??= new Arena();
   const arena = shared;
   if (arena.top > BUDGET_BYTES + largest) {
-    arena.top = arena.kernels.heapBase();
+    arena.clear();
     addresses = new WeakMap();
     largest = 0;
   }

@@ -1,5 +1,6 @@
 import { type Dense, identity, pickRows, range } from "../core/dense.js";
 import { withArena } from "./arena.js";
+import { fittingKernels } from "./fitting.js";
 import { type Encoding, placeGenome } from "./genomes.js";
 
 /** Evolutionary Pursuit's genome: ten bits for each pair of axes, then one for each axis. */
@@ -11,9 +12,9 @@ export function rotationEncoding(dimension: number): Encoding {
     passes: Math.ceil(dimension / 2),
     scorer: (arena, trial) => {
       const [table, rotations] = [arena.reserve(8 * 1024), arena.reserve(8 * pairs)];
-      arena.kernels.fillAngles(table);
+      fittingKernels(arena).fillAngles(table);
       return (genomes, count, stride, results) =>
-        arena.kernels.scoreRotations(trial, genomes, count, stride, table, rotations, results);
+        fittingKernels(arena).scoreRotations(trial, genomes, count, stride, table, rotations, results);
     },
   };
 }
@@ -23,7 +24,7 @@ export function rotationBasis(genome: Uint8Array, dimension: number): Dense {
   return withArena((arena) => {
     const axes = identity(dimension);
     const address = arena.put(axes.values);
-    arena.kernels.turnAxes(placeGenome(arena, genome), dimension, address, arena.reserve(8 * dimension));
+    fittingKernels(arena).turnAxes(placeGenome(arena, genome), dimension, address, arena.reserve(8 * dimension));
     axes.values.set(arena.f64(address, axes.values.length));
     const { boundary } = rotationEncoding(dimension);
     const isSet = (bit: number): boolean => ((genome[bit >> 3] << (bit & 7)) & 0x80) !== 0;

@@ -1,7 +1,9 @@
 // The rows of the information matrix in a slice search's fixed point, computed as they are needed.
+
 import type { Steps } from "../core/steps.js";
 import { type Arena, withArenaSteps } from "./arena.js";
 import { type Climbed, type ClimbRules, climb, REDUNDANCY_SCALE, type Slicing, type Terrain } from "./climb.js";
+import { fittingKernels } from "./fitting.js";
 import { BAND, Information } from "./information.js";
 import type { Planes } from "./states.js";
 import { triangleStart } from "./triangle.js";
@@ -21,7 +23,7 @@ function computedRows(arena: Arena, planes: Planes): { information: Information;
   const information = new Information(arena, planes);
   const fixed = arena.reserve(4 * (planes.columns + 1));
   const fix = (row: Float64Array): number => {
-    arena.kernels.toFixedPoint(row.byteOffset, row.length, REDUNDANCY_SCALE, fixed);
+    fittingKernels(arena).toFixedPoint(row.byteOffset, row.length, REDUNDANCY_SCALE, fixed);
     return fixed;
   };
   return { information, fix };
@@ -48,8 +50,8 @@ export function sliceTableBlock({ planes, from, to }: Block, { slices, labels }:
     const table = arena.allocate(8 * slices * size);
     yield* information.rows(from, to, (column, row) => {
       const fixed = fix(row);
-      arena.kernels.addInformation(fixed, column + 1, 1, table + 8 * size * labels[column]);
-      arena.kernels.addInformationBySlice(fixed, column, labelsAt, size, table);
+      fittingKernels(arena).addInformation(fixed, column + 1, 1, table + 8 * size * labels[column]);
+      fittingKernels(arena).addInformationBySlice(fixed, column, labelsAt, size, table);
     });
     return arena.f64(table, slices * size).slice();
   });

@@ -2,6 +2,7 @@ import type { Random } from "../core/random.js";
 import type { Steps } from "../core/steps.js";
 import { type Arena, roundUp, withArenaSteps } from "./arena.js";
 import { type Climbed, type ClimbRules, climb, REDUNDANCY_SCALE, type Slicing, type Terrain } from "./climb.js";
+import { fittingKernels } from "./fitting.js";
 
 /** Relevance is summed once a column and not once a pair, so it can be this much finer. */
 const RELEVANCE_FACTOR = 1 << 18;
@@ -45,7 +46,7 @@ export function withSliceSearch<T>(
         const floor = arena.top;
         const table = arena.allocate(8 * start.slices * size);
         for (let column = 0; column < size; column++) {
-          arena.kernels.addInformation(rowAt(column), size, 1, table + 8 * size * start.labels[column]);
+          fittingKernels(arena).addInformation(rowAt(column), size, 1, table + 8 * size * start.labels[column]);
           if (isDue()) yield;
         }
         const climbed = yield* climb(arena, { sweep, entropy, relevance }, start, table, rules);
@@ -63,7 +64,7 @@ function* placeMatrix(arena: Arena, blocks: Int32Array[], size: number): Steps<n
     for (let at = 0; at < block.length; at += ++row) {
       arena.i32(matrix + 4 * size * row, size).set(block.subarray(at, at + row + 1));
       if (row % MIRROR_ROWS !== MIRROR_ROWS - 1 && row !== size - 1) continue;
-      arena.kernels.mirrorRows(matrix, size, row - (row % MIRROR_ROWS), row + 1);
+      fittingKernels(arena).mirrorRows(matrix, size, row - (row % MIRROR_ROWS), row + 1);
       yield;
     }
   }
@@ -71,7 +72,7 @@ function* placeMatrix(arena: Arena, blocks: Int32Array[], size: number): Steps<n
 }
 
 function makePool(arena: Arena, matrix: number, relevance: Float64Array, slices: number, slots: number): SlicingPool {
-  const { matchSlices, crossSlicings, mutateSlicing, fillEmptySlices, scoreSlicing } = arena.kernels;
+  const { matchSlices, crossSlicings, mutateSlicing, fillEmptySlices, scoreSlicing } = fittingKernels(arena);
   const size = relevance.length;
   const labelBytes = roundUp(size, 64);
   const recordBytes = labelBytes + 16 * slices;

@@ -2,6 +2,7 @@ import type { Dense } from "../core/dense.js";
 import type { Steps } from "../core/steps.js";
 import { type Panel, panels, type View } from "../core/view.js";
 import { type Arena, roundUp, withArenaSteps } from "./arena.js";
+import { fittingKernels } from "./fitting.js";
 
 const PANEL_CELLS = 1 << 16;
 /** Not a power of two, so that a column's cells do not all fall in one cache set. */
@@ -49,7 +50,7 @@ export function surveyColumns(view: View): Steps<Survey> {
     const stride = 8 * roundUp(view.columns, 2);
     const survey = arena.reserve(8 * stride);
     yield* visitPanels(arena, view, (address, { row, rows, column, columns }) =>
-      arena.kernels.surveyPanel(address, rows, columns, survey + 8 * column, stride, row === 0),
+      fittingKernels(arena).surveyPanel(address, rows, columns, survey + 8 * column, stride, row === 0),
     );
     const part = (index: number): Float64Array => arena.f64(survey + index * stride, view.columns).slice();
     const [first, mean, deviation] = [part(0), part(4), part(5)];

@@ -3,6 +3,7 @@ import { Random } from "../core/random.js";
 import type { Steps } from "../core/steps.js";
 import { panels, type View } from "../core/view.js";
 import { roundUp, withArena, withArenaSteps } from "./arena.js";
+import { fittingKernels } from "./fitting.js";
 import { panelLoader, type Scaling } from "./panel.js";
 import { dualVectors, finishDual, type Problem, type Solution, startDual } from "./svm-dual.js";
 
@@ -43,7 +44,7 @@ export function withPairSolver<T>(products: Dense, gamma: number | null, work: (
       let converged = false;
       for (let left = maxPasses * rows; left > 0 && !converged; left -= stepsPerCall) {
         converged =
-          arena.kernels.optimisePairs(dual, stride, gram, Math.min(left, stepsPerCall), tolerance) < tolerance;
+          fittingKernels(arena).optimisePairs(dual, stride, gram, Math.min(left, stepsPerCall), tolerance) < tolerance;
         yield;
       }
       const sums = residual.map((value, row) => Math.sign(costs[row]) - value);
@@ -61,7 +62,7 @@ export function withRowSolver<T>(
 ): Steps<T> {
   return withArenaSteps(function* (arena) {
     const { rows, columns } = view;
-    const { kernels } = arena;
+    const kernels = fittingKernels(arena);
     const stride = roundUp(rows, 2);
     const load = panelLoader(arena, view, scaling);
     const dual = arena.allocate(40 * stride);

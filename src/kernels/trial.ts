@@ -1,5 +1,6 @@
 import type { Dense } from "../core/dense.js";
 import { type Arena, roundUp } from "./arena.js";
+import { fittingKernels } from "./fitting.js";
 import type { Distance } from "./prototypes.js";
 
 /** Where a row has no part in the search space, what rounding left of it must not decide its class. */
@@ -100,7 +101,7 @@ export function placeTrial(arena: Arena, trial: Trial): PlacedTrial {
     components: results[4 * individual + 3],
   });
   const result = arena.put(Float64Array.of(0, 0, 0, dimension));
-  arena.kernels.judgeWhole(address, result);
+  fittingKernels(arena).judgeWhole(address, result);
   const cells = dimension * (lanes + (starts[1] * truth.length) / 4);
   return { address, cells, whole: measures(arena.f64(result, 4), 0), measures };
 }

@@ -1,5 +1,6 @@
 import type { Steps } from "../core/steps.js";
 import { withArenaSteps } from "./arena.js";
+import { fittingKernels } from "./fitting.js";
 import { Information, withInformation } from "./information.js";
 import type { Planes } from "./states.js";
 
@@ -28,7 +29,7 @@ export function informationTriangle(planes: Planes, mostExact: number = 2048): S
     const scale = planes.states <= 3 ? 0x8000_0000 : 0x2000_0000;
     const values = new (isExact ? Float64Array : Uint32Array)(triangleStart(size));
     yield* information.rows(0, size, (column, row) => {
-      if (!isExact) arena.kernels.toFixedPoint(row.byteOffset, row.length, scale, fixed);
+      if (!isExact) fittingKernels(arena).toFixedPoint(row.byteOffset, row.length, scale, fixed);
       values.set(isExact ? row : new Uint32Array(row.buffer, fixed, row.length), triangleStart(column));
     });
     return { values, unit: isExact ? 1 : 1 / scale };

@@ -1,10 +1,11 @@
 import type { ErrorCode } from "../core/errors.js";
 import type { Progress } from "../core/interfaces.js";
+import type { modules } from "../kernels/module.js";
 import type { Packed } from "./wire.js";
 
 /** From the pool to a worker. */
 export type Request =
-  | { readonly type: "start"; readonly module: WebAssembly.Module }
+  | { readonly type: "start"; readonly modules: Required<typeof modules> }
   | {
       readonly type: "job";
       readonly task: string;

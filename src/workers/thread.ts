@@ -1,7 +1,8 @@
 import type { Job } from "../core/context.js";
 import { EvofeatError } from "../core/errors.js";
 import type { RunOptions } from "../core/interfaces.js";
-import { kernelModule } from "../kernels/module.js";
+import { fittingModule } from "../kernels/fitting.js";
+import { inferenceModule } from "../kernels/module.js";
 import { source } from "./generated/source.js";
 import { type Handle, spawn } from "./host.js";
 import type { Reply, Request } from "./messages.js";
@@ -35,7 +36,7 @@ export class Thread {
         (cause) => handle === this.#handle && this.stop(crashed(cause)),
       );
       this.#handle = handle;
-      await this.#ask({ type: "start", module: kernelModule() }, []);
+      await this.#ask({ type: "start", modules: { inference: inferenceModule(), fitting: fittingModule() } }, []);
       return true;
     } catch (error) {
       this.#isForbidden = !(error instanceof EvofeatError && error.code === "ABORTED");

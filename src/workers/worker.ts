@@ -2,7 +2,7 @@
 import { FitContext } from "../core/context.js";
 import { EvofeatError } from "../core/errors.js";
 import type { Progress } from "../core/interfaces.js";
-import { useKernels } from "../kernels/module.js";
+import { modules } from "../kernels/module.js";
 import { parentPort } from "./host.js";
 import type { Reply, Request } from "./messages.js";
 import { tasks } from "./tasks.js";
@@ -20,7 +20,10 @@ function onProgress(progress: Progress): void {
 }
 
 async function serve(request: Exclude<Request, { type: "forget" }>): Promise<unknown> {
-  if (request.type === "start") return useKernels(request.module);
+  if (request.type === "start") {
+    Object.assign(modules, request.modules);
+    return undefined;
+  }
   const context = new FitContext(request.wantsProgress ? { onProgress } : {}, request.path);
   return tasks.get(request.task)?.run(unpacker.unpack(request.input) as never, context);
 }

@@ -28,7 +28,9 @@ async function bundle(contents, options = {}) {
 
 test("the main entry point, Wasm included, is at most 100 kB gzipped without ml-matrix", async () => {
   const { code } = await bundle('export * from "evofeat";');
-  expect(code).toContain(readFileSync(join(root, "dist/kernels.wasm")).toString("base64"));
+  for (const name of ["inference", "fitting"]) {
+    expect(code).toContain((await import(`../../dist/kernels/generated/${name}-binary.js`)).binary);
+  }
   expect(gzipSync(code).length).toBeLessThanOrEqual(100_000);
 });
 
@@ -39,7 +41,7 @@ test("the runtime entry point runs a saved BEFE in at most 55 kB gzipped, with W
   expect(gzipSync(code).length).toBeLessThanOrEqual(55_000);
   const own = kept.filter((path) => path.startsWith("dist/"));
   expect(own.filter((path) => !/^dist\/(models|linalg|kernels|core)\//.test(path))).toEqual([]);
-  expect(own.filter((path) => /core\/(fit|context|estimator)\.js/.test(path))).toEqual([]);
+  expect(own.filter((path) => /core\/(fit|context|estimator)\.js|fitting/.test(path))).toEqual([]);
 
   const { X, y } = blobs({ rows: 24, columns: 30, classes: 3 });
   const model = await new BEFE().fit(X, y);

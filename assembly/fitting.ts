@@ -1,0 +1,9 @@
+// The kernels that only a fit needs. They are a module of their own, so that evofeat/runtime can leave them out.
+
+export { appendOrthonormal } from "./algebra/gram-schmidt";
+export * from "./information";
+export { addBrierScores } from "./prototypes/brier";
+export * from "./search";
+export * from "./selection";
+export * from "./slicing";
+export * from "./svm";

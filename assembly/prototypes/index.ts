@@ -1,2 +1,0 @@
-export { addBrierScores } from "./brier";
-export { prototypeDistances } from "./distances";

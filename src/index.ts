@@ -20,10 +20,14 @@ export type {
   Transformer,
 } from "./core/interfaces.js";
 export type { Workers } from "./core/pool.js";
+export { type ClassReport, classificationReport } from "./evaluation/classification-report.js";
+export { type ColumnStatistics, columnStatistics } from "./evaluation/column-statistics.js";
 export { type Compared, type CompareOptions, type Comparison, compare } from "./evaluation/compare.js";
 export { type CrossValidateOptions, type CrossValidation, crossValidate } from "./evaluation/cross-validate.js";
 export { accuracy, balancedAccuracy, confusionMatrix } from "./evaluation/label-metrics.js";
 export { type PairOptions, type Pairs, pairFeatures } from "./evaluation/pair-features.js";
+export { type PermutationOptions, type PermutationTest, permutationTest } from "./evaluation/permutation-test.js";
+export type { Pooled } from "./evaluation/pooled.js";
 export { averagePrecision, precisionRecallCurve, rocAuc, rocCurve } from "./evaluation/ranking-metrics.js";
 export type { Metric } from "./evaluation/scoring.js";
 export { perClassSplits, stratifiedFolds } from "./evaluation/splits.js";

@@ -1,5 +1,5 @@
-// Adds to test/saved/v1 a model of each estimator that has none yet, with its answers. A file there is never rewritten:
-// it stands for the models that users have saved, which must load in every later release.
+// Adds to the current format's folder in test/saved a model of each estimator that has none yet, with its answers. No
+// file is ever rewritten: it stands for the models that users have saved, which must load in every later release.
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { FORMAT_VERSION } from "../src/core/save.js";
 import { estimators } from "../test/estimators.js";

@@ -6,10 +6,13 @@ import { EvofeatError, loadModel, NearestMean } from "../src/index.js";
 import { methods } from "../src/registry.js";
 import { answersOf } from "./support/answers.js";
 
-const kept = readdirSync("test/saved/v1").map((file) => ({
-  file,
-  ...JSON.parse(readFileSync(`test/saved/v1/${file}`, "utf8")),
-}));
+const versions = readdirSync("test/saved");
+const kept = versions.flatMap((version) =>
+  readdirSync(`test/saved/${version}`).map((name) => ({
+    file: `${version}/${name}`,
+    ...JSON.parse(readFileSync(`test/saved/${version}/${name}`, "utf8")),
+  })),
+);
 
 /** Gives a tampered model and those inside it valid checksums, so that the checks behind the checksum are reached. */
 function reseal(value) {
@@ -24,8 +27,9 @@ function placesIn(value) {
   return Object.keys(value).flatMap((key) => [[value, key], ...placesIn(value[key])]);
 }
 
-test("a model of every method is kept", () => {
+test("a model of every method is kept, in the folder of its version", () => {
   expect(new Set(kept.map(({ model }) => model.method))).toEqual(new Set(Object.keys(methods)));
+  for (const { file, model } of kept) expect(file).toMatch(`v${model.version}/`);
 });
 
 describe.each(kept)("$file", ({ model, rows, answers }) => {
@@ -34,6 +38,22 @@ describe.each(kept)("$file", ({ model, rows, answers }) => {
     expect(answersOf(loaded, rows)).toEqual(answers);
     expect(loaded.toJSON()).toEqual(model);
   });
+
+  test.runIf("withClasses" in loadModel(model))(
+    "keeps its version and its distances through withClasses, also when saved again",
+    () => {
+      const loaded = loadModel(model);
+      const grown = loadModel(JSON.stringify(loaded.withClasses(rows, ["yew", "yew", "yew"])));
+      expect(grown.formatVersion).toBe(model.version);
+      expect(grown.classes).toEqual([...loaded.classes, "yew"]);
+      const known = grown
+        .distances(rows)
+        .to2DArray()
+        .map((row) => row.slice(0, -1));
+      expect(known).toEqual(loaded.distances(rows).to2DArray());
+      if (model.version === 1) expect(answersOf(grown.withoutClasses(["yew"]), rows)).toEqual(answers);
+    },
+  );
 
   test("with any one field spoilt, is refused or still answers in finite numbers", () => {
     const bytes = fc.uint8Array({ minLength: 8, maxLength: 8 });
@@ -64,7 +84,7 @@ describe.each(kept)("$file", ({ model, rows, answers }) => {
 });
 
 describe("loadModel", () => {
-  const { model } = kept.find(({ file }) => file === "defe.json");
+  const { model } = kept.find(({ file }) => file === "v1/defe.json");
   const text = JSON.stringify(model);
   const huge = structuredClone(model);
   huge.state.projection.basis.columns = 2 ** 31 - 1;
@@ -72,7 +92,7 @@ describe("loadModel", () => {
   test.each([
     ["a truncated file", text.slice(0, -40), /truncated/],
     ["an altered file", text.replace('"ash"', '"asp"'), /altered after saving/],
-    ["a newer file", { ...model, version: 2 }, /version 2.*Upgrade evofeat/],
+    ["a newer file", { ...model, version: 3 }, /version 3.*Upgrade evofeat/],
     ["an unknown method", reseal({ ...model, method: "toString" }), /method "toString"/],
     ["other JSON", "[1, 2]", /not a saved evofeat model/],
     ["a shape that claims a huge size", reseal(huge), /basis.values must be \d+ values/],

@@ -14,6 +14,7 @@ import {
   discretizeRules,
   resolveDiscretizing,
 } from "../preprocess/discretize.js";
+import { finishFit } from "../preprocess/finish-fit.js";
 import { type ClassWeight, classWeightRule, classWeights } from "./class-weight.js";
 
 export interface AssociativeClassifierOptions extends DiscretizeOptions {
@@ -55,7 +56,7 @@ export class AssociativeClassifier extends BaseEstimator<Settings> {
           "Lower maxItems, or give it fewer columns with MRMR or SliceAggregate.",
       );
     }
-    return new RuleModel(factsOf(training, this.options), classes, base);
+    return finishFit(training, new RuleModel(factsOf(training, this.options), classes, base));
   }
 }
 

@@ -20,6 +20,7 @@ import {
   sortByClass,
   stateCount,
 } from "../preprocess/discretize.js";
+import { finishFit } from "../preprocess/finish-fit.js";
 import { type ClassWeight, classWeightRule, classWeights } from "./class-weight.js";
 
 /** They take 800 MB. */
@@ -66,7 +67,7 @@ export class NaiveBayes extends BaseEstimator<Settings> {
       );
     }
     const likelihoods = await context.run(learnBayes(view, training, options));
-    return new BayesModel(factsOf(training, options), classes, likelihoods);
+    return finishFit(training, new BayesModel(factsOf(training, options), classes, likelihoods));
   }
 }
 

@@ -13,6 +13,7 @@ import { type Solver, withPairSolver, withRowSolver } from "../kernels/svm.js";
 import { keptColumns } from "../models/column-map.js";
 import { type Machines, machineCount } from "../models/machines.js";
 import { SVMModel, type SVMParts } from "../models/svm-model.js";
+import { finishFit } from "../preprocess/finish-fit.js";
 import { standardizeColumns } from "../preprocess/standardize.js";
 import { centreColumns } from "../preprocess/varying-columns.js";
 import { trainMachines } from "./svm-machines.js";
@@ -41,7 +42,10 @@ export class SVM extends BaseEstimator<SVMSettings> {
     const training = await beginFit(X, y, run);
     requireRoom(training, this.options);
     const { parts, tolerance } = await training.context.run(learn(training, this.options));
-    return new SVMModel(factsOf(training, { ...this.options, tolerance, gamma: parts.radial?.gamma ?? null }), parts);
+    return finishFit(
+      training,
+      new SVMModel(factsOf(training, { ...this.options, tolerance, gamma: parts.radial?.gamma ?? null }), parts),
+    );
   }
 }
 

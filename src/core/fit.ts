@@ -1,7 +1,7 @@
 import { FitContext } from "./context.js";
 import { counted, EvofeatError, show } from "./errors.js";
 import { BaseEstimator } from "./estimator.js";
-import type { Data, Estimator, ImageSize, Json, Label, Labels, RunOptions } from "./interfaces.js";
+import type { DataWithGaps, Estimator, ImageSize, Json, Label, Labels, RunOptions } from "./interfaces.js";
 import { type Encoded, encodeClasses, encodeLabels } from "./labels.js";
 import type { Facts } from "./model.js";
 import { anything, callable, checkOptions, pictureSize, type Rules } from "./options.js";
@@ -21,6 +21,13 @@ export interface Unlabelled {
   readonly metadata: Json;
   /** Passed on to the model. A fit adds its own. */
   readonly warnings: string[];
+  /** True where the model will be a part of another, or is fitted only to be scored. */
+  readonly nested: boolean;
+}
+
+export interface FitRules extends DataRules {
+  /** Allows one row, equal rows and one class, for a model that goes on learning. */
+  readonly single?: boolean;
 }
 
 /** The checked input of a supervised fit. */
@@ -43,23 +50,25 @@ export const runRules: Rules<RunOptions> = {
 };
 
 /** The contexts of nested fits, by the run options that `fitNested` made for them. */
-const inherited = new WeakMap<RunOptions, FitContext>();
+const inherited = new WeakMap<RunOptions, { context: FitContext; nested: boolean }>();
 
 /** Checks the arguments of a `fit` that needs no labels. */
 export async function beginUnlabelled(
-  X: Data,
+  X: DataWithGaps,
   y: unknown,
   run: RunOptions | undefined,
-  rules?: DataRules,
+  rules?: FitRules,
 ): Promise<Unlabelled> {
   if (y !== undefined && y !== null && !isList(y)) {
     const advice = "Pass an array with one label for each row. The options of fit come third: fit(X, y, options).";
     throw new EvofeatError("INVALID_LABELS", `y is ${show(y)}. ${advice}`);
   }
   const { groups, featureNames, imageSize, metadata, ...rest } = checkOptions("fit", run, runRules);
-  const context = (run && inherited.get(run)) ?? new FitContext(rest);
+  const { context, nested } = (run && inherited.get(run)) ?? { context: new FitContext(rest), nested: false };
   const view = await context.run(checkData(X, rules));
-  if (view.rows === 1) throw new EvofeatError("INVALID_DATA", "X has only one row. Fitting needs at least two rows.");
+  if (view.rows === 1 && !rules?.single) {
+    throw new EvofeatError("INVALID_DATA", "X has only one row. Fitting needs at least two rows.");
+  }
   if (featureNames !== undefined && featureNames.length !== view.columns) {
     throw new EvofeatError(
       "INVALID_OPTION",
@@ -74,7 +83,7 @@ export async function beginUnlabelled(
       { option: "imageSize" },
     );
   }
-  await context.run(requireVariation(view));
+  if (!rules?.single) await context.run(requireVariation(view));
   return {
     view,
     context,
@@ -83,19 +92,20 @@ export async function beginUnlabelled(
     imageSize: imageSize === undefined ? null : { width: imageSize.width, height: imageSize.height },
     metadata: copyMetadata(metadata),
     warnings: [],
+    nested,
   };
 }
 
 /** Checks the arguments of a supervised `fit`. */
 export async function beginFit<L extends Label>(
-  X: Data,
+  X: DataWithGaps,
   y: Labels<L>,
   run: RunOptions | undefined,
-  rules?: DataRules,
+  rules?: FitRules,
 ): Promise<Training<L>> {
   const input = await beginUnlabelled(X, y, run, rules);
-  const encoded = encodeClasses(y, input.view.rows);
-  if (encoded.classes.length === input.view.rows) {
+  const encoded = encodeClasses(y, input.view.rows, rules?.single ? 1 : 2);
+  if (!rules?.single && encoded.classes.length === input.view.rows) {
     input.warnings.push("Every class has one row, so the labels may be ids. Check that y holds classes.");
   }
   return { ...input, ...encoded };
@@ -107,20 +117,23 @@ export function factsOf<Options extends object>(input: Unlabelled, options: Opti
   return { options, featureCount: view.columns, featureNames, metadata, warnings: [...new Set(warnings)] };
 }
 
-/** Fits an estimator inside another fit, under that fit's context. */
+/** Fits an estimator inside another fit, under that fit's context. `standalone` says that the caller will get the model. */
 export function fitNested<Model>(
   estimator: Estimator<Model>,
   view: View,
   y: Labels,
   context: FitContext,
-  extra: Pick<RunOptions, "groups" | "featureNames" | "imageSize"> = {},
+  {
+    standalone = false,
+    ...extra
+  }: Pick<RunOptions, "groups" | "featureNames" | "imageSize"> & { standalone?: boolean } = {},
 ): Promise<Model> {
   const run: RunOptions = { ...extra, signal: context.signal };
   if (context.onProgress !== undefined) {
     run.onProgress = (progress): void =>
       context.onProgress?.({ ...progress, path: [...context.path, ...(progress.path ?? [])] });
   }
-  inherited.set(run, context);
+  inherited.set(run, { context, nested: !standalone });
   // evofeat's own estimators read a view in place. A user's gets a Matrix.
   return estimator.fit(estimator instanceof BaseEstimator ? view : view.toMatrix(), y, run);
 }

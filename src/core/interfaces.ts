@@ -3,6 +3,9 @@ import type { Workers } from "./pool.js";
 
 export type Label = string | number | boolean;
 
+/** Labels that were inferred as the literals "a" | "b" still allow a new class "c". */
+export type KindOf<L extends Label> = L extends string ? string : L extends number ? number : boolean;
+
 /** One label a row: an array or a typed array. */
 export type Labels<L extends Label = Label> = ArrayLike<L>;
 
@@ -20,8 +23,20 @@ export interface MatrixLike {
   getRow(index: number): number[];
 }
 
+/** A tensor as Transformers.js and ONNX Runtime give it: `dims` is [rows, columns], and `data` holds numbers, row-major. */
+export interface Tensor {
+  readonly data: ArrayLike<unknown>;
+  readonly dims: readonly number[];
+}
+
 /** A table with one row an example. It is never modified. */
-export type Data = readonly ArrayLike<number>[] | FlatData | MatrixLike;
+export type Data = readonly ArrayLike<number>[] | FlatData | MatrixLike | Tensor;
+
+/** A table whose cells may be missing, for `Impute` and pipelines that start with it. */
+export type DataWithGaps = Data | readonly ArrayLike<number | null | undefined>[];
+
+/** One example: its numbers, or a tensor whose `dims` are [columns] or [1, columns]. */
+export type Row = ArrayLike<number> | Tensor;
 
 export type Json = null | boolean | number | string | readonly Json[] | { readonly [key: string]: Json };
 
@@ -67,6 +82,24 @@ export interface Classifier<L extends Label = Label> {
   predict(X: Data): L[];
   /** One row for each row of X, one column for each of `classes`. */
   predictProba(X: Data): Matrix;
+}
+
+/** Ways to turn away a row that belongs to no known class. It then gets null. A model refuses one that it cannot obey. */
+export interface PredictOptions {
+  /** Rejects a row that is farther than this from the class it would get. */
+  maxDistance?: number;
+  /** The share of genuine rows that may be rejected, such as 0.1. */
+  reject?: number;
+}
+
+/** What a model makes of one row. */
+export interface Classification<L extends Label = Label, Answer extends L | null = L> {
+  /** What `predict` gives. */
+  readonly label: Answer;
+  /** That of `label` or, where the row was rejected, of the first in `ranking`. */
+  readonly probability: number;
+  /** Every class, the most probable first. */
+  readonly ranking: { readonly label: L; readonly probability: number }[];
 }
 
 /** A model that maps rows to features. */

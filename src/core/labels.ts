@@ -52,10 +52,10 @@ export function encodeLabels<L extends Label>(y: Labels<L>, rows?: number, name:
 }
 
 /** Encodes labels that a classifier can learn from. */
-export function encodeClasses<L extends Label>(y: Labels<L>, rows: number): Encoded<L> {
+export function encodeClasses<L extends Label>(y: Labels<L>, rows: number, leastClasses: 1 | 2 = 2): Encoded<L> {
   const encoded = encodeLabels(y, rows);
   const { classes } = encoded;
-  if (classes.length < 2) {
+  if (classes.length < leastClasses) {
     throw invalid(`y has only one class, ${show(classes[0])}. Learning needs rows from at least two classes.`);
   }
   const fractions = classes.filter((label) => typeof label === "number" && !Number.isInteger(label));

@@ -38,6 +38,11 @@ export class Saved {
     return this.value === null ? null : read(this);
   }
 
+  /** For a field that a later format version added: `read(this)`, or undefined where the model has none. */
+  added<T>(read: (saved: Saved) => T): T | undefined {
+    return this.value === undefined ? undefined : read(this);
+  }
+
   list(length?: number): Saved[] {
     const { value } = this;
     this.require(Array.isArray(value), "an array");
@@ -157,6 +162,7 @@ export function openSaved(saved: Saved): { method: string; facts: Facts<never>; 
   const featureCount = saved.field("featureCount").integer(1);
   const strings = (list: Saved, length?: number): string[] => list.list(length).map((item) => item.string());
   const facts = {
+    formatVersion: version,
     options: options.value as never,
     featureCount,
     featureNames: saved.field("featureNames").optional((names) => strings(names, featureCount)),

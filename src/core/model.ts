@@ -1,5 +1,7 @@
+import { range } from "./dense.js";
 import type { Data, Json } from "./interfaces.js";
-import { type SavedModel, type State, saveModel } from "./save.js";
+import type { Profile } from "./profile.js";
+import { FORMAT_VERSION, type SavedModel, type State, saveModel } from "./save.js";
 import { toView } from "./to-view.js";
 import type { View } from "./view.js";
 
@@ -10,7 +12,15 @@ export interface Facts<Options extends object = object> {
   readonly featureNames: readonly string[] | null;
   readonly metadata: Json;
   readonly warnings: readonly string[];
+  /** That of the file which the model was loaded from. Absent for a new fit. */
+  readonly formatVersion?: number;
 }
+
+/**
+ * How a transform's output columns relate to its input's. Under "each-column", an output depends only on the input at
+ * its place. Under "same-columns", it stands for that input, but depends on the rest of the row too.
+ */
+export type ColumnFlow = "each-column" | "same-columns" | "new-features";
 
 /** What evofeat's own models share. The last constructor in a chain freezes the model. */
 export abstract class BaseModel<Options extends object = object> implements Facts<Options> {
@@ -22,6 +32,10 @@ export abstract class BaseModel<Options extends object = object> implements Fact
   readonly featureNames: readonly string[] | null;
   readonly metadata: Json;
   readonly warnings: readonly string[];
+  /** The version of the saved form. A model keeps the version that it was loaded from, and that version's behaviour. */
+  readonly formatVersion: number;
+  #profile: Profile | undefined;
+  #requiredColumns: readonly number[] | undefined;
 
   constructor(method: string, facts: Facts<Options>) {
     this.method = method;
@@ -30,6 +44,34 @@ export abstract class BaseModel<Options extends object = object> implements Fact
     this.featureNames = frozen(facts.featureNames);
     this.metadata = frozen(facts.metadata);
     this.warnings = frozen(facts.warnings);
+    this.formatVersion = facts.formatVersion ?? FORMAT_VERSION;
+    this.#profile = #profile in facts ? facts.#profile : undefined;
+  }
+
+  /** The input columns that can change an answer, in ascending order. The others may hold any finite number. */
+  get requiredColumns(): readonly number[] {
+    this.#requiredColumns ??= Object.freeze([...new Set(Int32Array.from(this.columnsRead()).sort())]);
+    return this.#requiredColumns;
+  }
+
+  /** @internal */
+  get columnFlow(): ColumnFlow {
+    return "new-features";
+  }
+
+  /** @internal A summary of the training rows, which only the outermost classifier of a fit has. */
+  get profile(): Profile | undefined {
+    return this.#profile;
+  }
+
+  /** @internal Set once, by whatever made the model, before a caller sees it. */
+  set profile(profile: Profile | undefined) {
+    this.#profile = profile;
+  }
+
+  /** The columns behind `requiredColumns`, in any order. */
+  protected columnsRead(): ArrayLike<number> {
+    return range(this.featureCount);
   }
 
   /** Everything that the method's loader needs beside the facts. */
@@ -42,7 +84,7 @@ export abstract class BaseModel<Options extends object = object> implements Fact
 
   /** The saved form, which `JSON.stringify` writes and `loadModel` reads. */
   toJSON(): SavedModel {
-    return saveModel(this.method, this, this.state());
+    return saveModel(this.method, this, this.state(), this.#profile);
   }
 }
 

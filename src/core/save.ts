@@ -2,7 +2,7 @@ import { toBase64 } from "./base64.js";
 import { EvofeatError } from "./errors.js";
 import type { Json } from "./interfaces.js";
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 /** V8's longest string is just under 2^29 characters, and base64 writes three bytes as four. */
 const MOST_BYTES = 380_000_000;
@@ -15,15 +15,17 @@ export interface SavedModel {
   readonly [field: string]: Json;
 }
 
-/** A model's own part of the saved form: plain data, typed arrays, and the results of `child`. */
+/** A model's own part of the saved form: plain data, typed arrays and the results of `child`. Undefined fields are left out. */
 export type State = { readonly [field: string]: unknown };
 
 export const ARRAY_TYPES = { f64: Float64Array, i32: Int32Array, u8: Uint8Array } as const;
 
 const FACTS = ["options", "featureCount", "featureNames", "metadata", "warnings"] as const;
 
-export function saveModel(method: string, facts: Record<(typeof FACTS)[number], unknown>, state: State): SavedModel {
-  const bytes = countBytes(state);
+type Header = Record<(typeof FACTS)[number], unknown> & { readonly formatVersion: number };
+
+export function saveModel(method: string, facts: Header, state: State, profile?: object): SavedModel {
+  const bytes = countBytes([state, profile]);
   if (bytes > MOST_BYTES) {
     throw new EvofeatError(
       "LIMIT_EXCEEDED",
@@ -32,7 +34,8 @@ export function saveModel(method: string, facts: Record<(typeof FACTS)[number], 
     );
   }
   const header = Object.fromEntries(FACTS.map((name) => [name, facts[name]]));
-  const saved = { format: "evofeat", version: FORMAT_VERSION, method, ...header, state: encode(state) } as const;
+  const body = encode({ profile, state }) as { readonly [field: string]: Json };
+  const saved = { format: "evofeat", version: facts.formatVersion, method, ...header, ...body } as const;
   return { ...saved, checksum: checksum(saved) };
 }
 
@@ -64,7 +67,8 @@ function encode(value: unknown): Json {
   }
   if (Array.isArray(value)) return value.map(encode);
   if (typeof value !== "object" || value === null) return (value ?? null) as Json;
-  return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, encode(part)]));
+  const present = Object.entries(value).filter(([, part]) => part !== undefined);
+  return Object.fromEntries(present.map(([name, part]) => [name, encode(part)]));
 }
 
 /** 32-bit FNV-1a over the values, keys sorted, so that formatting and key order do not count. It finds accidents. */

@@ -1,5 +1,5 @@
 import { counted, EvofeatError, show } from "./errors.js";
-import type { Data, FlatData, MatrixLike } from "./interfaces.js";
+import type { DataWithGaps, FlatData, MatrixLike, Tensor } from "./interfaces.js";
 import { finish, type Steps } from "./steps.js";
 import { View } from "./view.js";
 
@@ -16,12 +16,12 @@ export interface DataRules {
 }
 
 /** Checks any form of X and gives a view of it. A view that was checked before costs nothing. */
-export function toView(X: Data, rules: DataRules = {}): View {
+export function toView(X: DataWithGaps, rules: DataRules = {}): View {
   return finish(checkData(X, rules));
 }
 
 /** `toView` in steps, for a fit. */
-export function* checkData(X: Data, { columns, missing = false }: DataRules = {}): Steps<View> {
+export function* checkData(X: DataWithGaps, { columns, missing = false }: DataRules = {}): Steps<View> {
   const view = X instanceof View ? X : uncheckedView(X);
   if (columns !== undefined && view.columns !== columns) {
     throw invalid(
@@ -42,6 +42,23 @@ export function* checkData(X: Data, { columns, missing = false }: DataRules = {}
     if ((row + 1) % rowsPerStep === 0) yield;
   }
   return new View({ ...view, lines, complete });
+}
+
+/** True for a table of no rows, in any form. */
+export function hasNoRows(X: unknown): boolean {
+  if (isTensor(X)) return X.dims.length === 2 && X.dims[0] === 0;
+  return (isList(X) ? X.length : Object(X).rows) === 0;
+}
+
+/** One row as a table. */
+export function tableOf(row: unknown): DataWithGaps {
+  const line = isTensor(row) && row.dims.length === 1 ? tensorValues(row) : row;
+  const table = isTensor(line) ? linesOf(line) : [line];
+  if (table.length !== 1 || isList(Object(table[0])[0])) {
+    throw invalid("classify takes one row, but was given a table. Pass one of its rows, or use predict.");
+  }
+  if (!isList(table[0])) throw invalid(`The row is ${show(row)}. Pass an array of numbers, or a tensor.`);
+  return table as DataWithGaps;
 }
 
 function isSound(line: ArrayLike<number>, index: Int32Array | null): boolean {
@@ -114,6 +131,14 @@ function uncheckedView(X: unknown): View {
 
 function linesOf(X: unknown): ArrayLike<unknown> {
   if (isList(X)) return X;
+  if (isTensor(X)) {
+    const { dims } = X;
+    if (dims.length === 2 && dims.every((size) => Number.isInteger(size) && size >= 0)) {
+      return splitRows(tensorValues(X), dims[0], dims[1], "data");
+    }
+    const advice = dims.length > 2 ? "Pool or flatten each example first." : "For a single row, use classify.";
+    throw invalid(`X is a tensor with dims [${dims.join(", ")}], but they must be [rows, columns]. ${advice}`);
+  }
   const table = (X ?? {}) as Partial<FlatData & MatrixLike & { data: unknown }>;
   const { rows = Number.NaN, columns = Number.NaN, values } = table;
   if (Number.isInteger(rows) && Number.isInteger(columns) && rows >= 0 && columns >= 0) {
@@ -123,14 +148,28 @@ function linesOf(X: unknown): ArrayLike<unknown> {
       const ownRows = Array.isArray(data) && data.length === rows && data[0] instanceof Float64Array;
       return ownRows ? data : Array.from({ length: rows }, (_, row) => table.getRow?.(row));
     }
-    if (isList(values)) return splitRows(values, rows, columns);
+    if (isList(values)) return splitRows(values, rows, columns, "values");
   }
-  throw invalid(`X is ${show(X)}. Pass an array of rows, an ml-matrix Matrix, or { rows, columns, values }.`);
+  throw invalid(
+    `X is ${show(X)}. Pass an array of rows, an ml-matrix Matrix, { rows, columns, values } or { data, dims }.`,
+  );
 }
 
-function splitRows(values: ArrayLike<unknown>, rows: number, columns: number): unknown[] {
+function isTensor(value: unknown): value is Tensor {
+  return Array.isArray(Object(value).dims) && isList(Object(value).data);
+}
+
+function tensorValues(tensor: Tensor): ArrayLike<unknown> {
+  // ONNX Runtime keeps half-precision numbers as their bits, which would pass for whole numbers.
+  if (Object(tensor).type === "float16" && tensor.data instanceof Uint16Array) {
+    throw invalid("The tensor holds the bits of float16 numbers. Convert it to float32.");
+  }
+  return tensor.data;
+}
+
+function splitRows(values: ArrayLike<unknown>, rows: number, columns: number, field: string): unknown[] {
   if (values.length !== rows * columns) {
-    throw invalid(`X.values has ${values.length} numbers, but ${rows} rows of ${columns} need ${rows * columns}.`);
+    throw invalid(`X.${field} has ${values.length} numbers, but ${rows} rows of ${columns} need ${rows * columns}.`);
   }
   return Array.from({ length: columns === 0 ? Math.min(rows, 1) : rows }, (_, row) =>
     Array.isArray(values)

@@ -11,6 +11,7 @@ import { coordinates, joinColumns, scaleEachColumn } from "../linalg/rows.js";
 import type { Bagging } from "../models/bagged-model.js";
 import { BaggedModel } from "../models/bagged-model.js";
 import type { Projection } from "../models/projection.js";
+import { finishFit } from "../preprocess/finish-fit.js";
 import type { DEFESettings, Resolved } from "./options.js";
 import { defeRules } from "./options.js";
 import { resolvedOptions, warningsOf } from "./outcome.js";
@@ -75,7 +76,10 @@ export class BEFE extends BaseEstimator<BEFESettings> {
       ...{ replicates, resample: resampling.by, replicateShare, fusion },
     };
     const means = joinColumns(subspaces.map((subspace) => subspace.means));
-    return new BaggedModel(factsOf(training, options), { projection, classes, means, fusion, members });
+    return finishFit(
+      training,
+      new BaggedModel(factsOf(training, options), { projection, classes, means, fusion, members }),
+    );
   }
 }
 

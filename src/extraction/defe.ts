@@ -5,6 +5,7 @@ import { checkOptions } from "../core/options.js";
 import { liftProjection } from "../discriminant/lift.js";
 import type { EvolvedModel } from "../models/discriminant-model.js";
 import { evolvedModel } from "../models/discriminant-model.js";
+import { finishFit } from "../preprocess/finish-fit.js";
 import { type DEFEOptions, type DEFESettings, defeRules, type Resolved } from "./options.js";
 import { resolvedOptions, warningsOf } from "./outcome.js";
 import { planFit, withPreset } from "./plan.js";
@@ -31,6 +32,6 @@ export class DEFE extends BaseEstimator<DEFESettings> {
     const projection = await context.run(liftProjection(staged.embedding, combinations, offset));
     training.warnings.push(...warningsOf(this.options, training, staged, [subspace]));
     const facts = factsOf(training, resolvedOptions(this.options, staged, subspace));
-    return evolvedModel(this.method, facts, { projection, classes, means, rule, provenance });
+    return finishFit(training, evolvedModel(this.method, facts, { projection, classes, means, rule, provenance }));
   }
 }

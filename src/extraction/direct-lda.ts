@@ -15,6 +15,7 @@ import { coordinates, residuals, scaleEachRow, squaredLengths } from "../linalg/
 import { keptColumns } from "../models/column-map.js";
 import { DiscriminantModel } from "../models/discriminant-model.js";
 import { ruleFor } from "../models/nearest-rule.js";
+import { finishFit } from "../preprocess/finish-fit.js";
 import { centreColumns } from "../preprocess/varying-columns.js";
 import type { Resolved } from "./options.js";
 import { planComponents } from "./plan.js";
@@ -43,7 +44,7 @@ export class DirectLDA extends BaseEstimator<Settings> {
 
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<DirectLDAModel<L>> {
     const training = await beginFit(X, y, run);
-    return training.context.run(learn(training, this.options));
+    return finishFit(training, await training.context.run(learn(training, this.options)));
   }
 }
 

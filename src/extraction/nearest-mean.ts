@@ -9,6 +9,7 @@ import { keptColumns } from "../models/column-map.js";
 import type { NearestMeanOptions, NearestMeanParts } from "../models/nearest-mean-model.js";
 import { NearestMeanModel } from "../models/nearest-mean-model.js";
 import { ruleFor } from "../models/nearest-rule.js";
+import { finishFit } from "../preprocess/finish-fit.js";
 import { centreColumns } from "../preprocess/varying-columns.js";
 
 /** Gives each row the class whose mean is nearest. */
@@ -19,7 +20,8 @@ export class NearestMean extends BaseEstimator<NearestMeanOptions> {
 
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<NearestMeanModel<L>> {
     const training = await beginFit(X, y, run);
-    return new NearestMeanModel(factsOf(training, this.options), await training.context.run(learn(training)));
+    const parts = await training.context.run(learn(training));
+    return finishFit(training, new NearestMeanModel(factsOf(training, this.options), parts));
   }
 }
 

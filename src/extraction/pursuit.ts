@@ -13,6 +13,7 @@ import { type EvolutionOptions, evolutionDefaults, evolutionRules } from "../evo
 import { columnRange } from "../linalg/rows.js";
 import type { EvolvedModel } from "../models/discriminant-model.js";
 import { evolvedModel } from "../models/discriminant-model.js";
+import { finishFit } from "../preprocess/finish-fit.js";
 import { pursuitSearch } from "../search/pursuit.js";
 import type { Resolved } from "./options.js";
 import { evolutionOf, namedNumber, planWhitenings } from "./plan.js";
@@ -46,7 +47,7 @@ export class EvolutionaryPursuit extends BaseEstimator<Settings> {
 
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<EvolutionaryPursuitModel<L>> {
     const training = await beginFit(X, y, run);
-    return training.context.run(learn(training, this.options));
+    return finishFit(training, await training.context.run(learn(training, this.options)));
   }
 }
 

@@ -12,6 +12,7 @@ import { liftProjection } from "../discriminant/lift.js";
 import { against } from "../discriminant/out-of-fold.js";
 import { columnRange } from "../linalg/rows.js";
 import { DiscriminantModel } from "../models/discriminant-model.js";
+import { finishFit } from "../preprocess/finish-fit.js";
 import type { Resolved } from "./options.js";
 import { planComponents, planWhitenings } from "./plan.js";
 import { runBaselineStages } from "./stages.js";
@@ -40,7 +41,7 @@ export class ShrinkageLDA extends BaseEstimator<Settings> {
 
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<ShrinkageLDAModel<L>> {
     const training = await beginFit(X, y, run);
-    return training.context.run(learn(training, this.options));
+    return finishFit(training, await training.context.run(learn(training, this.options)));
   }
 }
 

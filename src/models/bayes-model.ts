@@ -7,14 +7,14 @@ import type { View } from "../core/view.js";
 import type { Likelihoods } from "../kernels/bayes.js";
 import { bayesScores } from "../kernels/bayes.js";
 import { softmax } from "../kernels/math.js";
+import { ClassifierModel } from "./classifier-model.js";
 import { loadCuts } from "./cuts.js";
-import { ProbabilityModel } from "./probability-model.js";
 
 /** Below this no sum over a row's columns can overflow. */
 export const LARGEST_PARAMETER = 1e280;
 
 /** The model of NaiveBayes. */
-export class BayesModel<L extends Label, Options extends object> extends ProbabilityModel<L, Options> {
+export class BayesModel<L extends Label, Options extends object> extends ClassifierModel<L, Options> {
   readonly #likelihoods: Likelihoods;
 
   constructor(facts: Facts<Options>, classes: readonly L[], likelihoods: Likelihoods) {

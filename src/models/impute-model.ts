@@ -1,7 +1,7 @@
 import type { Matrix } from "ml-matrix";
-import type { Data, Transformer } from "../core/interfaces.js";
+import type { DataWithGaps, Transformer } from "../core/interfaces.js";
 import type { Loader } from "../core/load.js";
-import type { Facts } from "../core/model.js";
+import type { ColumnFlow, Facts } from "../core/model.js";
 import { BaseModel } from "../core/model.js";
 import type { State } from "../core/save.js";
 import { toView } from "../core/to-view.js";
@@ -21,7 +21,12 @@ export class ImputeModel extends BaseModel<Required<ImputeOptions>> implements T
     Object.freeze(this);
   }
 
-  transform(X: Data): Matrix {
+  /** @internal */
+  override get columnFlow(): ColumnFlow {
+    return "each-column";
+  }
+
+  transform(X: DataWithGaps): Matrix {
     const fills = this.#fills;
     return mapRows(toView(X, { columns: this.featureCount, missing: true }), (band) => {
       const copy = band.toDense();

@@ -10,6 +10,7 @@ import { loadImpute } from "./impute-model.js";
 import { loadNearestMean } from "./nearest-mean-model.js";
 import { loadPCA } from "./pca-model.js";
 import { loadPipeline } from "./pipeline-model.js";
+import { loadProfile } from "./profile.js";
 import type { PrototypeModel } from "./prototype-model.js";
 import { loadAssociative } from "./rule-model.js";
 import { loadMRMR } from "./selector-model.js";
@@ -52,5 +53,7 @@ function load(saved: Saved): BaseModel {
       `The saved model has the method ${show(method)}, which this release does not know. Upgrade evofeat.`,
     );
   }
-  return loaders[method](state, facts, load);
+  const model = loaders[method](state, facts, load);
+  model.profile = saved.field("profile").added((profile) => loadProfile(profile, facts.featureCount));
+  return model;
 }

@@ -41,6 +41,10 @@ export class NearestMeanModel<L extends Label = Label> extends PrototypeModel<L,
     return new NearestMeanModel(this, { ...this.#parts, ...prototypes });
   }
 
+  protected override columnsRead(): Int32Array {
+    return this.#parts.columns.kept;
+  }
+
   protected state(): State {
     const { columns, classes, means, rule } = this.#parts;
     return { columns, classes, means, rule: saveRule(rule) };

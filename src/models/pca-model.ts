@@ -42,6 +42,10 @@ export class PCAModel extends BaseModel<Resolved> implements Transformer {
     return basisMatrix(this.#parts.projection, this.featureCount);
   }
 
+  protected override columnsRead(): Int32Array {
+    return this.#parts.projection.columns.kept;
+  }
+
   protected state(): State {
     return { ...this.#parts };
   }

@@ -1,49 +1,69 @@
+import { type Dense, range } from "../core/dense.js";
 import { counted, EvofeatError } from "../core/errors.js";
-import type { Data, Estimator, Label, Labels, Transformer } from "../core/interfaces.js";
+import type { Estimator, Transformer } from "../core/interfaces.js";
 import type { Loader } from "../core/load.js";
-import { BaseModel, dataFor, type Facts } from "../core/model.js";
+import { type ColumnFlow, dataFor, type Facts } from "../core/model.js";
 import { child, type State } from "../core/save.js";
 import { toView } from "../core/to-view.js";
 import type { View } from "../core/view.js";
+import { columnsBehind, effectsThrough, flowOf } from "./column-flow.js";
+import { WrapperModel } from "./wrapper-model.js";
 
 export interface PipelineOptions {
   readonly steps: readonly Estimator[];
 }
 
-/** The last step's methods that take rows first. A pipeline has those that its last step has. */
-const FORWARDED = ["predict", "predictProba", "transform", "distances", "decisions"] as const;
+export interface PipelineParts {
+  readonly steps: readonly object[];
+  /** For each step but the last: its features' training deviations where it is a projection, and otherwise null. */
+  readonly deviations?: readonly (Float64Array | null)[];
+}
 
-type Step = Partial<Record<(typeof FORWARDED)[number], (X: Data, ...rest: unknown[]) => unknown>> & {
-  readonly classes?: readonly Label[];
-  withClasses?(X: Data, y: Labels): object;
-  withoutClasses?(labels: Labels): object;
-};
-
-export class PipelineModel extends BaseModel<PipelineOptions> {
+export class PipelineModel extends WrapperModel<PipelineOptions> {
   /** Each step's model, in order. */
   readonly steps: readonly object[];
+  readonly #parts: PipelineParts;
 
-  constructor(facts: Facts<PipelineOptions>, steps: readonly object[]) {
+  constructor(facts: Facts<PipelineOptions>, parts: PipelineParts) {
     super("pipeline", facts);
-    this.steps = Object.freeze([...steps]);
-    const [earlier, last] = [steps.slice(0, -1) as Transformer[], steps.at(-1) as Step];
-    const prepare = (X: Data): Data => {
-      const view = toView(X, { columns: this.featureCount, missing: true });
-      return dataFor(last, earlier.reduce(applyStep, view));
-    };
-    const endingWith = (step: object | undefined): PipelineModel => new PipelineModel(this, [...earlier, step ?? last]);
-    const offer = (name: keyof Step, value: unknown): void => {
-      if (last[name] !== undefined) Object.defineProperty(this, name, { value, enumerable: name === "classes" });
-    };
-    for (const name of FORWARDED) offer(name, (X: Data, ...rest: unknown[]) => last[name]?.(prepare(X), ...rest));
-    offer("classes", last.classes);
-    offer("withClasses", (X: Data, y: Labels) => endingWith(last.withClasses?.(prepare(X), y)));
-    offer("withoutClasses", (labels: Labels) => endingWith(last.withoutClasses?.(labels)));
+    this.steps = Object.freeze([...parts.steps]);
+    this.#parts = parts;
+    this.forward(this.steps.at(-1) as object);
     Object.freeze(this);
   }
 
+  /** @internal */
+  override get columnFlow(): ColumnFlow {
+    const flows = this.steps.map(flowOf);
+    return (["new-features", "same-columns"] as const).find((flow) => flows.includes(flow)) ?? "each-column";
+  }
+
+  protected override prepare(view: View): View {
+    return (this.steps.slice(0, -1) as Transformer[]).reduce(applyStep, view);
+  }
+
+  protected withInner(last: object): PipelineModel {
+    return new PipelineModel(this, { ...this.#parts, steps: this.steps.with(-1, last) });
+  }
+
+  protected override effectsBehind(effects: Dense): Dense {
+    return this.#traceBack(effects, this.#parts.deviations ?? [], this.steps.slice(0, -1));
+  }
+
+  #traceBack(effects: Dense, deviations: readonly (Float64Array | null)[], steps: readonly object[]): Dense {
+    return steps.reduceRight((later: Dense, step, at) => {
+      if (!(step instanceof PipelineModel)) return effectsThrough(step, later, deviations[at] ?? null);
+      const own = step.steps.slice(1).map((_, part) => step.#parts.deviations?.[part] ?? null);
+      return this.#traceBack(later, [...own, deviations[at]], step.steps);
+    }, effects);
+  }
+
+  protected override columnsRead(): ArrayLike<number> {
+    return this.steps.reduceRight(columnsBehind, null) ?? range(this.featureCount);
+  }
+
   protected state(): State {
-    return { steps: this.steps.map((step, at) => child(step, `step ${at + 1} of the pipeline`)) };
+    return { ...this.#parts, steps: this.steps.map((step, at) => child(step, `step ${at + 1} of the pipeline`)) };
   }
 }
 
@@ -58,7 +78,7 @@ export function applyStep(view: View, step: Transformer): View {
 }
 
 export function isTransformer(model: unknown): model is Transformer {
-  return typeof (model as Step | undefined)?.transform === "function";
+  return typeof (model as Partial<Transformer> | undefined)?.transform === "function";
 }
 
 export const loadPipeline: Loader = (state, facts, loadChild) => {
@@ -66,5 +86,12 @@ export const loadPipeline: Loader = (state, facts, loadChild) => {
   const steps = saved.list().map(loadChild);
   saved.require(steps[0]?.featureCount === facts.featureCount, `models, the first of ${facts.featureCount} columns`);
   saved.require(steps.slice(0, -1).every(isTransformer), "models that transform, but for the last");
-  return new PipelineModel(facts, steps);
+  const deviations = state
+    .field("deviations")
+    .added((list) =>
+      list
+        .list(steps.length - 1)
+        .map((item, at) => item.optional((values) => values.floats(steps[at + 1].featureCount))),
+    );
+  return new PipelineModel(facts, { steps, deviations });
 };

@@ -32,6 +32,10 @@ export abstract class ProjectionModel<L extends Label, Options extends object>
     return basisMatrix(this.#projection, this.featureCount);
   }
 
+  protected override columnsRead(): Int32Array {
+    return this.#projection.columns.kept;
+  }
+
   protected embed(view: View): Dense {
     return applyProjection(this.#projection, view);
   }

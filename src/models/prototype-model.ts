@@ -2,13 +2,14 @@ import type { Matrix } from "ml-matrix";
 import { batches, requireFinite } from "../core/batches.js";
 import { type Dense, pickRows, rowOf, stack, toMatrix, zeros } from "../core/dense.js";
 import { EvofeatError, show } from "../core/errors.js";
-import type { Classifier, Data, Label, Labels } from "../core/interfaces.js";
+import type { Data, KindOf, Label, Labels, PredictOptions } from "../core/interfaces.js";
 import { compareLabels, type Encoded, encodeLabels } from "../core/labels.js";
 import type { Saved } from "../core/load.js";
-import { BaseModel, type Facts, frozen } from "../core/model.js";
-import { between, checkOptions } from "../core/options.js";
+import type { Facts } from "../core/model.js";
 import type { View } from "../core/view.js";
+import { ClassifierModel, REJECTED } from "./classifier-model.js";
 import type { Verdict } from "./nearest-rule.js";
+import { alsoKnowing } from "./profile.js";
 
 /** The classes, and each one's mean in a model's features. */
 export interface Prototypes<L extends Label = Label> {
@@ -17,25 +18,12 @@ export interface Prototypes<L extends Label = Label> {
   readonly means: Dense;
 }
 
-/** Labels that were inferred as the literals "a" | "b" still allow a new class "c". */
-type KindOf<L extends Label> = L extends string ? string : L extends number ? number : boolean;
-
-export interface PredictOptions {
-  /** A row farther than this from the class it would get is rejected, and gets null. */
-  maxDistance?: number;
-}
-
 /** A model that maps rows to features and gives each the class of the nearest prototype. */
-export abstract class PrototypeModel<L extends Label, Options extends object>
-  extends BaseModel<Options>
-  implements Classifier<L>
-{
-  readonly classes: readonly L[];
+export abstract class PrototypeModel<L extends Label, Options extends object> extends ClassifierModel<L, Options> {
   readonly #means: Dense;
 
   constructor(method: string, facts: Facts<Options>, { classes, means }: Prototypes<L>) {
-    super(method, facts);
-    this.classes = frozen([...classes]);
+    super(method, facts, classes);
     this.#means = means;
   }
 
@@ -45,23 +33,24 @@ export abstract class PrototypeModel<L extends Label, Options extends object>
   /** The same model with other prototypes. */
   protected abstract withPrototypes(prototypes: Prototypes<L>): PrototypeModel<L, Options>;
 
-  predict(X: Data): L[];
-  predict(X: Data, options: PredictOptions): (L | null)[];
-  predict(X: Data, options?: PredictOptions): (L | null)[] {
-    const limit = Number.POSITIVE_INFINITY;
-    const { maxDistance = limit } = checkOptions("predict", options, { maxDistance: between(0, limit) });
-    return this.#verdicts(X, ({ winners, distances }) =>
-      Array.from(winners, (winner, row) => (rowOf(distances, row)[winner] > maxDistance ? null : this.classes[winner])),
-    ).flat();
+  protected override predictOptions(): readonly (keyof PredictOptions)[] {
+    return ["maxDistance"];
   }
 
-  predictProba(X: Data): Matrix {
-    return toMatrix(stack(this.#verdicts(X, (verdict) => verdict.probabilities())));
+  protected override winners(view: View, { maxDistance = Number.POSITIVE_INFINITY }: PredictOptions): Int32Array {
+    const parts = this.#verdicts(view, ({ winners, distances }) =>
+      Array.from(winners, (winner, row) => (rowOf(distances, row)[winner] > maxDistance ? REJECTED : winner)),
+    );
+    return Int32Array.from(parts.flat());
+  }
+
+  protected probabilities(view: View): Dense {
+    return stack(this.#verdicts(view, (verdict) => verdict.probabilities()));
   }
 
   /** Each row's distance to each of `classes`. */
   distances(X: Data): Matrix {
-    return toMatrix(stack(this.#verdicts(X, (verdict) => verdict.distances)));
+    return toMatrix(stack(this.#verdicts(this.check(X), (verdict) => verdict.distances)));
   }
 
   /** A model with the same features that also knows the classes of y. A class it knew gets its prototype from X alone. */
@@ -76,7 +65,7 @@ export abstract class PrototypeModel<L extends Label, Options extends object>
     }
     const means = stack([this.#means, featureMeans(view, added, (rows) => this.embed(rows))]);
     const rowByClass = new Map([...this.classes, ...added.classes].map((label, row) => [label, row]));
-    return this.#keeping(rowByClass, means);
+    return alsoKnowing(this.#keeping(rowByClass, means), view);
   }
 
   /** A model with the same features that no longer knows these classes. */
@@ -99,8 +88,8 @@ export abstract class PrototypeModel<L extends Label, Options extends object>
     return this.withPrototypes({ classes, means: pickRows(means, rows) }) as this;
   }
 
-  #verdicts<T>(X: Data, read: (verdict: Verdict) => T): T[] {
-    return Array.from(batches(this.check(X)), ({ first, rows }) => {
+  #verdicts<T>(view: View, read: (verdict: Verdict) => T): T[] {
+    return Array.from(batches(view), ({ first, rows }) => {
       const verdict = this.judge(this.embed(rows));
       requireFinite(verdict.distances, first);
       return read(verdict);

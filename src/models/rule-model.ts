@@ -9,8 +9,8 @@ import type { View } from "../core/view.js";
 import type { RuleBase } from "../kernels/bayes.js";
 import { ruleScores } from "../kernels/bayes.js";
 import { wordsFor } from "../kernels/states.js";
+import { ClassifierModel } from "./classifier-model.js";
 import { loadCuts } from "./cuts.js";
-import { ProbabilityModel } from "./probability-model.js";
 
 /** Sets of items × (64-bit words of training rows + classes): a second or two for each row that is classified. */
 const MOST_WORK = 1e9;
@@ -43,7 +43,7 @@ export function isAffordable({ planes, classSizes, maxItems }: RuleBase): boolea
 }
 
 /** The model of AssociativeClassifier. */
-export class RuleModel<L extends Label, Options extends object> extends ProbabilityModel<L, Options> {
+export class RuleModel<L extends Label, Options extends object> extends ClassifierModel<L, Options> {
   readonly #base: LearnedRules;
 
   constructor(facts: Facts<Options>, classes: readonly L[], base: LearnedRules) {
@@ -54,6 +54,10 @@ export class RuleModel<L extends Label, Options extends object> extends Probabil
 
   protected probabilities(view: View): Dense {
     return ruleProbabilities(view, this.#base);
+  }
+
+  protected override columnsRead(): Int32Array {
+    return this.#base.columns;
   }
 
   protected state(): State {

@@ -1,16 +1,18 @@
 import type { Matrix } from "ml-matrix";
 import type { Dense } from "../core/dense.js";
-import { argmax, rowOf, tabulate, toMatrix } from "../core/dense.js";
+import { tabulate, toMatrix } from "../core/dense.js";
 import { EvofeatError } from "../core/errors.js";
 import type { Classifier, Data, Generation, Label } from "../core/interfaces.js";
 import type { Loader, Saved } from "../core/load.js";
 import type { Facts } from "../core/model.js";
-import { BaseModel, dataFor, frozen } from "../core/model.js";
+import { type BaseModel, dataFor, frozen } from "../core/model.js";
 import { oneOf } from "../core/options.js";
 import type { State } from "../core/save.js";
 import { child } from "../core/save.js";
+import { hasNoRows } from "../core/to-view.js";
 import type { View } from "../core/view.js";
 import { averageProbabilities, paretoScores } from "./aggregate.js";
+import { ClassifierModel } from "./classifier-model.js";
 
 /** Ranking them takes a few seconds a class, and the time grows with the square of the rows. */
 const MOST_RANKED_ROWS = 200_000;
@@ -43,10 +45,9 @@ interface Parts<L extends Label> {
 
 /** The model of SliceAggregate. */
 export class SlicedModel<L extends Label, Options extends Answering>
-  extends BaseModel<Options>
-  implements Classifier<L>, Slices
+  extends ClassifierModel<L, Options>
+  implements Slices
 {
-  readonly classes: readonly L[];
   /** Each slice's column numbers, in falling order of φ. A constant column is in none. */
   readonly slices: Slices["slices"];
   /** Each slice's φ. */
@@ -59,8 +60,7 @@ export class SlicedModel<L extends Label, Options extends Answering>
   readonly history: readonly Generation[];
 
   constructor(facts: Facts<Options>, { classes, front, members, history }: Parts<L>) {
-    super("slice-aggregate", facts);
-    this.classes = frozen([...classes]);
+    super("slice-aggregate", facts, classes);
     this.slices = frozen(front[0].slices);
     this.quality = frozen(front[0].quality);
     this.members = Object.freeze(members);
@@ -69,16 +69,15 @@ export class SlicedModel<L extends Label, Options extends Answering>
     Object.freeze(this);
   }
 
-  /** The class with the highest mean probability, under either aggregation. */
-  predict(X: Data): L[] {
-    const mean = averageProbabilities(this.#opinions(this.check(X)));
-    return Array.from({ length: mean.rows }, (_, row) => this.classes[argmax(rowOf(mean, row))]);
+  /** The members' mean, which `predict` and `classify` use under either aggregation. */
+  protected probabilities(view: View): Dense {
+    return averageProbabilities(this.#opinions(view));
   }
 
   /** Under "pareto" aggregation these are ranks among the rows of this call, and a row's need not sum to 1. */
-  predictProba(X: Data): Matrix {
+  override predictProba(X: Data): Matrix {
+    if (this.options.aggregation === "average" || hasNoRows(X)) return super.predictProba(X);
     const view = this.check(X);
-    if (this.options.aggregation === "average") return toMatrix(averageProbabilities(this.#opinions(view)));
     if (view.rows > MOST_RANKED_ROWS) {
       throw new EvofeatError(
         "LIMIT_EXCEEDED",
@@ -105,6 +104,10 @@ export class SlicedModel<L extends Label, Options extends Answering>
           "Check its predictProba.",
       );
     });
+  }
+
+  protected override columnsRead(): number[] {
+    return this.slices.flat();
   }
 
   protected state(): State {

@@ -1,7 +1,7 @@
 import type { Matrix } from "ml-matrix";
 import type { Data, Transformer } from "../core/interfaces.js";
 import type { Loader } from "../core/load.js";
-import type { Facts } from "../core/model.js";
+import type { ColumnFlow, Facts } from "../core/model.js";
 import { BaseModel } from "../core/model.js";
 import type { State } from "../core/save.js";
 import { scaleRows } from "../kernels/columns.js";
@@ -20,10 +20,19 @@ export class StandardizeModel extends BaseModel<StandardizeOptions> implements T
     Object.freeze(this);
   }
 
+  /** @internal */
+  override get columnFlow(): ColumnFlow {
+    return "each-column";
+  }
+
   transform(X: Data): Matrix {
     const view = this.check(X);
     const scaling = scalingOfAll(this.#columns, view.columns);
     return mapRows(view, (band) => scaleRows(band, scaling));
+  }
+
+  protected override columnsRead(): Int32Array {
+    return this.#columns.kept;
   }
 
   protected state(): State {

@@ -1,15 +1,16 @@
 import type { Matrix } from "ml-matrix";
 import { batches, requireFinite } from "../core/batches.js";
 import { type Dense, rowOf, stack, sum, tabulate, toMatrix } from "../core/dense.js";
-import type { Classifier, Data, Label } from "../core/interfaces.js";
+import type { Data, Label } from "../core/interfaces.js";
 import type { Loader } from "../core/load.js";
-import { BaseModel, type Facts, frozen } from "../core/model.js";
+import type { Facts } from "../core/model.js";
 import type { State } from "../core/save.js";
 import { View } from "../core/view.js";
 import { scaleRows } from "../kernels/columns.js";
 import { project } from "../kernels/product.js";
 import { radial } from "../kernels/svm.js";
 import { squaredLengths } from "../linalg/rows.js";
+import { ClassifierModel } from "./classifier-model.js";
 import { type ColumnMap, keptColumns, loadColumnMap } from "./column-map.js";
 import { logistic, type Machines, machineCount, winnerOf } from "./machines.js";
 
@@ -34,14 +35,12 @@ export interface SVMParts<L extends Label> extends Omit<Machines, "coefficients"
   readonly radial: { readonly gamma: number; readonly vectors: Dense } | null;
 }
 
-export class SVMModel<L extends Label = Label> extends BaseModel<Resolved> implements Classifier<L> {
-  readonly classes: readonly L[];
+export class SVMModel<L extends Label = Label> extends ClassifierModel<L, Resolved> {
   readonly #parts: SVMParts<L>;
   readonly #supportSquares: Float64Array;
 
   constructor(facts: Facts<Resolved>, parts: SVMParts<L>) {
-    super("svm", facts);
-    this.classes = frozen([...parts.classes]);
+    super("svm", facts, parts.classes);
     this.#parts = parts;
     const { columns = 0, values = [] } = parts.radial?.vectors ?? {};
     this.#supportSquares = new Float64Array(columns);
@@ -50,39 +49,43 @@ export class SVMModel<L extends Label = Label> extends BaseModel<Resolved> imple
   }
 
   /** The class with the largest decision. Close to a boundary, another may have the largest probability. */
-  predict(X: Data): L[] {
-    const decisions = this.#decide(X);
-    return Array.from({ length: decisions.rows }, (_, row) => this.classes[winnerOf(rowOf(decisions, row))]);
+  protected override winners(view: View): Int32Array {
+    const decisions = this.#decide(view);
+    return new Int32Array(decisions.rows).map((_, row) => winnerOf(rowOf(decisions, row)));
   }
 
-  predictProba(X: Data): Matrix {
+  protected probabilities(view: View): Dense {
     const { slopes, offsets } = this.#parts;
-    const { rows, columns, values } = this.#decide(X);
+    const { rows, columns, values } = this.#decide(view);
     const sides = logistic(values.map((decision, at) => slopes[at % columns] * decision + offsets[at % columns]));
-    if (columns === 1) return toMatrix(sides);
+    if (columns === 1) return sides;
     const odds = tabulate(rows, columns, (row, machine) => sides.values[2 * (row * columns + machine) + 1]);
     for (let row = 0; row < rows; row++) {
       const line = rowOf(odds, row);
       const total = sum(line);
       for (let machine = 0; machine < columns; machine++) line[machine] /= total;
     }
-    return toMatrix(odds);
+    return odds;
   }
 
   /** Each row's decision value for each of `classes` against the rest. The margins lie at ±1. */
   decisions(X: Data): Matrix {
-    const found = this.#decide(X);
+    const found = this.#decide(this.check(X));
     const { rows, columns, values } = found;
     return toMatrix(columns > 1 ? found : tabulate(rows, 2, (row, side) => (2 * side - 1) * values[row]));
+  }
+
+  protected override columnsRead(): Int32Array {
+    return this.#parts.columns.kept;
   }
 
   protected state(): State {
     return { ...this.#parts };
   }
 
-  #decide(X: Data): Dense {
+  #decide(view: View): Dense {
     const { columns, biases } = this.#parts;
-    const parts = Array.from(batches(keptColumns(this.check(X), columns.kept)), ({ first, rows }) => {
+    const parts = Array.from(batches(keptColumns(view, columns.kept)), ({ first, rows }) => {
       const sums = this.#sums(rows, first);
       for (let at = 0; at < sums.values.length; at++) sums.values[at] += biases[at % biases.length];
       return requireFinite(sums, first);

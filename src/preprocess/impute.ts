@@ -1,7 +1,7 @@
 import { counted } from "../core/errors.js";
 import { BaseEstimator } from "../core/estimator.js";
 import { beginUnlabelled, factsOf, type Unlabelled } from "../core/fit.js";
-import type { Data, Labels, RunOptions } from "../core/interfaces.js";
+import type { DataWithGaps, Labels, RunOptions } from "../core/interfaces.js";
 import type { Rules } from "../core/options.js";
 import { checkOptions, oneOf } from "../core/options.js";
 import type { Steps } from "../core/steps.js";
@@ -35,7 +35,7 @@ export class Impute extends BaseEstimator<Resolved> {
     super("impute", { strategy: "mean", ...checkOptions("Impute", options, imputeRules) });
   }
 
-  async fit(X: Data, y?: Labels, run?: RunOptions): Promise<ImputeModel> {
+  async fit(X: DataWithGaps, y?: Labels, run?: RunOptions): Promise<ImputeModel> {
     const input = await beginUnlabelled(X, y, run, { missing: true });
     const fills = await input.context.run(learnFills(input, STRATEGIES[this.options.strategy]));
     return new ImputeModel(factsOf(input, this.options), fills);

@@ -2,25 +2,35 @@ import { batches } from "../core/batches.js";
 import { EvofeatError } from "../core/errors.js";
 import { BaseEstimator } from "../core/estimator.js";
 import { beginUnlabelled, factsOf, fitNested } from "../core/fit.js";
-import type { Classifier, Data, Estimator, Label, Labels, RunOptions, Transformer } from "../core/interfaces.js";
+import type {
+  Classifier,
+  DataWithGaps,
+  Estimator,
+  Label,
+  Labels,
+  RunOptions,
+  Transformer,
+} from "../core/interfaces.js";
 import { BaseModel } from "../core/model.js";
 import type { Rules } from "../core/options.js";
 import { checkOptions, estimator, type Rule } from "../core/options.js";
 import type { Steps } from "../core/steps.js";
 import { View } from "../core/view.js";
-import { ImputeModel } from "../models/impute-model.js";
+import { keepsColumns, originsOf, projects } from "../models/column-flow.js";
 import { applyStep, isTransformer, PipelineModel, type PipelineOptions } from "../models/pipeline-model.js";
-import { StandardizeModel } from "../models/standardize-model.js";
+import type { Forwarded } from "../models/wrapper-model.js";
+import { columnDeviations } from "./deviations.js";
+import { finishFit } from "./finish-fit.js";
 
 type ModelOf<E> = E extends Estimator<infer Model> ? Model : never;
 type LastModel<List> = List extends readonly [...unknown[], infer Last] ? ModelOf<Last> : Classifier & Transformer;
-type AlsoForwarded = "transform" | "distances" | "decisions";
 
-/** A pipeline's model classifies if its last step does, and transforms if its last step does. */
-export type FittedPipeline<List extends readonly Estimator[], L extends Label> = PipelineModel & {
-  readonly steps: { readonly [At in keyof List]: ModelOf<List[At]> };
-} & (LastModel<List> extends { predict: unknown } ? Classifier<L> : unknown) &
-  Pick<LastModel<List>, keyof LastModel<List> & AlsoForwarded>;
+/** A pipeline's model classifies if its last step does, transforms if its last step does, and so on. */
+export type FittedPipeline<List extends readonly Estimator[], L extends Label> = Forwarded<
+  LastModel<List>,
+  L,
+  PipelineModel & { readonly steps: { readonly [At in keyof List]: ModelOf<List[At]> } }
+>;
 
 const stepsRule: Rule = {
   expected: "an array of estimators, such as [new Standardize(), new SVM()]",
@@ -37,14 +47,15 @@ export class Pipeline<const List extends readonly Estimator[] = Estimator[]> ext
     super("pipeline", { steps: Object.freeze([...(checked.steps as List)]) });
   }
 
-  async fit<L extends Label>(X: Data, y?: Labels<L>, run?: RunOptions): Promise<FittedPipeline<List, L>> {
+  async fit<L extends Label>(X: DataWithGaps, y?: Labels<L>, run?: RunOptions): Promise<FittedPipeline<List, L>> {
     const input = await beginUnlabelled(X, y, run, { missing: true });
     const { steps } = this.options;
     const models: object[] = [];
-    let { view, featureNames } = input;
+    const deviations: (Float64Array | null)[] = [];
+    let { view, featureNames, imageSize } = input;
     for (const [at, step] of steps.entries()) {
       const context = input.context.child(`step ${at + 1}`);
-      const inner = { groups: run?.groups, featureNames: featureNames ?? undefined };
+      const inner = { groups: run?.groups, featureNames: featureNames ?? undefined, imageSize: imageSize ?? undefined };
       const model = await fitNested(step, view, y as Labels, context, inner);
       context.throwIfAborted();
       const isLast = at === steps.length - 1;
@@ -58,10 +69,15 @@ export class Pipeline<const List extends readonly Estimator[] = Estimator[]> ext
       if (model instanceof BaseModel) input.warnings.push(...model.warnings);
       if (isLast) break;
       view = await context.run(transformInSteps(view, model as Transformer));
-      featureNames = featureNames && namesAfter(model, featureNames);
-      if (featureNames?.length !== view.columns) featureNames = null;
+      deviations.push(projects(model) ? await context.run(columnDeviations(view)) : null);
+      const names = featureNames;
+      const origins = originsOf(model);
+      featureNames = names && origins?.length === view.columns ? origins.map((column) => names[column]) : null;
+      if (featureNames?.some((name) => name === undefined)) featureNames = null;
+      if (!keepsColumns(model)) imageSize = null;
     }
-    return new PipelineModel(factsOf(input, this.options), models) as FittedPipeline<List, L>;
+    const model = new PipelineModel(factsOf(input, this.options), { steps: models, deviations });
+    return ("predict" in model ? await finishFit(input, model) : model) as FittedPipeline<List, L>;
   }
 }
 
@@ -75,15 +91,4 @@ function* transformInSteps(view: View, step: Transformer): Steps<View> {
   }
   const complete = parts.every((part) => part.complete);
   return new View({ ...parts[0], lines: parts.flatMap(({ lines }) => lines), complete });
-}
-
-/** The names of a step's output columns, or null where it makes new features. */
-function namesAfter(model: object, names: readonly string[]): readonly string[] | null {
-  if (model instanceof StandardizeModel || model instanceof ImputeModel) return names;
-  if (model instanceof PipelineModel) {
-    return model.steps.reduce((known: readonly string[] | null, step) => known && namesAfter(step, known), names);
-  }
-  const { selected } = model as { selected?: ArrayLike<number> };
-  const picked = Array.from(selected ?? [], (column) => names[column]);
-  return picked.length > 0 && picked.every((name) => name !== undefined) ? picked : null;
 }

@@ -4,6 +4,7 @@ import { beginFit, factsOf } from "../core/fit.js";
 import type { Classifier, Data, Label, Labels, RunOptions } from "../core/interfaces.js";
 import { BaseModel } from "../core/model.js";
 import { classifies, SlicedModel } from "../models/sliced-model.js";
+import { finishFit } from "../preprocess/finish-fit.js";
 import { findSlices } from "./find-slices.js";
 import { type ResolvedSlicing, type SliceAggregateOptions, type SliceSettings, sliceSettings } from "./plan.js";
 import { sliceTask } from "./tasks.js";
@@ -37,6 +38,6 @@ export class SliceAggregate extends BaseEstimator<SliceSettings> {
       );
     }
     for (const member of members) if (member instanceof BaseModel) warnings.push(...member.warnings);
-    return new SlicedModel(factsOf(training, options), { classes, front, members, history });
+    return finishFit(training, new SlicedModel(factsOf(training, options), { classes, front, members, history }));
   }
 }

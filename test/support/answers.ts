@@ -1,9 +1,9 @@
 /** Everything that a model says about some rows, as plain arrays. */
 export function answersOf(model, rows) {
   return {
-    labels: model.predict?.(rows),
-    probabilities: model.predictProba?.(rows).to2DArray(),
-    features: model.transform?.(rows).to2DArray(),
+    labels: "predict" in model ? model.predict(rows) : undefined,
+    probabilities: "predictProba" in model ? model.predictProba(rows).to2DArray() : undefined,
+    features: "transform" in model ? model.transform(rows).to2DArray() : undefined,
   };
 }
 

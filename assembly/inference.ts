@@ -5,6 +5,7 @@ export * from "./bayes";
 export { packPanel } from "./information/states";
 export * from "./math";
 export { prototypeDistances } from "./prototypes/distances";
+export * from "./representations";
 export { countDominated } from "./slicing/dominance";
 export { radialRows } from "./svm/radial";
 

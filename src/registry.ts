@@ -14,8 +14,19 @@ import { defeRules } from "./extraction/options.js";
 import { PCA, pcaRules } from "./extraction/pca.js";
 import { EvolutionaryPursuit, pursuitRules } from "./extraction/pursuit.js";
 import { ShrinkageLDA, shrinkageLDARules } from "./extraction/shrinkage-lda.js";
+import { convolutionsRules } from "./models/convolutions-model.js";
+import { gradientsRules } from "./models/gradients-model.js";
+import { logRules } from "./models/log-model.js";
+import { normalizeRules } from "./models/normalize-model.js";
+import { savitzkyGolayRules } from "./models/savitzky-golay-model.js";
+import { Convolutions } from "./preprocess/convolutions.js";
+import { Gradients } from "./preprocess/gradients.js";
 import { Impute, imputeRules } from "./preprocess/impute.js";
+import { Log } from "./preprocess/log.js";
+import { Normalize } from "./preprocess/normalize.js";
 import { Pipeline, pipelineRules } from "./preprocess/pipeline.js";
+import { SavitzkyGolay } from "./preprocess/savitzky-golay.js";
+import { Squash } from "./preprocess/squash.js";
 import { Standardize } from "./preprocess/standardize.js";
 import { MRMR, mrmrRules } from "./selection/mrmr.js";
 import { sliceAggregateRules } from "./slicing/plan.js";
@@ -66,6 +77,12 @@ export const methods: Readonly<Record<string, Method>> = {
   "nearest-mean": { Estimator: NearestMean, rules: {}, traits: CLASSIFIER },
   standardize: { Estimator: Standardize, rules: {}, traits: COLUMN_STEP },
   impute: { Estimator: Impute, rules: imputeRules, traits: [...COLUMN_STEP, "fills-missing"] },
+  normalize: { Estimator: Normalize, rules: normalizeRules, traits: COLUMN_STEP },
+  log: { Estimator: Log, rules: logRules, traits: COLUMN_STEP },
+  squash: { Estimator: Squash, rules: {}, traits: COLUMN_STEP },
+  "savitzky-golay": { Estimator: SavitzkyGolay, rules: savitzkyGolayRules, traits: COLUMN_STEP },
+  convolutions: { Estimator: Convolutions, rules: convolutionsRules, traits: ["transforms"] },
+  gradients: { Estimator: Gradients, rules: gradientsRules, traits: ["transforms"] },
   pipeline: { Estimator: Pipeline, rules: pipelineRules, traits: ["composite", "inspectable"] },
   svm: { Estimator: SVM, rules: svmRules, traits: CLASSIFIER },
 };

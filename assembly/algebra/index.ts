@@ -1,4 +1,3 @@
-export * from "../representations";
 export { factorRows, substituteRows } from "./cholesky";
 export { addMoments, scaleColumns, widenRanges } from "./columns";
 export { multiplyStrips, packStrips } from "./product";

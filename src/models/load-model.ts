@@ -5,16 +5,22 @@ import { openSaved, parseSaved } from "../core/load.js";
 import type { BaseModel } from "../core/model.js";
 import { loadBEFE } from "./bagged-model.js";
 import { loadNaiveBayes } from "./bayes-model.js";
+import { loadConvolutions } from "./convolutions-model.js";
 import { discriminantLoader, evolvedLoader } from "./discriminant-model.js";
+import { loadGradients } from "./gradients-model.js";
 import { loadImpute } from "./impute-model.js";
+import { loadLog } from "./log-model.js";
 import { loadNearestMean } from "./nearest-mean-model.js";
+import { loadNormalize } from "./normalize-model.js";
 import { loadPCA } from "./pca-model.js";
 import { loadPipeline } from "./pipeline-model.js";
 import { loadProfile } from "./profile.js";
 import type { PrototypeModel } from "./prototype-model.js";
 import { loadAssociative } from "./rule-model.js";
+import { loadSavitzkyGolay } from "./savitzky-golay-model.js";
 import { loadMRMR } from "./selector-model.js";
 import { loadSliceAggregate } from "./sliced-model.js";
+import { loadSquash } from "./squash-model.js";
 import { loadStandardize } from "./standardize-model.js";
 import { loadSVM } from "./svm-model.js";
 
@@ -33,6 +39,12 @@ export const loaders: Readonly<Record<string, Loader>> = {
   "nearest-mean": loadNearestMean,
   standardize: loadStandardize,
   impute: loadImpute,
+  normalize: loadNormalize,
+  log: loadLog,
+  squash: loadSquash,
+  "savitzky-golay": loadSavitzkyGolay,
+  convolutions: loadConvolutions,
+  gradients: loadGradients,
   pipeline: loadPipeline,
   svm: loadSVM,
 };

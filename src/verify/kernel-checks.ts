@@ -2,6 +2,7 @@ import { algebraChecks } from "./algebra-checks.js";
 import type { KernelCheck } from "./check.js";
 import { mathChecks } from "./math-checks.js";
 import { prototypeChecks } from "./prototype-checks.js";
+import { representationChecks } from "./representation-checks.js";
 import { searchChecks } from "./search-checks.js";
 import { slicingChecks } from "./slicing-checks.js";
 import { svmChecks } from "./svm-checks.js";
@@ -11,6 +12,7 @@ export const kernelChecks: readonly KernelCheck[] = [
   ...algebraChecks,
   ...mathChecks,
   ...prototypeChecks,
+  ...representationChecks,
   ...searchChecks,
   ...slicingChecks,
   ...svmChecks,

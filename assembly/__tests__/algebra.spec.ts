@@ -1,4 +1,4 @@
-import { addMoments, scaleColumns, widenRanges } from "../algebra/columns";
+import { addMoments, boundColumns, scaleColumns, widenRanges } from "../algebra/columns";
 import { appendOrthonormal } from "../algebra/gram-schmidt";
 import { multiplyStrips, packStrips } from "../algebra/product";
 import { rotateBand, sweepTridiagonal } from "../algebra/ql";
@@ -29,6 +29,12 @@ describe("columns", () => {
     const panel = place<f64>([5, -8, -15]);
     scaleColumns(panel, 1, 3, true, 1, place<f64>([0, 0, 0]), place<f64>([1, 1, 1]));
     expectValues<f64>(panel, [2, -3, -4]);
+  });
+
+  test("boundColumns clamps, or gives the fallback where a column has one", () => {
+    const panel = place<f64>([-9, 9, 9, 1, 1, 1, 9, -9, -9]);
+    boundColumns(panel, 3, 3, place<f64>([0, 0, 0]), place<f64>([2, 3, 4]), place<f64>([NaN, 1.5, NaN]));
+    expectValues<f64>(panel, [0, 1.5, 4, 1, 1, 1, 2, 1.5, 0]);
   });
 
   test("widenRanges only ever widens", () => {

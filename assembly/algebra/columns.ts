@@ -31,6 +31,27 @@ export function scaleColumns(
   }
 }
 
+/**
+ * A value outside its column's [low, high] becomes the nearer of the two, or the column's `fallback` unless that is NaN.
+ */
+export function boundColumns(panel: usize, rows: i32, columns: i32, low: usize, high: usize, fallback: usize): void {
+  const paired = bytesOf(columns & ~1);
+  for (let i = 0; i < rows; i++, panel += bytesOf(columns)) {
+    for (let at: usize = 0; at < paired; at += 16) {
+      const x = v128.load(panel + at);
+      const clamped = f64x2.pmin(f64x2.pmax(x, v128.load(low + at)), v128.load(high + at));
+      const other = v128.load(fallback + at);
+      v128.store(panel + at, v128.bitselect(other, clamped, v128.and(f64x2.ne(clamped, x), f64x2.eq(other, other))));
+    }
+    if (columns & 1) {
+      const x = load<f64>(panel + paired);
+      const clamped = min(max(x, load<f64>(low + paired)), load<f64>(high + paired));
+      const other = load<f64>(fallback + paired);
+      store<f64>(panel + paired, clamped !== x && !Number.isNaN(other) ? other : clamped);
+    }
+  }
+}
+
 /** Lowers `low` and raises `high` to take in each column's values. */
 export function widenRanges(panel: usize, rows: i32, columns: i32, low: usize, high: usize): void {
   const paired = bytesOf(columns & ~1);

@@ -5,6 +5,7 @@ import type { View } from "../core/view.js";
 import { classMoments, columnRanges, type Moments } from "../kernels/columns.js";
 import type { Scaling } from "../kernels/panel.js";
 import { type ColumnMap, keptColumns } from "../models/column-map.js";
+import { withBounds } from "../preprocess/bounds.js";
 import { centreColumns, varyingColumns } from "../preprocess/varying-columns.js";
 
 /** A column is divided by its deviation plus this fraction of the mean deviation, so that near-constant columns are not magnified. */
@@ -30,10 +31,12 @@ interface ColumnStatistics {
 
 type Counted = Pick<Training, "classOf" | "counts">;
 
+/** "none" only centres, and "standard" divides by the deviation. "fisher" also multiplies by η, and "sharp" by η⁴. */
+export type WeightingKind = "none" | "standard" | "fisher" | "sharp";
+
 /** How to weight the columns. */
 export interface Weighting {
-  /** "none" only centres, "standard" divides by the deviation, and "fisher" also multiplies by η. */
-  readonly kind: "none" | "standard" | "fisher";
+  readonly kind: WeightingKind;
   /**
    * Whether to take square roots first, from the table's least value. "if-better" takes them where that raises the
    * columns' mean correlation ratio; neither the units nor an offset sway that choice.
@@ -42,15 +45,21 @@ export interface Weighting {
 }
 
 export interface Weighted {
-  /** The kind that was used: with no difference between the classes to weight by, "fisher" becomes "standard". */
-  readonly kind: Weighting["kind"];
+  /** The kind that was used: with no difference between the classes to weight by, it is "standard". */
+  readonly kind: WeightingKind;
   readonly columns: ColumnMap;
+}
+
+/** Whether the weights depend on the labels, so that rows which they saw cannot judge them. */
+export function readsLabels(kind: WeightingKind): boolean {
+  return kind === "fisher" || kind === "sharp";
 }
 
 /** Drops the constant columns, and learns the scaling of the others. */
 export function* weightColumns(training: Training, { kind, roots }: Weighting): Steps<Weighted> {
-  if (kind === "none") return { kind, columns: yield* centreColumns(training.view) };
-  const { kept, low } = yield* varyingColumns(training.view);
+  if (kind === "none" && roots === "never") return { kind, columns: yield* centreColumns(training.view) };
+  const varying = yield* varyingColumns(training.view);
+  const { kept, low } = varying;
   const view = keptColumns(training.view, kept);
   const least = low.reduce((a, b) => Math.min(a, b));
   let statistics = yield* describe(view, training, low, roots === "always" ? least : null);
@@ -58,26 +67,34 @@ export function* weightColumns(training: Training, { kind, roots }: Weighting): 
     const rooted = yield* describe(view, training, low, least);
     if (sum(rooted.correlationRatio) > sum(statistics.correlationRatio) * (1 + ROUNDING)) statistics = rooted;
   }
-  const weighted = kind === "fisher" && sum(statistics.correlationRatio) > ROUNDING * ROUNDING;
-  return { kind: weighted ? "fisher" : "standard", columns: { kept, scaling: scalingOf(statistics, weighted) } };
+  const used = usableKind(statistics, kind);
+  return { kind: used, columns: { kept, scaling: withBounds(scalingOf(statistics, used), varying, view.rows) } };
 }
 
-/** The Fisher-weighted scaling of some rows alone, with the roots taken as before. */
-export function* rescale(view: View, labels: Counted, rootFrom: number | null): Steps<Scaling> {
-  return scalingOf(yield* describe(view, labels, (yield* columnRanges(view)).low, rootFrom), true);
+/** The scaling that some rows alone give, such as a fold's, with the roots taken as before. */
+export function* rescale(view: View, labels: Counted, rootFrom: number | null, kind: WeightingKind): Steps<Scaling> {
+  const ranges = yield* columnRanges(view);
+  const statistics = yield* describe(view, labels, ranges.low, rootFrom);
+  return withBounds(scalingOf(statistics, usableKind(statistics, kind)), ranges, view.rows);
+}
+
+function usableKind({ correlationRatio }: ColumnStatistics, kind: WeightingKind): WeightingKind {
+  return readsLabels(kind) && !(sum(correlationRatio) > ROUNDING * ROUNDING) ? "standard" : kind;
 }
 
 function scalingOf(
   { rootFrom, mean, deviation, correlationRatio, inflation }: ColumnStatistics,
-  weighted: boolean,
+  kind: WeightingKind,
 ): Scaling {
   const floor = (DEVIATION_FLOOR * sum(deviation)) / deviation.length;
   const factor = deviation.map((total, column) => {
-    const within = Math.sqrt(inflation * Math.max(0, 1 - correlationRatio[column]));
+    if (kind === "none") return 1;
+    if (total === 0) return 0;
+    const ratio = correlationRatio[column];
+    const within = Math.sqrt(inflation * Math.max(0, 1 - ratio));
     const counted = total * Math.min(1, Math.max(LEAST_DEVIATION_FRACTION, MOST_WITHIN_DEVIATIONS * within));
-    return total === 0
-      ? 0
-      : (weighted ? Math.sqrt(correlationRatio[column]) : 1) / Math.min(counted + floor, MOST_DEVIATIONS * counted);
+    const weight = kind === "sharp" ? ratio * ratio : kind === "fisher" ? Math.sqrt(ratio) : 1;
+    return weight / Math.min(counted + floor, MOST_DEVIATIONS * counted);
   });
   return { rootFrom, centre: mean, factor };
 }

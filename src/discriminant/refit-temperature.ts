@@ -53,7 +53,7 @@ export function* refitTemperature(training: Training, columns: ColumnMap, recipe
     const train = view.selectRows(fold.train);
     const axes = yield* principalAxes(
       train,
-      yield* rescale(train, { classOf: labels, counts }, columns.scaling.rootFrom),
+      yield* rescale(train, { classOf: labels, counts }, columns.scaling.rootFrom, "fisher"),
     );
     if (axes.eigenvalues.length === 0) continue;
     const scatter = { eigenvalues: axes.eigenvalues, means: yield* axes.means(labels, counts), counts };

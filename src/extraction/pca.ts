@@ -6,7 +6,7 @@ import type { Rules } from "../core/options.js";
 import { autoOr, checkOptions, flag, integer } from "../core/options.js";
 import { liftProjection } from "../discriminant/lift.js";
 import { principalAxes, requireSide } from "../linalg/principal-axes.js";
-import { keptColumns } from "../models/column-map.js";
+import { keptColumns, withoutBounds } from "../models/column-map.js";
 import { PCAModel } from "../models/pca-model.js";
 import { centreColumns } from "../preprocess/varying-columns.js";
 import { planComponents } from "./plan.js";
@@ -34,7 +34,7 @@ export class PCA extends BaseEstimator<Settings> {
     const { view, context } = input;
     const { whiten, components: wanted } = this.options;
     requireSide(view);
-    const columns = await context.run(centreColumns(view));
+    const columns = withoutBounds(await context.run(centreColumns(view)));
     const axes = await context.run(principalAxes(keptColumns(view, columns.kept), columns.scaling));
     const components = planComponents(wanted, axes.eigenvalues.length, "the rank of the training rows is");
     const variances = axes.eigenvalues.slice(0, components).map((value) => value / (view.rows - 1));

@@ -32,6 +32,8 @@ export type SearchPlan = PaperSearch | PruneSearch | OverlapSearch | FirstAxes;
 /** A fit of DEFE or BEFE, with nothing left to look up. Where a list is given, held-out rows choose from it. */
 export interface Plan {
   readonly weighting: Weighting;
+  /** Whether the model limits the values of new rows. The paper's does not. */
+  readonly bounded: boolean;
   readonly whitenings: Whitenings;
   readonly distances: readonly Distance[];
   readonly search: SearchPlan;
@@ -108,6 +110,7 @@ export function planFit(settings: DEFESettings, { view, counts }: Training): Pla
   const eitherDistance: Distance[] = isFew || counts.length === 2 ? ["euclidean"] : ["euclidean", "cosine"];
   return {
     weighting: scaling === "auto" ? automatic : WEIGHTINGS[scaling],
+    bounded: settings.preset !== "paper",
     whitenings: planWhitenings(
       whitening === "auto" ? "within" : whitening,
       shrinkage,

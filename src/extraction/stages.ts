@@ -10,6 +10,7 @@ import type { Embedding } from "../discriminant/embedding.js";
 import { embedLinear, requireEmbeddable, sampleRows } from "../discriminant/embedding.js";
 import type { Problem } from "../discriminant/features.js";
 import { isBiased, refitTemperature } from "../discriminant/refit-temperature.js";
+import { withoutBounds } from "../models/column-map.js";
 import { centreColumns } from "../preprocess/varying-columns.js";
 import type { Plan } from "./plan.js";
 
@@ -31,7 +32,7 @@ export function* runStages(training: Training, plan: Plan): Steps<Staged> {
   reportStages(training, 0);
   const weighted = yield* weightColumns(training, plan.weighting);
   reportStages(training, 1);
-  const embedding = yield* embedLinear(training, weighted.columns);
+  const embedding = yield* embedLinear(training, plan.bounded ? weighted.columns : withoutBounds(weighted.columns));
   reportStages(training, 2);
   const scored = yield* scoreCandidates(yield* sampleRows(training, embedding), plan.whitenings, plan.seed);
   const distance = chooseDistance(scored, plan.distances);

@@ -1,19 +1,34 @@
 import type { Panel, View } from "../core/view.js";
 import type { Arena } from "./arena.js";
 
+/** The values that each column may take, in the caller's units. One outside them is read as the nearer limit. */
+export interface Bounds {
+  readonly low: Float64Array;
+  readonly high: Float64Array;
+  /** The columns, counted among these, in which a value outside the limits is read as the column's centre instead. */
+  readonly faint: Int32Array;
+}
+
 /** z = (f(x) − centre)·factor, column by column. */
 export interface Scaling {
   /** With a number o, f(x) = sign(x − o)·√|x − o|. With null, f(x) = x. */
   readonly rootFrom: number | null;
   readonly centre: Float64Array;
   readonly factor: Float64Array;
+  /** Applied to x first. */
+  readonly bounds?: Bounds;
 }
 
-/** Puts a scaling's centres, then its factors, into memory. */
-export function placeScaling(arena: Arena, { centre, factor }: Scaling): number {
-  const address = arena.reserve(16 * centre.length);
-  arena.f64(address, centre.length).set(centre);
-  arena.f64(address + 8 * centre.length, factor.length).set(factor);
+/** Puts a scaling into memory: centres and factors, then any lower limits, upper limits and fallbacks. */
+export function placeScaling(arena: Arena, { rootFrom, centre, factor, bounds }: Scaling): number {
+  const parts = [centre, factor];
+  if (bounds !== undefined) {
+    const fallback = new Float64Array(centre.length).fill(Number.NaN);
+    for (const at of bounds.faint) fallback[at] = rootFrom === null ? centre[at] : rootFrom + centre[at] * centre[at];
+    parts.push(bounds.low, bounds.high, fallback);
+  }
+  const address = arena.reserve(parts.length * centre.byteLength);
+  for (const [at, part] of parts.entries()) arena.f64(address + at * centre.byteLength, centre.length).set(part);
   return address;
 }
 
@@ -28,16 +43,14 @@ export function panelLoader(
     const { rows, column, columns } = panel;
     view.read(panel, arena.f64(address, rows * columns));
     if (scaling === undefined) return;
-    const { rootFrom } = scaling;
-    const centre = placed + 8 * column;
-    arena.kernels.scaleColumns(
-      address,
-      rows,
-      columns,
-      rootFrom !== null,
-      rootFrom ?? 0,
-      centre,
-      centre + 8 * view.columns,
-    );
+    const { rootFrom, bounds } = scaling;
+    const part = (index: number): number => placed + 8 * (index * view.columns + column);
+    if (bounds !== undefined) arena.kernels.boundColumns(address, rows, columns, part(2), part(3), part(4));
+    arena.kernels.scaleColumns(address, rows, columns, rootFrom !== null, rootFrom ?? 0, part(0), part(1));
   };
+}
+
+/** The same scaling with no limits: for the training rows, which lie within them, and for methods that have none. */
+export function unbounded({ rootFrom, centre, factor }: Scaling): Scaling {
+  return { rootFrom, centre, factor };
 }

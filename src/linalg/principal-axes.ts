@@ -4,7 +4,7 @@ import type { Steps } from "../core/steps.js";
 import { View } from "../core/view.js";
 import { classMoments } from "../kernels/columns.js";
 import { eigen } from "../kernels/eigen.js";
-import type { Scaling } from "../kernels/panel.js";
+import { type Scaling, unbounded } from "../kernels/panel.js";
 import { gram, multiply, transposed } from "../kernels/product.js";
 import { coordinates, meansByClass, scaleEachColumn, scaleEachRow } from "./rows.js";
 
@@ -48,12 +48,13 @@ function* decompose(
   return { eigenvalues, vectors: rowRange(vectors, 0, eigenvalues.length) };
 }
 
-export function* principalAxes(view: View, scaling?: Scaling): Steps<PrincipalAxes> {
+export function* principalAxes(view: View, forNewRows?: Scaling): Steps<PrincipalAxes> {
+  const scaling = forNewRows && unbounded(forNewRows);
   const { eigenvalues, vectors } = yield* decompose(view, scaling);
   const combine = (combinations: Dense): Steps<Dense> =>
     multiply(combinations, rowRange(vectors, 0, combinations.columns));
   if (view.rows > view.columns) {
-    const place = (rows: View): Steps<Dense> => multiply({ view: rows, scaling }, transposed(vectors));
+    const place = (rows: View): Steps<Dense> => multiply({ view: rows, scaling: forNewRows }, transposed(vectors));
     return {
       eigenvalues,
       scores: (rows) => place(view.selectRows(rows)),
@@ -76,7 +77,7 @@ export function* principalAxes(view: View, scaling?: Scaling): Steps<PrincipalAx
       return scores(rows);
     },
     *place(unseen): Steps<Dense> {
-      const products = yield* multiply({ view: unseen, scaling }, { view, scaling, transposed: true });
+      const products = yield* multiply({ view: unseen, scaling: forNewRows }, { view, scaling, transposed: true });
       return scaleEachColumn(
         yield* coordinates(products, vectors),
         lengths.map((length) => 1 / length),

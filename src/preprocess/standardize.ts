@@ -8,7 +8,8 @@ import { classMoments } from "../kernels/columns.js";
 import { type ColumnMap, keptColumns } from "../models/column-map.js";
 import type { StandardizeOptions } from "../models/standardize-model.js";
 import { StandardizeModel } from "../models/standardize-model.js";
-import { centreColumns } from "./varying-columns.js";
+import { boundingFaintOnly, withBounds } from "./bounds.js";
+import { centring, varyingColumns } from "./varying-columns.js";
 
 /** Gives each column mean 0 and deviation 1. A column that was constant becomes 0. */
 export class Standardize extends BaseEstimator<StandardizeOptions> {
@@ -18,14 +19,18 @@ export class Standardize extends BaseEstimator<StandardizeOptions> {
 
   async fit(X: Data, y?: Labels, run?: RunOptions): Promise<StandardizeModel> {
     const input = await beginUnlabelled(X, y, run);
-    return new StandardizeModel(factsOf(input, this.options), await input.context.run(standardizeColumns(input.view)));
+    const { kept, scaling } = await input.context.run(standardizeColumns(input.view));
+    return new StandardizeModel(factsOf(input, this.options), { kept, scaling: boundingFaintOnly(scaling) });
   }
 }
 
-/** Keeps the columns that vary, centres them, and divides them by their population deviations. */
+/** Keeps the columns that vary, centres them, divides them by their population deviations, and sets their bounds. */
 export function* standardizeColumns(view: View): Steps<ColumnMap> {
-  const { kept, scaling } = yield* centreColumns(view);
-  const varying = keptColumns(view, kept);
-  const { squares } = yield* classMoments(varying, new Int32Array(view.rows), Int32Array.of(view.rows), scaling);
-  return { kept, scaling: { ...scaling, factor: squares.map((total) => 1 / Math.sqrt(total / view.rows)) } };
+  const varying = yield* varyingColumns(view);
+  const { kept } = varying;
+  const centred = yield* centring(view, varying);
+  const oneClass = [new Int32Array(view.rows), Int32Array.of(view.rows)] as const;
+  const { squares } = yield* classMoments(keptColumns(view, kept), ...oneClass, centred);
+  const factor = squares.map((total) => 1 / Math.sqrt(total / view.rows));
+  return { kept, scaling: withBounds({ ...centred, factor }, varying, view.rows) };
 }

@@ -4,6 +4,11 @@ export interface PlainScaling {
   readonly rootFrom: number | null;
   readonly centre: ArrayLike<number>;
   readonly factor: ArrayLike<number>;
+  readonly bounds?: {
+    readonly low: ArrayLike<number>;
+    readonly high: ArrayLike<number>;
+    readonly faint: ArrayLike<number>;
+  };
 }
 
 /** sign(x − origin)·√|x − origin|, or x itself where the origin is null. */
@@ -13,8 +18,15 @@ export function signedRoot(X: Matrix, origin: number | null): Matrix {
   return Matrix.abs(shifted).sqrt().mul(Matrix.sign(shifted));
 }
 
-export function scaleColumns(X: Matrix, { rootFrom, centre, factor }: PlainScaling): Matrix {
-  return signedRoot(X, rootFrom).subRowVector(Array.from(centre)).mulRowVector(Array.from(factor));
+export function scaleColumns(X: Matrix, { rootFrom, centre, factor, bounds }: PlainScaling): Matrix {
+  const clamp = (value: number, j: number): number =>
+    bounds === undefined ? value : Math.min(Math.max(value, bounds.low[j]), bounds.high[j]);
+  const clamped = new Matrix(X.to2DArray().map((row) => row.map(clamp)));
+  const scaled = signedRoot(clamped, rootFrom).subRowVector(Array.from(centre)).mulRowVector(Array.from(factor));
+  for (const j of Array.from(bounds?.faint ?? [])) {
+    for (let i = 0; i < X.rows; i++) if (clamped.get(i, j) !== X.get(i, j)) scaled.set(i, j, 0);
+  }
+  return scaled;
 }
 
 /** The rows of each class that occurs, in order of class. */

@@ -1,5 +1,5 @@
 import { EigenvalueDecomposition, Matrix } from "ml-matrix";
-import { fromMatrix, toMatrix } from "../core/dense.js";
+import { fromMatrix, range, toMatrix } from "../core/dense.js";
 import { countClasses } from "../core/labels.js";
 import { finish } from "../core/steps.js";
 import { View } from "../core/view.js";
@@ -20,7 +20,12 @@ import {
 
 function randomScaling({ dense, random }: Sample): Scaling {
   const draw = (): Float64Array => fromMatrix(randomMatrix(1, dense.columns, random)).values;
-  return { rootFrom: random.below(2) === 0 ? null : random.fraction() - 0.5, centre: draw(), factor: draw() };
+  const rootFrom = random.below(2) === 0 ? null : random.fraction() - 0.5;
+  if (random.below(2) === 0) return { rootFrom, centre: draw(), factor: draw() };
+  const low = draw();
+  const high = low.map((value) => value + random.fraction());
+  const faint = range(dense.columns).filter(() => random.below(3) === 0);
+  return { rootFrom, centre: draw().map(Math.abs), factor: draw(), bounds: { low, high, faint } };
 }
 
 const errors: Record<string, KernelCheck["error"]> = {

@@ -1,26 +1,35 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { show } from "../core/errors.js";
 import type { Estimator } from "../core/interfaces.js";
 import type { BaseModel } from "../core/model.js";
+import { checkOptions } from "../core/options.js";
+import { Tune } from "../ensemble/tune.js";
+import type { MetricName } from "../evaluation/scoring.js";
 import { badOption } from "../io/refusals.js";
 import { Pipeline } from "../preprocess/pipeline.js";
-import { createEstimator, methods } from "../registry.js";
+import { createEstimator, hasTrait, methods, type Trait } from "../registry.js";
 import { wholeNumber } from "./flags.js";
-
-/** One `--set`: for one method, or for each that has the option. */
-interface Setting {
-  readonly method?: string;
-  readonly name: string;
-  readonly value: unknown;
-}
+import { addSetting, type Setting, valuesFor } from "./settings.js";
 
 export interface MethodFlags {
   set?: Setting[];
   seed?: number;
   impute?: boolean;
+  /** One of `METRICS`' names. It also chooses among a setting's values. */
+  metric?: string;
 }
 
-const NAMES = Object.keys(methods).filter((name) => name !== "pipeline");
+/** The library's metrics, by the command's names. */
+export const METRICS: Readonly<Record<string, MetricName>> = {
+  accuracy: "accuracy",
+  "balanced-accuracy": "balancedAccuracy",
+  "average-precision": "averagePrecision",
+  "roc-auc": "rocAuc",
+};
+
+/** Each costs five fits in every split. */
+const MOST_COMBINATIONS = 1000;
+const NAMES = Object.keys(methods).filter((name) => !hasTrait(name, "composite"));
 
 export const METHODS_HELP = `\nMethods (join with + for a pipeline):\n${NAMES.join(", ")
   .replace(/(.{1,76})(?: |$)/g, "  $1\n")
@@ -30,66 +39,152 @@ export function withMethodFlags(command: Command): Command {
   return command
     .option(
       "--set <option=value>",
-      "a method's option, such as generations=50 or mrmr.count=20; repeatable",
+      "a method's option, such as generations=50 or mrmr.count=20; inner folds choose among several, as in mrmr.count=5,10,20; repeatable",
       addSetting,
     )
     .option("--seed <number>", "for the splits and the searches", wholeNumber(0));
 }
 
-/** An estimator for each name, such as "befe" or "mrmr+svm". A setting that none of them takes is an error. */
+/** The methods in a name such as "mrmr+svm". */
+export function partsOf(name: string): string[] {
+  const parts = name.split("+").map((part) => part.trim().toLowerCase());
+  const unknown = parts.find((part) => !NAMES.includes(part));
+  if (unknown !== undefined) throw badOption(`There is no method ${show(unknown)}. Use one of ${NAMES.join(", ")}.`);
+  return parts;
+}
+
+export function endsWith(name: string, trait: Trait): boolean {
+  return hasTrait(partsOf(name).at(-1) as string, trait);
+}
+
+export function needsLabels(name: string): boolean {
+  return partsOf(name).some((part) => hasTrait(part, "needs-labels"));
+}
+
+export function methodsWith(trait: Trait): string[] {
+  return NAMES.filter((name) => hasTrait(name, trait));
+}
+
+/**
+ * An estimator for each name, such as "befe" or "mrmr+svm". Where its settings have several values, it is a Tune over
+ * all their combinations. A setting that none of the estimators takes is an error.
+ */
 export function buildEstimators(names: readonly string[], flags: MethodFlags): Record<string, Estimator<BaseModel>> {
-  const { set: settings = [], seed, impute } = flags;
-  const unused = new Set(settings);
-  const built = new Set<string>();
-
-  const single = (method: string, nested: boolean): Estimator => {
-    if (!NAMES.includes(method)) throw badOption(`There is no method ${show(method)}. Use one of ${NAMES.join(", ")}.`);
-    built.add(method);
-    const options = new Map<string, unknown>(seed !== undefined && takes(method, "seed") ? [["seed", seed]] : []);
-    const general = settings.filter((setting) => setting.method === undefined && takes(method, setting.name));
-    for (const setting of [...general, ...settings.filter((own) => own.method === method)]) {
-      unused.delete(setting);
-      const { name, value } = setting;
-      options.set(name, name === "classifier" && !nested ? chain(String(value), true) : value);
-    }
-    return createEstimator(method, Object.fromEntries(options));
-  };
-  const chain = (name: string, nested: boolean): Estimator => {
-    const parts = name.split("+").map((part) => part.trim().toLowerCase());
-    const steps = parts.map((part) => single(part, nested));
-    if (impute && !nested && parts[0] !== "impute") steps.unshift(single("impute", true));
-    return steps.length === 1 ? steps[0] : new Pipeline(steps);
-  };
-
-  const estimators = Object.fromEntries(names.map((name) => [name, chain(name, false) as Estimator<BaseModel>]));
-  for (const { method, name } of unused) {
-    // The library's own message lists the options that there are.
-    if (method === undefined && built.size === 1) createEstimator([...built][0], { [name]: undefined });
-    const chosen = [...built].join(", ");
-    throw badOption(
-      method === undefined
-        ? `None of ${chosen} has the option ${show(name)}. Write it as METHOD.${name} to see that method's options.`
-        : `--set names the method ${show(method)}, which is not among ${chosen}. Add it to --method.`,
-    );
-  }
+  const builder = new Builder(flags);
+  const estimators = Object.fromEntries(names.map((name) => [name, builder.build(name) as Estimator<BaseModel>]));
+  builder.requireAllUsed();
   return estimators;
 }
 
-/** Estimators refuse an option that they do not know even where it is undefined. */
-function takes(method: string, name: string): boolean {
-  try {
-    createEstimator(method, { [name]: undefined });
-    return true;
-  } catch (error) {
-    return !(error as Error).message.includes(`has no option ${show(name)}`);
+/** One way to set a value up, and the settings with several values that led to it, such as "mrmr.count=5". */
+interface Variant<Value> {
+  readonly value: Value;
+  readonly choices: readonly string[];
+}
+
+class Builder {
+  readonly #flags: MethodFlags;
+  readonly #settings: readonly Setting[];
+  readonly #unused: Set<Setting>;
+  readonly #built = new Set<string>();
+
+  constructor(flags: MethodFlags) {
+    this.#flags = flags;
+    this.#settings = flags.set ?? [];
+    this.#unused = new Set(this.#settings);
+  }
+
+  build(name: string): Estimator {
+    const variants = this.#chain(name, false);
+    if (variants.length === 1) return variants[0].value;
+    if (!endsWith(name, "classifies")) {
+      throw badOption(
+        `${name} labels no rows, so nothing can choose among the values of --set. Give one value, or compare them with evaluate --method ${name}+defe.`,
+      );
+    }
+    const own = this.#settings.filter((setting) => setting.method === "tune");
+    for (const setting of own) this.#unused.delete(setting);
+    const { metric, ...rest } = { seed: this.#flags.seed, metric: this.#flags.metric, ...optionsOf(own) };
+    const candidates = Object.fromEntries(variants.map(({ choices, value }) => [choices.join(", "), value]));
+    return new Tune(candidates, { ...rest, metric: METRICS[metric as string] ?? metric });
+  }
+
+  requireAllUsed(): void {
+    for (const { method, name } of this.#unused) {
+      const built = [...this.#built];
+      // The library's own message lists the options that there are.
+      if (method === undefined && built.length === 1)
+        checkOptions(built[0], { [name]: undefined }, methods[built[0]].rules);
+      if (method === "tune")
+        throw badOption(
+          `--set tune.${name} has nothing to tune. Give an option several values, as in --set mrmr.count=5,10,20.`,
+        );
+      throw badOption(
+        method === undefined
+          ? `None of ${built.join(", ")} has the option ${show(name)}. Write it as METHOD.${name} to see that method's options.`
+          : `--set names the method ${show(method)}, which is not among ${built.join(", ")}. Add it to --method.`,
+      );
+    }
+  }
+
+  #chain(name: string, nested: boolean): Variant<Estimator>[] {
+    const parts = partsOf(name);
+    if (this.#flags.impute && !nested && !hasTrait(parts[0], "fills-missing")) parts.unshift("impute");
+    return combine(parts.map((part) => this.#single(part, nested))).map(({ value: steps, choices }) => ({
+      value: steps.length === 1 ? steps[0] : new Pipeline(steps),
+      choices,
+    }));
+  }
+
+  #single(method: string, nested: boolean): Variant<Estimator>[] {
+    this.#built.add(method);
+    const { rules } = methods[method];
+    const general = this.#settings.filter(
+      (setting) => setting.method === undefined && Object.hasOwn(rules, setting.name),
+    );
+    const settings = [...general, ...this.#settings.filter((setting) => setting.method === method)];
+    for (const setting of settings) this.#unused.delete(setting);
+    const { seed } = this.#flags;
+    const options = Object.entries({ ...(seed !== undefined && "seed" in rules && { seed }), ...optionsOf(settings) });
+
+    const variants = options.map(([name, written]): Variant<unknown>[] => {
+      const rule = Object.hasOwn(rules, name) ? rules[name] : undefined;
+      const values = valuesFor(rule, written);
+      return values.flatMap((value) => {
+        const own = values.length > 1 ? [`${method}.${name}=${value}`] : [];
+        const isMethod = !nested && rule?.accepts(SOME_ESTIMATOR) && !rule.accepts(value);
+        const found = isMethod ? this.#chain(String(value), true) : [{ value, choices: [] }];
+        return found.map((variant) => ({ value: variant.value, choices: [...own, ...variant.choices] }));
+      });
+    });
+    return combine(variants).map(({ value: values, choices }) => ({
+      value: createEstimator(method, Object.fromEntries(options.map(([name], at) => [name, values[at]]))),
+      choices,
+    }));
   }
 }
 
-function addSetting(text: string, earlier: readonly Setting[] = []): Setting[] {
-  const [, method, name, written] = /^(?:([\w-]+)\.)?([\w-]+)=(.+)$/.exec(text) ?? [];
-  if (name === undefined) throw new InvalidArgumentError("Write option=value or method.option=value.");
-  const camelCase = name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
-  const isLiteral = /^(true|false|null)$/.test(written);
-  const value = isLiteral ? JSON.parse(written) : Number.isFinite(Number(written)) ? Number(written) : written;
-  return [...earlier, { method: method?.toLowerCase(), name: camelCase, value }];
+/** An option whose rule accepts this takes an estimator, which the command line gives by its name. */
+const SOME_ESTIMATOR: Estimator = { fit: async () => ({}) };
+
+/** The last setting of each name wins. */
+function optionsOf(settings: readonly Setting[]): Record<string, unknown> {
+  return Object.fromEntries(settings.map(({ name, value }) => [name, value]));
+}
+
+/** Every way to take one variant from each list. */
+function combine<Value>(lists: readonly Variant<Value>[][]): Variant<Value[]>[] {
+  const count = lists.reduce((product, list) => product * list.length, 1);
+  if (count > MOST_COMBINATIONS) {
+    throw badOption(
+      `--set asks for ${count} combinations of values, and at most ${MOST_COMBINATIONS} are tried. Give fewer values.`,
+    );
+  }
+  return lists.reduce<Variant<Value[]>[]>(
+    (earlier, list) =>
+      earlier.flatMap((head) =>
+        list.map(({ value, choices }) => ({ value: [...head.value, value], choices: [...head.choices, ...choices] })),
+      ),
+    [{ value: [], choices: [] }],
+  );
 }

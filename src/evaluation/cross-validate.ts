@@ -1,11 +1,12 @@
 import type { FitContext } from "../core/context.js";
 import { type Dense, pickRows, range, stack, sum, toMatrix } from "../core/dense.js";
 import { EvofeatError, show } from "../core/errors.js";
-import { beginFit, runRules } from "../core/fit.js";
+import { beginFit, runRules, type Training } from "../core/fit.js";
 import type { Split } from "../core/folds.js";
 import type { Data, Estimator, Label, Labels, RunOptions } from "../core/interfaces.js";
 import { checkOptions, estimator as estimatorRule, flag, type Rules } from "../core/options.js";
 import { checkSplits } from "./check-splits.js";
+import type { Choice } from "./describe-choice.js";
 import { type Dataset, type FoldOutput, foldTask } from "./fold.js";
 import { type Pooled, pool } from "./pooled.js";
 import { type Metric, metricRule, requireScorable, scoreSplits, type Tested } from "./scoring.js";
@@ -22,7 +23,10 @@ export interface CrossValidateOptions<L extends Label = Label> extends RunOption
 }
 
 /** One split's rows and results. */
-export interface Fold<L extends Label = Label> extends Split, Tested<L> {}
+export interface Fold<L extends Label = Label> extends Split, Tested<L> {
+  /** @internal What this split's model chose by itself, which can be told without keeping the model. */
+  readonly choices: readonly Choice[];
+}
 
 /** `truth`, `predictions` and `probabilities` hold the test rows of all splits, in the order of `rows`. */
 export interface CrossValidation<L extends Label = Label, Model = object> extends Tested<L> {
@@ -90,12 +94,19 @@ export async function makePlan<L extends Label>(
 ): Promise<Plan<L>> {
   // Missing cells pass here, so that a Pipeline can fill them from each split's own training rows.
   const training = await beginFit(X, y, run, { missing: true });
-  const { view, classes, context, groupOf, featureNames, metadata, warnings } = training;
+  const { context, groupOf, warnings } = training;
   const splits = checkSplits(given ?? defaultSplits(training, groupOf), training);
-  const labels = Array.from(y);
-  requireScorable(metric, splits, labels);
-  const inner = { groups: run.groups && Array.from(run.groups), featureNames: featureNames ?? undefined, metadata };
-  return { dataset: { view, y: labels, classes, run: inner }, splits, metric, groupOf, keepModels, context, warnings };
+  const dataset = datasetOf(training, y, run);
+  requireScorable(metric, splits, dataset.y as L[]);
+  return { dataset, splits, metric, groupOf, keepModels, context, warnings };
+}
+
+/** The checked data, with the run options that every inner fit is given. */
+export function datasetOf(training: Training, y: Labels, run: RunOptions | undefined): Dataset {
+  const { view, classes, featureNames, imageSize, metadata } = training;
+  const groups = run?.groups && Array.from(run.groups);
+  const inner = { groups, featureNames: featureNames ?? undefined, imageSize: imageSize ?? undefined, metadata };
+  return { view, y: Array.from(y), classes, run: inner };
 }
 
 export async function runPlan<L extends Label, Model extends object>(
@@ -141,11 +152,12 @@ export async function scorePlan<L extends Label>(
 ): Promise<{ outputs: FoldOutput[]; folds: Fold<L>[]; scores: number[] }> {
   const inputs = splits.map((split) => ({ estimator, dataset, split, keepModel: keepModels }));
   const outputs = await context.map(foldTask, inputs, "fold");
-  const folds = outputs.map(({ predictions, probabilities }, at) => ({
+  const folds = outputs.map(({ predictions, probabilities, choices }, at) => ({
     ...splits[at],
     truth: splits[at].test.map((row) => dataset.y[row] as L),
     predictions: predictions as L[],
     probabilities: probabilities && toMatrix(probabilities),
+    choices,
   }));
   return { outputs, folds, scores: scoreSplits(metric, folds, dataset.classes as L[]) };
 }

@@ -7,6 +7,7 @@ import type { Classifier, Data, Estimator, Label, RunOptions } from "../core/int
 import { dataFor } from "../core/model.js";
 import { toView } from "../core/to-view.js";
 import type { View } from "../core/view.js";
+import { type Choice, choicesOf } from "./describe-choice.js";
 import { checkPredictions } from "./label-metrics.js";
 
 /** What all the folds of one evaluation share. */
@@ -14,7 +15,7 @@ export interface Dataset {
   readonly view: View;
   readonly y: readonly Label[];
   readonly classes: readonly Label[];
-  readonly run: Pick<RunOptions, "groups" | "featureNames" | "metadata">;
+  readonly run: Pick<RunOptions, "groups" | "featureNames" | "imageSize" | "metadata">;
 }
 
 export interface FoldInput {
@@ -29,6 +30,7 @@ export interface FoldOutput {
   /** One column for each class of the whole data, or null where the model gives none. */
   readonly probabilities: Dense | null;
   readonly warnings: readonly string[];
+  readonly choices: readonly Choice[];
   readonly milliseconds: number;
   readonly model: object | null;
 }
@@ -39,7 +41,7 @@ export const foldTask: Task<FoldInput, FoldOutput> = {
   async run({ estimator, dataset: { view, y, classes, run }, split: { train, test }, keepModel }, context) {
     const start = performance.now();
     const at = (values: ArrayLike<Label>, rows: number[]): Label[] => rows.map((row) => values[row]);
-    const inner = { ...run, groups: run.groups && at(run.groups, train) };
+    const inner = { ...run, groups: run.groups && at(run.groups, train), standalone: keepModel };
     context.throwIfAborted();
     const fitted = await fitNested(estimator, view.selectRows(train), at(y, train), context, inner);
     context.throwIfAborted();
@@ -58,6 +60,7 @@ export const foldTask: Task<FoldInput, FoldOutput> = {
       predictions: Array.from(predictions),
       probabilities: probabilities ?? null,
       warnings: Array.isArray(model.warnings) ? model.warnings : [],
+      choices: choicesOf(model),
       milliseconds: performance.now() - start,
       model: keepModel ? model : null,
     };

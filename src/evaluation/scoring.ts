@@ -28,9 +28,14 @@ export interface Tested<L extends Label = Label> {
   readonly probabilities: Matrix | null;
 }
 
+/** Whether the metric ranks rows, and so has no value on test rows of one class. */
+export function needsTwoClasses<L extends Label>(metric: Metric<L>): boolean {
+  return typeof metric === "string" && metric in OF_RANKINGS;
+}
+
 /** Refuses, before anything is fitted, splits on which the metric has no value. */
 export function requireScorable<L extends Label>(metric: Metric<L>, splits: readonly Split[], y: readonly L[]): void {
-  if (typeof metric === "function" || !(metric in OF_RANKINGS)) return;
+  if (!needsTwoClasses(metric)) return;
   const index = splits.findIndex(({ test }) => test.every((row) => y[row] === y[test[0]]));
   if (index < 0) return;
   throw new EvofeatError(

@@ -75,13 +75,16 @@ export function perClassSplits(y: Labels, options: PerClassOptions): Split[] {
   });
 }
 
-/** Five folds, or fewer where that is the only way for each fold to hold two classes. */
-export function defaultSplits({ classOf, classes }: Encoded, groupOf: Int32Array | null): Split[] {
+export function defaultSplits(labels: Encoded, groupOf: Int32Array | null): Split[] {
+  return stratifiedFolds(labels.classOf, { folds: defaultFoldCount(labels, groupOf), groups: groupOf ?? undefined });
+}
+
+/** Five, or fewer where that is the only way for each fold to hold two classes. */
+export function defaultFoldCount({ classOf, classes }: Encoded, groupOf: Int32Array | null): number {
   const [, secondLargest] = rowsByClass(classOf, classes.length)
     .map((rows) => (groupOf === null ? rows.length : new Set(rows.map((row) => groupOf[row])).size))
     .sort((a, b) => b - a);
-  const folds = Math.max(2, Math.min(DEFAULT_FOLDS, secondLargest));
-  return stratifiedFolds(classOf, { folds, groups: groupOf ?? undefined });
+  return Math.max(2, Math.min(DEFAULT_FOLDS, secondLargest));
 }
 
 export function requireSameLength(name: string, length: number, otherName: string, otherLength: number): void {

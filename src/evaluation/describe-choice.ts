@@ -1,0 +1,54 @@
+import { sum } from "../core/dense.js";
+import { PipelineModel } from "../models/pipeline-model.js";
+import { TuneModel } from "../models/tune-model.js";
+
+/** One thing that a model settled by itself: the winner of a Tune, or a member of an AutoClassifier. */
+export interface Choice {
+  readonly kind: "setting" | "member";
+  readonly name: string;
+  /** A member's share of the answer. 1 for a setting. */
+  readonly weight: number;
+}
+
+/** A member that averages less than this over the splits is not named. */
+const LEAST_WEIGHT = 0.045;
+
+export function choicesOf(model: object): Choice[] {
+  if (model instanceof TuneModel) return [{ kind: "setting", name: model.best, weight: 1 }, ...choicesOf(model.model)];
+  if (model instanceof PipelineModel) return model.steps.flatMap(choicesOf);
+  if (!("candidates" in model && "members" in model && Array.isArray(model.members))) return [];
+  return model.members.map(({ name, weight }: Choice) => ({ kind: "member", name, weight }));
+}
+
+/** What one model chose, or the models of several splits, as sentences. There are none where nothing was chosen. */
+export function describeChoices(models: readonly object[]): string[] {
+  return summarizeChoices(models.map(choicesOf));
+}
+
+/** `describeChoices`, from each split's choices. */
+export function summarizeChoices(splits: readonly (readonly Choice[])[]): string[] {
+  const totals = (kind: Choice["kind"]): [string, number][] => {
+    const found = new Map<string, number>();
+    for (const { name, weight } of splits.flat().filter((choice) => choice.kind === kind)) {
+      found.set(name, (found.get(name) ?? 0) + weight);
+    }
+    return [...found].sort(([, a], [, b]) => b - a);
+  };
+  const sentences: string[] = [];
+  const settings = totals("setting").map(([name, times]) =>
+    splits.length > 1 ? `${name} in ${times} of ${splits.length} splits` : name,
+  );
+  if (settings.length > 0) sentences.push(`Its inner folds chose ${settings.join("; ")}.`);
+
+  const members = totals("member");
+  if (members.length > 0) {
+    const whole = sum(members.map(([, weight]) => weight));
+    const named = members.filter(([, weight], at) => at === 0 || weight / whole >= LEAST_WEIGHT);
+    const parts = named.map(([name, weight]) => `${name} ${(weight / whole).toFixed(2)}`);
+    const rest = sum(members.slice(named.length).map(([, weight]) => weight / whole));
+    if (rest > 0) parts.push(`others ${rest.toFixed(2)}`);
+    const average = splits.length > 1 ? `, on average over ${splits.length} splits` : "";
+    sentences.push(`It weighted these views of the data${average}: ${parts.join("; ")}.`);
+  }
+  return sentences;
+}

@@ -1,6 +1,6 @@
 import { crossSlicings, fillEmptySlices, matchSlices, mutateSlicing } from "../slicing/breed";
 import { countDominated } from "../slicing/dominance";
-import { addInformation, addInformationBySlice, moveColumn } from "../slicing/refine";
+import { addInformation, addInformationBySlice, addToTotals, moveColumn } from "../slicing/refine";
 import { mirrorRows, scoreSlicing, toFixedPoint } from "../slicing/score";
 import { blank, expectNear, expectValues, place } from "./memory";
 
@@ -118,6 +118,12 @@ describe("refining", () => {
     const sums = place<f64>([10, 10, 10, 10]);
     addInformation(place<i32>([1, 2, 3, 4]), 3, -1, sums);
     expectValues<f64>(sums, [9, 8, 7, 10]);
+  });
+
+  test("addToTotals adds a row of odd length, and sums it", () => {
+    const totals = place<f64>([10, 10, 10, 10]);
+    expect<f64>(addToTotals(place<f64>([1, 2, 4, 8]), 3, totals)).toBe(7);
+    expectValues<f64>(totals, [11, 12, 14, 10]);
   });
 
   test("addInformationBySlice sums a row by slice, short of its own column", () => {

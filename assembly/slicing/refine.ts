@@ -1,6 +1,7 @@
 // Hill climbing on a slicing. `table` is f64 [slice][column]: each column's summed information with each slice, its own
 // entropy included where it is a member. `totals` is f64 [slice][columns, Σ relevance, Σ redundancy]. Relevance and
 // entropy are f64 on the table's scale, and labels are u8. No pointer needs aligning.
+import { bytesOf, laneSum } from "../algebra/vector";
 
 /** sums[j] += sign × row[j], for a row of i32. */
 export function addInformation(row: usize, count: i32, sign: f64, sums: usize): void {
@@ -74,4 +75,18 @@ export function moveColumn(
   store<f64>(target, bestRedundancy, 16);
   store<u8>(labels + column, best);
   return best;
+}
+
+/** Adds a row of `count` f64 informations to `totals`, entry by entry, and returns the row's own sum. */
+export function addToTotals(row: usize, count: i32, totals: usize): f64 {
+  let sums = f64x2.splat(0);
+  let at: usize = 0;
+  for (const end = bytesOf(count & ~1); at < end; at += 16) {
+    const values = v128.load(row + at);
+    sums = f64x2.add(sums, values);
+    v128.store(totals + at, f64x2.add(v128.load(totals + at), values));
+  }
+  if ((count & 1) === 0) return laneSum(sums);
+  store<f64>(totals + at, load<f64>(totals + at) + load<f64>(row + at));
+  return laneSum(sums) + load<f64>(row + at);
 }

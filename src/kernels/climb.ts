@@ -1,3 +1,4 @@
+import { sum } from "../core/dense.js";
 import type { Steps } from "../core/steps.js";
 import type { Arena } from "./arena.js";
 import { fittingKernels } from "./fitting.js";
@@ -21,12 +22,15 @@ export interface Climbed {
   readonly labels: Uint8Array;
   /** Each slice's φ, as the search counts it. */
   readonly quality: number[];
+  /** The mean φ before the climb. */
+  readonly start: number;
 }
 
 /** Moves a column if that gains, and says whether it did. Only then does it ask for the address of the column's row. */
 export type Move = (column: number, row: () => number) => boolean;
 
-export interface Terrain {
+/** The informations that a climb reads. */
+export interface InformationRows {
   /** In the search's fixed point, as are the rows. */
   readonly entropy: Float64Array;
   /** In bits. */
@@ -41,16 +45,16 @@ export interface Terrain {
  */
 export function* climb(
   arena: Arena,
-  terrain: Terrain,
+  rows: InformationRows,
   start: Slicing,
   table: number,
   rules: ClimbRules,
 ): Steps<Climbed> {
-  const { moveColumn, addInformation } = fittingKernels(arena);
-  const { entropy } = terrain;
+  const { moveColumn, addInformation } = arena.kernels;
+  const { entropy } = rows;
   const { slices } = start;
   const size = entropy.length;
-  const relevance = terrain.relevance.map((bits) => bits * REDUNDANCY_SCALE);
+  const relevance = rows.relevance.map((bits) => bits * REDUNDANCY_SCALE);
   const labels = start.labels.slice();
   const sums = arena.f64(table, slices * size);
   const first = new Float64Array(3 * slices);
@@ -73,12 +77,15 @@ export function* climb(
   };
   for (let sweep = 0; moved && sweep < rules.sweeps; sweep++) {
     moved = false;
-    yield* terrain.sweep(move);
+    yield* rows.sweep(move);
     yield;
   }
-  const totals = arena.f64(totalsAt, 3 * slices);
-  const quality = Array.from({ length: slices }, (_, s) =>
+  return { labels, quality: qualityOf(arena.f64(totalsAt, 3 * slices)), start: sum(qualityOf(first)) / slices };
+}
+
+/** Each slice's φ, from its number of columns, summed relevance and summed redundancy. */
+function qualityOf(totals: Float64Array): number[] {
+  return Array.from({ length: totals.length / 3 }, (_, s) =>
     totals[3 * s + 2] > 0 ? (totals[3 * s] * totals[3 * s + 1]) / totals[3 * s + 2] : 0,
   );
-  return { labels, quality };
 }

@@ -2,14 +2,15 @@
 
 import type { Steps } from "../core/steps.js";
 import { type Arena, withArenaSteps } from "./arena.js";
-import { type Climbed, type ClimbRules, climb, REDUNDANCY_SCALE, type Slicing, type Terrain } from "./climb.js";
-import { fittingKernels } from "./fitting.js";
+import { type Climbed, type ClimbRules, climb, REDUNDANCY_SCALE, type Slicing, type InformationRows } from "./climb.js";
 import { BAND, Information } from "./information.js";
 import type { Planes } from "./states.js";
 import { triangleStart } from "./triangle.js";
 
 /** All the rows of a band cost about as much as this many of them one at a time. */
 const MOVES_WORTH_A_BAND = 10;
+const MOST_KEPT_ROUNDS = 100;
+const KEPT_ROWS_PER_STEP = 256;
 
 /** Rows `from` up to `to` of the information matrix's lower triangle. */
 export interface Block {
@@ -18,8 +19,13 @@ export interface Block {
   readonly to: number;
 }
 
-/** `fix` gives the address of a row as i32, until its next call. */
-function computedRows(arena: Arena, planes: Planes): { information: Information; fix(row: Float64Array): number } {
+interface ComputedRows {
+  readonly information: Information;
+  /** Gives the address of a row as i32, until its next call. */
+  fix(row: Float64Array): number;
+}
+
+export function computedRows(arena: Arena, planes: Planes): ComputedRows {
   const information = new Information(arena, planes);
   const fixed = arena.reserve(4 * (planes.columns + 1));
   const fix = (row: Float64Array): number => {
@@ -65,26 +71,42 @@ export function climbWithoutMatrix(
   table: Float64Array,
   rules: ClimbRules,
 ): Steps<Climbed> {
-  return withArenaSteps((arena) => {
-    const size = planes.columns;
-    const { information, fix } = computedRows(arena, planes);
-    const entropy = relevance.map((_, j) => Math.round(information.row(j, j, j + 1)[0] * REDUNDANCY_SCALE));
-    // The moves in one band foretell those in the next.
-    const sweep: Terrain["sweep"] = function* (move) {
-      for (let first = 0, moves = 0; first < size; first += BAND) {
-        const last = Math.min(first + BAND, size);
-        const isBusy = information.hasBands && moves >= MOVES_WORTH_A_BAND;
-        moves = 0;
-        const offer = (column: number, row?: Float64Array): void => {
-          if (move(column, () => fix(row ?? information.row(column, 0, size)))) moves++;
-        };
-        if (isBusy) yield* information.rows(first, last, offer, true);
-        for (let column = first; column < last && !isBusy; column++) {
-          offer(column);
-          if (information.isDue()) yield;
-        }
+  return withArenaSteps((arena) =>
+    climb(arena, rowsOnDemand(computedRows(arena, planes), relevance), start, arena.put(table), rules),
+  );
+}
+
+/** Computes a column's row when it moves, unless it is among the first `kept.rows`, which are at `kept.address` as i32. */
+export function rowsOnDemand(
+  { information, fix }: ComputedRows,
+  relevance: Float64Array,
+  kept: { address: number; rows: number } = { address: 0, rows: 0 },
+): InformationRows {
+  const size = relevance.length;
+  const entropy = relevance.map((_, j) => Math.round(information.row(j, j, j + 1)[0] * REDUNDANCY_SCALE));
+  const sweep: InformationRows["sweep"] = function* (move) {
+    // Moving a kept column is cheap, so those settle first. Few others then have to move.
+    for (let round = 0, isMoving = true; isMoving && round < MOST_KEPT_ROUNDS; round++) {
+      isMoving = false;
+      for (let column = 0; column < kept.rows; column++) {
+        if (move(column, () => kept.address + 4 * size * column)) isMoving = true;
+        if (column % KEPT_ROWS_PER_STEP === 0) yield;
       }
-    };
-    return climb(arena, { sweep, entropy, relevance }, start, arena.put(table), rules);
-  });
+    }
+    // The number of moves in one band is the guess for the next.
+    for (let first = kept.rows, moves = 0; first < size; first += BAND) {
+      const last = Math.min(first + BAND, size);
+      const isBusy = information.hasBands && moves >= MOVES_WORTH_A_BAND;
+      moves = 0;
+      const offer = (column: number, row?: Float64Array): void => {
+        if (move(column, () => fix(row ?? information.row(column, 0, size)))) moves++;
+      };
+      if (isBusy) yield* information.rows(first, last, offer, true);
+      for (let column = first; column < last && !isBusy; column++) {
+        offer(column);
+        if (information.isDue()) yield;
+      }
+    }
+  };
+  return { sweep, entropy, relevance };
 }

@@ -1,8 +1,7 @@
 import type { Random } from "../core/random.js";
 import type { Steps } from "../core/steps.js";
 import { type Arena, roundUp, withArenaSteps } from "./arena.js";
-import { type Climbed, type ClimbRules, climb, REDUNDANCY_SCALE, type Slicing, type Terrain } from "./climb.js";
-import { fittingKernels } from "./fitting.js";
+import { type Climbed, type ClimbRules, climb, REDUNDANCY_SCALE, type Slicing, type InformationRows } from "./climb.js";
 
 /** Relevance is summed once a column and not once a pair, so it can be this much finer. */
 const RELEVANCE_FACTOR = 1 << 18;
@@ -37,7 +36,7 @@ export function withSliceSearch<T>(
     const entropy = relevance.map((_, j) => arena.i32(rowAt(j) + 4 * j, 1)[0]);
     let rows = 0;
     const isDue = (): boolean => ++rows % Math.ceil(CELLS_PER_STEP / size) === 0;
-    const sweep: Terrain["sweep"] = function* (move) {
+    const sweep: InformationRows["sweep"] = function* (move) {
       for (let column = 0; column < size; column++) if (move(column, () => rowAt(column)) && isDue()) yield;
     };
     return yield* work({

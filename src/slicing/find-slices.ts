@@ -3,21 +3,21 @@ import { sum } from "../core/dense.js";
 import { EvofeatError } from "../core/errors.js";
 import type { Training } from "../core/fit.js";
 import type { Generation } from "../core/interfaces.js";
-import { rowsByClass } from "../core/labels.js";
 import { Random } from "../core/random.js";
 import type { Steps } from "../core/steps.js";
 import { evolutionDefaults, evolve } from "../evolution/evolve.js";
 import { nonDominated, prune } from "../evolution/spea.js";
-import { pairWork, relevanceOf } from "../kernels/information.js";
-import { type Block, climbWithoutMatrix } from "../kernels/slice-rows.js";
+import { relevanceOf } from "../kernels/information.js";
+import { climbWithoutMatrix } from "../kernels/slice-rows.js";
 import { type SliceSearch, withSliceSearch } from "../kernels/slice-search.js";
-import { type Planes, pickPlanes } from "../kernels/states.js";
-import { totalInformation, triangleStart } from "../kernels/triangle.js";
+import type { Planes } from "../kernels/states.js";
 import type { Slices } from "../models/sliced-model.js";
 import { discretizeByClass, requireColumns } from "../preprocess/discretize.js";
 import type { ResolvedSlicing, SliceSettings } from "./plan.js";
 import { randomSlicing, SlicePopulation } from "./slice-population.js";
-import { informationTask, sliceTableTask } from "./tasks.js";
+import { blocksOf, informationTask, sliceTableTask } from "./tasks.js";
+import { measureSlices } from "./measure.js";
+import { searchWide } from "./wide-search.js";
 
 const DEFAULT_SLICES = 6;
 /** Their information matrix takes 576 MB. The scoring kernel could take no more than 16,384. */
@@ -26,13 +26,14 @@ const MOST_MATRIX_COLUMNS = 12_000;
 const MOST_COLUMNS = 200_000;
 /** A child costs about columns², so past this many the tuned preset runs fewer generations. */
 const FULL_SEARCH_COLUMNS = 1000;
+/** Past this many columns, the generations that there is time for add nothing to what hill climbing finds. */
+const MOST_EVOLVED_COLUMNS = 2000;
 const SWEEPS_WITH_MATRIX = 100;
 const SWEEPS_WITHOUT_MATRIX = 3;
+const WIDEST_SWEEPS = 10;
 /** On few columns a climb is cheap and local optima matter, so `refine` also climbs from random slicings. */
 const MOST_RESTARTS = 1000;
 const RESTART_WORK = 200_000;
-const MOST_BLOCKS = 8;
-const BLOCK_WORK = 1 << 24;
 
 export interface FoundSlices {
   readonly options: ResolvedSlicing;
@@ -51,6 +52,8 @@ interface Problem {
 interface Candidates {
   readonly slicings: readonly Uint8Array[];
   readonly history: readonly Generation[];
+  /** Each column's summed information with all columns, where the search found that out. */
+  readonly totals?: Float64Array;
 }
 
 /** The Slice step. `matrixColumns` is the most columns whose information matrix is held in memory. */
@@ -79,14 +82,17 @@ export async function findSlices(
   const problem = { planes, relevance: await context.run(relevanceOf(planes, counts)), options, context };
   const start = randomSlicing(columns.length, options.slices, new Random(options.seed, "random slicing"));
   let candidates: Candidates = { slicings: [start], history: [] };
-  if (options.generations > 0 || (options.refine && hasChoice(options.slices, columns.length))) {
+  if (options.generations === 0 && climbsWide(options, columns.length)) {
+    candidates = await climbWide(problem, hasMatrix ? SWEEPS_WITH_MATRIX : WIDEST_SWEEPS);
+  } else if (options.generations > 0 || (options.refine && hasChoice(options.slices, columns.length))) {
     candidates = await (hasMatrix ? searchWithMatrix(problem, start) : searchWithoutMatrix(problem, start));
   }
 
   const measured: (Slices & { objectives: readonly number[] })[] = [];
   for (const labels of candidates.slicings) {
-    const slices = await context.run(measure(problem, labels, columns));
-    measured.push({ ...slices, objectives: slices.quality });
+    const found = await context.run(measureSlices(problem, options.slices, labels, candidates.totals));
+    const quality = found.map((slice) => slice.quality);
+    measured.push({ slices: found.map(({ members }) => members.map((at) => columns[at])), quality, objectives: quality });
   }
   const front = nonDominated(measured)
     .sort((a, b) => sum(b.quality) - sum(a.quality))
@@ -99,10 +105,21 @@ function hasChoice(slices: number, columns: number): boolean {
   return slices > 1 && slices < columns;
 }
 
+/** Whether a search that does not evolve is `searchWide`. */
+function climbsWide({ slicing, refine, slices }: SliceSettings, columns: number): boolean {
+  return slicing === "average" && refine && slices !== 1 && columns > MOST_EVOLVED_COLUMNS;
+}
+
+async function climbWide(problem: Problem, sweeps: number): Promise<Candidates> {
+  const { slices, seed } = problem.options;
+  const { labels, totals, start } = await searchWide(problem, { slices, sweeps, random: new Random(seed, "wide search") });
+  return { slicings: [labels], history: [{ best: start, mean: start }], totals };
+}
+
 function resolve(settings: SliceSettings, varying: number, all: number): ResolvedSlicing {
   const slices = settings.slices === "auto" ? Math.min(DEFAULT_SLICES, varying) : settings.slices;
   requireColumns("The option slices of SliceAggregate", slices, varying, all);
-  const share = Math.min(1, FULL_SEARCH_COLUMNS / varying);
+  const share = climbsWide(settings, varying) ? 0 : Math.min(1, FULL_SEARCH_COLUMNS / varying);
   const generations =
     settings.generations === "auto" ? Math.ceil(evolutionDefaults.generations * share * share) : settings.generations;
   return {
@@ -111,13 +128,6 @@ function resolve(settings: SliceSettings, varying: number, all: number): Resolve
     generations: settings.slicing !== "random" && hasChoice(slices, varying) ? generations : 0,
     mutationRate: settings.mutationRate === "auto" ? 1 / varying : settings.mutationRate,
   };
-}
-
-/** The lower triangle in runs of rows of about equal area. The runs depend on the data alone, not on the workers. */
-function blocksOf(planes: Planes): Block[] {
-  const count = Math.min(MOST_BLOCKS, Math.ceil((triangleStart(planes.columns) * pairWork(planes)) / BLOCK_WORK));
-  const edge = (at: number): number => Math.round(planes.columns * Math.sqrt(at / count));
-  return Array.from({ length: count }, (_, at) => ({ planes, from: edge(at), to: edge(at + 1) }));
 }
 
 async function searchWithMatrix(problem: Problem, start: Uint8Array): Promise<Candidates> {
@@ -161,19 +171,4 @@ async function searchWithoutMatrix(problem: Problem, labels: Uint8Array): Promis
   const climbed = await context.run(climbWithoutMatrix(planes, relevance, start, table, rules));
   context.report({ stage: "refine", done: 1, total: 1 });
   return { slicings: [climbed.labels], history: [] };
-}
-
-/** A slicing's φ (eq. 1-3) in full precision, which the search's fixed point does not have. */
-function* measure({ planes, relevance, options }: Problem, labels: Uint8Array, columns: Int32Array): Steps<Slices> {
-  const slices = [];
-  for (const members of rowsByClass(Int32Array.from(labels), options.slices)) {
-    const redundant = yield* totalInformation(pickPlanes(planes, members));
-    const relevant = sum(members.map((member) => relevance[member]));
-    slices.push({ members, quality: redundant > 0 ? (members.length * relevant) / redundant : 0 });
-  }
-  slices.sort((a, b) => b.quality - a.quality || a.members[0] - b.members[0]);
-  return {
-    slices: slices.map(({ members }) => members.map((member) => columns[member])),
-    quality: slices.map(({ quality }) => quality),
-  };
 }

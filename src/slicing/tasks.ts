@@ -3,7 +3,21 @@ import { fitNested } from "../core/fit.js";
 import type { Classifier, Estimator, Labels, RunOptions } from "../core/interfaces.js";
 import type { View } from "../core/view.js";
 import type { Slicing } from "../kernels/climb.js";
+import { totalsBlock } from "../kernels/climb-wide.js";
+import { pairWork } from "../kernels/information.js";
+import type { Planes } from "../kernels/states.js";
+import { triangleStart } from "../kernels/triangle.js";
 import { type Block, informationBlock, sliceTableBlock } from "../kernels/slice-rows.js";
+
+const MOST_BLOCKS = 8;
+const BLOCK_WORK = 1 << 24;
+
+/** The lower triangle in runs of rows of about equal area. The runs depend on the data alone, not on the workers. */
+export function blocksOf(planes: Planes): Block[] {
+  const count = Math.min(MOST_BLOCKS, Math.ceil((triangleStart(planes.columns) * pairWork(planes)) / BLOCK_WORK));
+  const edge = (at: number): number => Math.round(planes.columns * Math.sqrt(at / count));
+  return Array.from({ length: count }, (_, at) => ({ planes, from: edge(at), to: edge(at + 1) }));
+}
 
 export const informationTask: Task<Block, Int32Array> = {
   name: "information-block",
@@ -13,6 +27,11 @@ export const informationTask: Task<Block, Int32Array> = {
 export const sliceTableTask: Task<Block & Slicing, Float64Array> = {
   name: "slice-table-block",
   run: (input, context) => context.run(sliceTableBlock(input, input)),
+};
+
+export const totalsTask: Task<Block, Float64Array> = {
+  name: "information-totals-block",
+  run: (block, context) => context.run(totalsBlock(block)),
 };
 
 interface SliceFit extends Pick<RunOptions, "groups" | "featureNames"> {

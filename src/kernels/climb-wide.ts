@@ -1,8 +1,10 @@
 // Hill climbing on a wide table. Its best slicings are mostly a few small slices of good columns and one large slice of
 // the rest. So the climb starts with all columns in one slice, and keeps the rows of the columns likeliest to leave it.
+
 import type { Steps } from "../core/steps.js";
 import { withArenaSteps } from "./arena.js";
 import { type Climbed, type ClimbRules, climb, REDUNDANCY_SCALE } from "./climb.js";
+import { fittingKernels } from "./fitting.js";
 import { Information } from "./information.js";
 import { type Block, computedRows, rowsOnDemand } from "./slice-rows.js";
 import type { Planes } from "./states.js";
@@ -11,7 +13,8 @@ import type { Planes } from "./states.js";
 export function informationWithFirst(planes: Planes, count: number): Steps<Float64Array> {
   return withArenaSteps(function* (arena) {
     const totals = arena.allocate(8 * planes.columns);
-    const add = (_: number, row: Float64Array): number => arena.kernels.addToTotals(row.byteOffset, row.length, totals);
+    const add = (_: number, row: Float64Array): number =>
+      fittingKernels(arena).addToTotals(row.byteOffset, row.length, totals);
     yield* new Information(arena, planes).rows(0, count, add, true);
     return arena.f64(totals, planes.columns).slice();
   });
@@ -23,7 +26,7 @@ export function totalsBlock({ planes, from, to }: Block): Steps<Float64Array> {
     const mirrored = arena.allocate(8 * planes.columns);
     const own = new Float64Array(planes.columns);
     yield* new Information(arena, planes).rows(from, to, (column, row) => {
-      own[column] = arena.kernels.addToTotals(row.byteOffset, column, mirrored) + row[column];
+      own[column] = fittingKernels(arena).addToTotals(row.byteOffset, column, mirrored) + row[column];
     });
     return arena.f64(mirrored, planes.columns).map((total, column) => total + own[column]);
   });
@@ -36,7 +39,7 @@ export interface WideClimb extends Climbed {
 
 /**
  * Climbs from the slicing in which slices 1, 2… each hold one of the first columns, and slice 0 holds the others.
- * The columns come in two parts. The rows of the head, at least `slices` of them, are kept in memory.
+ * The columns come in two parts. The rows of the head, at least `slices` − 1 of them, are kept in memory.
  * `tailTotals` holds each later column's summed information with those later columns.
  */
 export function climbFromOneSlice(
@@ -47,7 +50,7 @@ export function climbFromOneSlice(
   rules: ClimbRules,
 ): Steps<WideClimb> {
   return withArenaSteps(function* (arena) {
-    const { addToTotals, addInformation, toFixedPoint } = arena.kernels;
+    const { addToTotals, addInformation, toFixedPoint } = fittingKernels(arena);
     const size = planes.columns;
     const head = size - tailTotals.length;
     const computed = computedRows(arena, planes);
@@ -59,7 +62,10 @@ export function climbFromOneSlice(
       toFixedPoint(row.byteOffset, size, REDUNDANCY_SCALE, kept + 4 * size * column);
     };
     yield* computed.information.rows(0, head, keep, true);
-    totals.set(arena.f64(withHead + 8 * head, size - head).map((total, at) => total + tailTotals[at]), head);
+    totals.set(
+      arena.f64(withHead + 8 * head, size - head).map((total, at) => total + tailTotals[at]),
+      head,
+    );
 
     const table = arena.allocate(8 * slices * size);
     arena.f64(table, size).set(totals.map((bits) => Math.round(bits * REDUNDANCY_SCALE)));

@@ -50,7 +50,7 @@ export function* climb(
   table: number,
   rules: ClimbRules,
 ): Steps<Climbed> {
-  const { moveColumn, addInformation } = arena.kernels;
+  const { moveColumn, addInformation } = fittingKernels(arena);
   const { entropy } = rows;
   const { slices } = start;
   const size = entropy.length;

@@ -2,7 +2,8 @@
 
 import type { Steps } from "../core/steps.js";
 import { type Arena, withArenaSteps } from "./arena.js";
-import { type Climbed, type ClimbRules, climb, REDUNDANCY_SCALE, type Slicing, type InformationRows } from "./climb.js";
+import { type Climbed, type ClimbRules, climb, type InformationRows, REDUNDANCY_SCALE, type Slicing } from "./climb.js";
+import { fittingKernels } from "./fitting.js";
 import { BAND, Information } from "./information.js";
 import type { Planes } from "./states.js";
 import { triangleStart } from "./triangle.js";

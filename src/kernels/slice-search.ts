@@ -1,7 +1,8 @@
 import type { Random } from "../core/random.js";
 import type { Steps } from "../core/steps.js";
 import { type Arena, roundUp, withArenaSteps } from "./arena.js";
-import { type Climbed, type ClimbRules, climb, REDUNDANCY_SCALE, type Slicing, type InformationRows } from "./climb.js";
+import { type Climbed, type ClimbRules, climb, type InformationRows, REDUNDANCY_SCALE, type Slicing } from "./climb.js";
+import { fittingKernels } from "./fitting.js";
 
 /** Relevance is summed once a column and not once a pair, so it can be this much finer. */
 const RELEVANCE_FACTOR = 1 << 18;

@@ -36,6 +36,7 @@ export function resolveDiscretizing(owner: string, given: DiscretizeOptions): Di
     throw new EvofeatError(
       "INVALID_OPTION",
       `The option bins of ${owner} is ${bins}, but discretize "deviation" makes 3. Use discretize "frequency" or "width".`,
+      { option: "discretize" },
     );
   }
   return { discretize, bins };
@@ -78,10 +79,14 @@ export function* discretizeByClass(view: View, labels: Encoded, options: Discret
 }
 
 /** Refuses an option that asks for more columns than vary. */
-export function requireColumns(option: string, wanted: number, varying: number, all: number): void {
+export function requireColumns(owner: string, option: string, wanted: number, varying: number, all: number): void {
   if (wanted <= varying) return;
   const found = counted(varying, "column") + (varying < all ? ` besides ${all - varying} constant` : "");
-  throw new EvofeatError("INVALID_OPTION", `${option} is ${wanted}, but X has ${found}. Use at most ${varying}.`);
+  throw new EvofeatError(
+    "INVALID_OPTION",
+    `The option ${option} of ${owner} is ${wanted}, but X has ${found}. Use at most ${varying}.`,
+    { option },
+  );
 }
 
 export function sortByClass(view: View, { classOf, classes }: Encoded): View {

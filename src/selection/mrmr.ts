@@ -49,7 +49,7 @@ export class MRMR extends BaseEstimator<Settings> {
     const { view, context } = training;
     const { columns, planes } = await context.run(discretizeByClass(view, training, this.options));
     const count = this.options.count === "auto" ? Math.min(DEFAULT_COUNT, columns.length) : this.options.count;
-    requireColumns("The option count of MRMR", count, columns.length, view.columns);
+    requireColumns("MRMR", "count", count, columns.length, view.columns);
     const options = { ...this.options, count };
     const { selected, scores } = await context.run(select(planes, training, options));
     return new SelectorModel(this.method, factsOf(training, options), {

@@ -5,32 +5,22 @@ import type { Training } from "../core/fit.js";
 import type { Generation } from "../core/interfaces.js";
 import { Random } from "../core/random.js";
 import type { Steps } from "../core/steps.js";
-import { evolutionDefaults, evolve } from "../evolution/evolve.js";
+import { evolve } from "../evolution/evolve.js";
 import { nonDominated, prune } from "../evolution/spea.js";
 import { relevanceOf } from "../kernels/information.js";
 import { climbWithoutMatrix } from "../kernels/slice-rows.js";
 import { type SliceSearch, withSliceSearch } from "../kernels/slice-search.js";
 import type { Planes } from "../kernels/states.js";
 import type { Slices } from "../models/sliced-model.js";
-import { discretizeByClass, requireColumns } from "../preprocess/discretize.js";
-import type { ResolvedSlicing, SliceSettings } from "./plan.js";
+import { discretizeByClass } from "../preprocess/discretize.js";
+import { measureSlices } from "./measure.js";
+import { planSearch, type ResolvedSlicing, type SearchPlan, type SliceSettings } from "./plan.js";
 import { randomSlicing, SlicePopulation } from "./slice-population.js";
 import { blocksOf, informationTask, sliceTableTask } from "./tasks.js";
-import { measureSlices } from "./measure.js";
 import { searchWide } from "./wide-search.js";
 
-const DEFAULT_SLICES = 6;
-/** Their information matrix takes 576 MB. The scoring kernel could take no more than 16,384. */
-const MOST_MATRIX_COLUMNS = 12_000;
 /** The time grows with the square of the columns, and would pass an hour. */
 const MOST_COLUMNS = 200_000;
-/** A child costs about columns², so past this many the tuned preset runs fewer generations. */
-const FULL_SEARCH_COLUMNS = 1000;
-/** Past this many columns, the generations that there is time for add nothing to what hill climbing finds. */
-const MOST_EVOLVED_COLUMNS = 2000;
-const SWEEPS_WITH_MATRIX = 100;
-const SWEEPS_WITHOUT_MATRIX = 3;
-const WIDEST_SWEEPS = 10;
 /** On few columns a climb is cheap and local optima matter, so `refine` also climbs from random slicings. */
 const MOST_RESTARTS = 1000;
 const RESTART_WORK = 200_000;
@@ -42,10 +32,9 @@ export interface FoundSlices {
   readonly history: readonly Generation[];
 }
 
-interface Problem {
+interface Problem extends SearchPlan {
   readonly planes: Planes;
   readonly relevance: Float64Array;
-  readonly options: ResolvedSlicing;
   readonly context: FitContext;
 }
 
@@ -56,11 +45,18 @@ interface Candidates {
   readonly totals?: Float64Array;
 }
 
+const SEARCHES: Record<SearchPlan["search"], (problem: Problem, start: Uint8Array) => Promise<Candidates>> = {
+  none: async (_, start) => ({ slicings: [start], history: [] }),
+  matrix: searchWithMatrix,
+  rows: searchWithoutMatrix,
+  wide: climbWide,
+};
+
 /** The Slice step. `matrixColumns` is the most columns whose information matrix is held in memory. */
 export async function findSlices(
   training: Training,
   settings: SliceSettings,
-  matrixColumns: number = MOST_MATRIX_COLUMNS,
+  matrixColumns?: number,
 ): Promise<FoundSlices> {
   const { view, context, counts, warnings } = training;
   if (view.columns > MOST_COLUMNS) {
@@ -70,29 +66,22 @@ export async function findSlices(
     );
   }
   const { columns, planes } = await context.run(discretizeByClass(view, training, settings));
-  let options = resolve(settings, columns.length, view.columns);
-  const hasMatrix = columns.length <= matrixColumns;
-  if (!hasMatrix && options.generations > 0) {
-    options = { ...options, slicing: "random", refine: true, generations: 0 };
-    warnings.push(
-      `Evolving slices takes at most ${matrixColumns} columns that vary, and X has ${columns.length}. ` +
-        `One random slicing was refined instead, in up to ${SWEEPS_WITHOUT_MATRIX} sweeps.`,
-    );
-  }
-  const problem = { planes, relevance: await context.run(relevanceOf(planes, counts)), options, context };
+  const plan = planSearch(settings, columns.length, view.columns, matrixColumns);
+  const { options } = plan;
+  warnings.push(...plan.warnings);
+  const problem = { ...plan, planes, relevance: await context.run(relevanceOf(planes, counts)), context };
   const start = randomSlicing(columns.length, options.slices, new Random(options.seed, "random slicing"));
-  let candidates: Candidates = { slicings: [start], history: [] };
-  if (options.generations === 0 && climbsWide(options, columns.length)) {
-    candidates = await climbWide(problem, hasMatrix ? SWEEPS_WITH_MATRIX : WIDEST_SWEEPS);
-  } else if (options.generations > 0 || (options.refine && hasChoice(options.slices, columns.length))) {
-    candidates = await (hasMatrix ? searchWithMatrix(problem, start) : searchWithoutMatrix(problem, start));
-  }
+  const candidates = await SEARCHES[plan.search](problem, start);
 
   const measured: (Slices & { objectives: readonly number[] })[] = [];
   for (const labels of candidates.slicings) {
     const found = await context.run(measureSlices(problem, options.slices, labels, candidates.totals));
     const quality = found.map((slice) => slice.quality);
-    measured.push({ slices: found.map(({ members }) => members.map((at) => columns[at])), quality, objectives: quality });
+    measured.push({
+      slices: found.map(({ members }) => members.map((at) => columns[at])),
+      quality,
+      objectives: quality,
+    });
   }
   const front = nonDominated(measured)
     .sort((a, b) => sum(b.quality) - sum(a.quality))
@@ -100,34 +89,15 @@ export async function findSlices(
   return { options, front, history: candidates.history };
 }
 
-/** One slice, or one column a slice, can be had in only one way. */
-function hasChoice(slices: number, columns: number): boolean {
-  return slices > 1 && slices < columns;
-}
-
-/** Whether a search that does not evolve is `searchWide`. */
-function climbsWide({ slicing, refine, slices }: SliceSettings, columns: number): boolean {
-  return slicing === "average" && refine && slices !== 1 && columns > MOST_EVOLVED_COLUMNS;
-}
-
-async function climbWide(problem: Problem, sweeps: number): Promise<Candidates> {
+async function climbWide(problem: Problem): Promise<Candidates> {
+  const { sweeps } = problem;
   const { slices, seed } = problem.options;
-  const { labels, totals, start } = await searchWide(problem, { slices, sweeps, random: new Random(seed, "wide search") });
-  return { slicings: [labels], history: [{ best: start, mean: start }], totals };
-}
-
-function resolve(settings: SliceSettings, varying: number, all: number): ResolvedSlicing {
-  const slices = settings.slices === "auto" ? Math.min(DEFAULT_SLICES, varying) : settings.slices;
-  requireColumns("The option slices of SliceAggregate", slices, varying, all);
-  const share = climbsWide(settings, varying) ? 0 : Math.min(1, FULL_SEARCH_COLUMNS / varying);
-  const generations =
-    settings.generations === "auto" ? Math.ceil(evolutionDefaults.generations * share * share) : settings.generations;
-  return {
-    ...settings,
+  const { labels, totals, start } = await searchWide(problem, {
     slices,
-    generations: settings.slicing !== "random" && hasChoice(slices, varying) ? generations : 0,
-    mutationRate: settings.mutationRate === "auto" ? 1 / varying : settings.mutationRate,
-  };
+    sweeps,
+    random: new Random(seed, "wide search"),
+  });
+  return { slicings: [labels], history: [{ best: start, mean: start }], totals };
 }
 
 async function searchWithMatrix(problem: Problem, start: Uint8Array): Promise<Candidates> {
@@ -148,11 +118,15 @@ async function searchWithMatrix(problem: Problem, start: Uint8Array): Promise<Ca
   );
 }
 
-function* refine({ options, context }: Problem, search: SliceSearch, starts: Uint8Array[]): Steps<Uint8Array[]> {
+function* refine(
+  { options, sweeps, context }: Problem,
+  search: SliceSearch,
+  starts: Uint8Array[],
+): Steps<Uint8Array[]> {
   const pareto = options.slicing === "pareto";
   const ends = [];
   for (const start of starts) {
-    const rules = { pareto, sweeps: SWEEPS_WITH_MATRIX };
+    const rules = { pareto, sweeps };
     const { labels, quality } = yield* search.climb({ slices: options.slices, labels: start }, rules);
     ends.push({ labels, objectives: quality.sort((a, b) => a - b) });
     context.report({ stage: "refine", done: ends.length, total: starts.length });
@@ -167,7 +141,7 @@ async function searchWithoutMatrix(problem: Problem, labels: Uint8Array): Promis
   const [table, ...parts] = await context.map(sliceTableTask, inputs, "information block");
   for (const part of parts) for (let at = 0; at < table.length; at++) table[at] += part[at];
   context.report({ stage: "refine", done: 0, total: 1 });
-  const rules = { pareto: false, sweeps: SWEEPS_WITHOUT_MATRIX };
+  const rules = { pareto: false, sweeps: problem.sweeps };
   const climbed = await context.run(climbWithoutMatrix(planes, relevance, start, table, rules));
   context.report({ stage: "refine", done: 1, total: 1 });
   return { slicings: [climbed.labels], history: [] };

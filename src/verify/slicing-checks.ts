@@ -1,16 +1,17 @@
 import { Matrix } from "ml-matrix";
 import { learnAssociative } from "../classifiers/associative.js";
 import { learnBayes } from "../classifiers/naive-bayes.js";
-import { fromMatrix, rowOf, sum, tabulate } from "../core/dense.js";
+import { fromMatrix, range, rowOf, sum, tabulate } from "../core/dense.js";
 import { type Encoded, encodeLabels } from "../core/labels.js";
 import { finish } from "../core/steps.js";
 import { View } from "../core/view.js";
 import { bayesScores } from "../kernels/bayes.js";
+import { climbFromOneSlice, totalsBlock } from "../kernels/climb-wide.js";
 import { relevanceOf, withInformation } from "../kernels/information.js";
 import { softmax } from "../kernels/math.js";
 import { climbWithoutMatrix, informationBlock, sliceTableBlock } from "../kernels/slice-rows.js";
 import { withSliceSearch } from "../kernels/slice-search.js";
-import { type Planes, packStates } from "../kernels/states.js";
+import { type Planes, packStates, pickPlanes } from "../kernels/states.js";
 import { informationTriangle } from "../kernels/triangle.js";
 import { paretoScores } from "../models/aggregate.js";
 import { ruleProbabilities } from "../models/rule-model.js";
@@ -138,7 +139,7 @@ function fitnessError(sample: Sample): number {
   );
 }
 
-/** A climb, with the matrix and without, must know the φ where it ends, and leave no move that gains. */
+/** A climb, with the matrix, without it or from one slice, must know the φ where it ends, and leave no move that gains. */
 function climbError(sample: Sample): number {
   const { planes, found, relevance, matrix } = informations(labelled(sample, 13), THREE_STATES);
   const size = planes.columns;
@@ -146,11 +147,16 @@ function climbError(sample: Sample): number {
   const start = { slices, labels: randomSlicing(size, slices, sample.random) };
   const rules = { pareto: false, sweeps: 1000 };
   const whole = { planes, from: 0, to: size };
+  const head = slices - 1 + sample.random.below(size - slices + 1);
   const climbs = [
     withSliceSearch([finish(informationBlock(whole))], found, (search) => search.climb(start, rules)),
     climbWithoutMatrix(planes, found, start, finish(sliceTableBlock(whole, start)), rules),
   ];
-  const errors = climbs.map(finish).flatMap(({ labels, quality }) => {
+  const tailTotals = finish(
+    totalsBlock({ planes: pickPlanes(planes, range(size).subarray(head)), from: 0, to: size - head }),
+  );
+  const wide = climbFromOneSlice(planes, found, tailTotals, slices, rules);
+  const errors = [...climbs, wide].map(finish).flatMap(({ labels, quality }) => {
     const qualityOf = (slicing: Uint8Array): number[] => reference.slicingQuality(slicing, slices, relevance, matrix);
     const moves = Array.from({ length: size * slices }, (_, at) => labels.with(at % size, Math.floor(at / size)));
     // A move that empties a slice gives NaN, and is not allowed.

@@ -7,7 +7,7 @@ import { Random } from "../../src/core/random.js";
 import { finish } from "../../src/core/steps.js";
 import { View } from "../../src/core/view.js";
 import { nonDominated, prune, strengthFitness } from "../../src/evolution/spea.js";
-import { SliceAggregate } from "../../src/index.js";
+import { mutualInformation, mutualInformationMatrix, SliceAggregate } from "../../src/index.js";
 import { relevanceOf } from "../../src/kernels/information.js";
 import { climbWithoutMatrix, informationBlock, sliceTableBlock } from "../../src/kernels/slice-rows.js";
 import { withSliceSearch } from "../../src/kernels/slice-search.js";
@@ -16,6 +16,7 @@ import { learnCuts } from "../../src/preprocess/discretize.js";
 import { discretize } from "../../src/reference/discretize.js";
 import * as reference from "../../src/reference/slicing.js";
 import { findSlices } from "../../src/slicing/find-slices.js";
+import { planSearch } from "../../src/slicing/plan.js";
 import { randomSlicing } from "../../src/slicing/slice-population.js";
 import { blobs } from "../support/blobs.js";
 import { sharedData, testWithData } from "../support/shared-data.js";
@@ -148,3 +149,46 @@ testWithData("on isolet the paper's search lifts the mean φ at least 8% above r
   const qualityOf = async (options) => mean((await new SliceAggregate(options).fit(train.X, train.y)).quality);
   expect((await qualityOf({ preset: "paper" })) / (await qualityOf({ slicing: "random" }))).toBeGreaterThan(1.08);
 });
+
+test("on a wide table the default only climbs, as high as from a random slicing, and knows its φ", async () => {
+  const { X, y } = blobs({ rows: 30, columns: 2040, gap: 0.5 });
+  const model = await new SliceAggregate().fit(X, y);
+  expect([model.options.generations, model.warnings, model.history.length]).toEqual([0, [], 1]);
+  expect(model.slices.flat().toSorted((a, b) => a - b)).toEqual([...X[0].keys()]);
+  const climbed = await new SliceAggregate({ slicing: "random", refine: true }).fit(X, y);
+  expect(mean(model.quality) / mean(climbed.quality)).toBeGreaterThan(0.995);
+
+  const [relevance, { get }] = [mutualInformation(X, y), mutualInformationMatrix(X)];
+  const qualityOf = (slice) =>
+    (slice.length * sum(slice.map((i) => relevance[i]))) / sum(slice.map((i) => sum(slice.map((j) => get(i, j)))));
+  expect(Math.max(...model.slices.map(({ length }) => length))).toBeGreaterThan(1024);
+  expect(model.quality).toEqual(model.slices.map((slice) => expect.closeTo(qualityOf(slice), 10)));
+});
+
+test("naming an option of evolution makes a wide table evolve", () => {
+  const planOf = (options) => planSearch(new SliceAggregate(options).options, 5000, 5000);
+  expect(planOf({})).toMatchObject({ search: "wide", options: { generations: 0 } });
+  for (const options of [{ populationSize: 10 }, { patience: 3 }, { slicing: "pareto" }, { refine: false }]) {
+    expect(planOf(options)).toMatchObject({ search: "matrix", options: { generations: 8 }, warnings: [] });
+  }
+});
+
+test.each([
+  [{ slicing: "random", generations: 5, patience: 2 }, /generations, patience.*"random"/],
+  [{ generations: 0, crossoverRate: 0.1 }, /crossoverRate.*generations 0/],
+  [{ slices: 1, populationSize: 10 }, /populationSize.*only one way/],
+  [{ generations: 2, archiveSize: 5 }, /archiveSize.*"pareto"/],
+])("%j draws a warning for the options that it cannot use", async (options, warning) => {
+  const { X, y } = blobs();
+  expect((await new SliceAggregate(options).fit(X, y)).warnings).toEqual([expect.stringMatching(warning)]);
+});
+
+test.each([{ slicing: "random" }, { slicing: "random", preset: "paper" }, { slices: 1 }])(
+  "%j draws no warning, nor do the options that its model records",
+  async (options) => {
+    const { X, y } = blobs();
+    const model = await new SliceAggregate(options).fit(X, y);
+    const again = await new SliceAggregate({ ...model.options, classifier: undefined }).fit(X, y);
+    expect([model.warnings, again.warnings, again.slices]).toEqual([[], [], model.slices]);
+  },
+);

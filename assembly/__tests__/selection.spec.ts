@@ -38,13 +38,19 @@ describe("winsorising", () => {
 
   it("holds far values five MADs from the median", () => {
     const out = blank(80);
-    expect<bool>(winsorizeColumn(place<f64>([1, 0, 900, 0, 2, 0, -900, 0, 3, 0]), 16, 5, out)).toBeTruthy();
+    expect<bool>(winsorizeColumn(place<f64>([1, 0, 900, 0, 2, 0, -900, 0, 3, 0]), 16, 5, 0, 5, out)).toBeTruthy();
     expectValues<f64>(out, [1, 7, 2, -3, 3]);
   });
 
+  it("moves each tail to the next value in", () => {
+    const out = blank(96);
+    expect<bool>(winsorizeColumn(place<f64>([1, 900, 2, -900, 3, 5]), 8, 6, 1, Infinity, out)).toBeTruthy();
+    expectValues<f64>(out, [1, 5, 2, 1, 3, 5]);
+  });
+
   it("leaves an even spread, a constant and a lone rare value", () => {
-    expect<bool>(winsorizeColumn(place<f64>([1, 2, 3, 4, 5]), 8, 5, blank(80))).toBeFalsy();
-    expect<bool>(winsorizeColumn(place<f64>([4, 4, 4, 4, 4]), 8, 5, blank(80))).toBeFalsy();
-    expect<bool>(winsorizeColumn(place<f64>([0, 0, 0, 0, 900]), 8, 5, blank(80))).toBeFalsy();
+    expect<bool>(winsorizeColumn(place<f64>([1, 2, 3, 4, 5]), 8, 5, 0, 5, blank(80))).toBeFalsy();
+    expect<bool>(winsorizeColumn(place<f64>([4, 4, 4, 4, 4]), 8, 5, 0, 5, blank(80))).toBeFalsy();
+    expect<bool>(winsorizeColumn(place<f64>([0, 0, 0, 0, 900]), 8, 5, 0, 5, blank(80))).toBeFalsy();
   });
 });

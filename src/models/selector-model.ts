@@ -14,7 +14,7 @@ export interface Selection {
 export class SelectorModel<Options extends object> extends BaseModel<Options> implements Transformer {
   /** Column numbers from 0, in the order in which they were picked. */
   readonly selected: readonly number[];
-  /** The criterion's value for each pick when it was made. The first is that column's relevance. */
+  /** For each pick, the selector's criterion when it was made. Higher is better. */
   readonly scores: readonly number[];
   /** The selected columns' names, where the fit was given `featureNames`. */
   readonly selectedNames: readonly string[] | null;
@@ -38,12 +38,15 @@ export class SelectorModel<Options extends object> extends BaseModel<Options> im
   }
 }
 
-export const loadMRMR: Loader = (state, facts) => {
-  const saved = state.field("selected");
-  const selected = Array.from(saved.indices(facts.featureCount));
-  saved.require(selected.length > 0 && new Set(selected).size === selected.length, "distinct columns, at least one");
-  return new SelectorModel("mrmr", facts, {
-    selected,
-    scores: Array.from(state.field("scores").floats(selected.length)),
-  });
-};
+function selectorLoader(method: string): Loader {
+  return (state, facts) => {
+    const saved = state.field("selected");
+    const selected = Array.from(saved.indices(facts.featureCount));
+    saved.require(selected.length > 0 && new Set(selected).size === selected.length, "distinct columns, at least one");
+    const scores = Array.from(state.field("scores").floats(selected.length));
+    return new SelectorModel(method, facts, { selected, scores });
+  };
+}
+
+export const loadMRMR: Loader = selectorLoader("mrmr");
+export const loadForwardSelection: Loader = selectorLoader("forward-selection");

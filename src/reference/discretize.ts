@@ -48,3 +48,21 @@ export function discretize(X: Matrix, binning: Binning): number[][] {
     return column.map((value) => stateOf(value, cuts));
   });
 }
+
+/** A column with its tails pulled in, firmly and then gently, where that shrinks its deviation by a third. */
+export function winsorizedVersions(column: readonly number[]): number[][] {
+  const sorted = column.toSorted((a, b) => a - b);
+  const median = sorted[sorted.length >> 1];
+  const distances = sorted.map((value) => Math.abs(value - median)).filter((distance) => distance > 0);
+  if (distances.length === 0) return [];
+  const mad = distances.sort((a, b) => a - b)[(distances.length - 1) >> 1];
+  const pulledIn = (share: number, reach: number): number[] => {
+    const tail = Math.min(Math.ceil(share * sorted.length), (sorted.length - 1) >> 1);
+    const low = Math.max(sorted[tail], median - reach);
+    const high = Math.min(sorted[sorted.length - 1 - tail], median + reach);
+    return column.map((value) => Math.min(Math.max(value, low), high));
+  };
+  return [pulledIn(0.1, 5 * mad), pulledIn(0.02, Number.POSITIVE_INFINITY)].filter(
+    (version) => moments(version).variance < (4 / 9 - 1e-9) * moments(column).variance,
+  );
+}

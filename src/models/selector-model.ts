@@ -33,6 +33,10 @@ export class SelectorModel<Options extends object> extends BaseModel<Options> im
     return this.check(X).selectColumns(this.selected).toMatrix();
   }
 
+  protected override columnsRead(): ArrayLike<number> {
+    return this.selected;
+  }
+
   protected state(): State {
     return { selected: Int32Array.from(this.selected), scores: Float64Array.from(this.scores) };
   }

@@ -1,40 +1,53 @@
-// Compiles assembly/. The inference and fitting modules are embedded, with the types of their exports, in
-// src/kernels/generated/; both in one become dist/kernels.wasm.
+// Compiles assembly/ into dist/kernels.wasm, and cuts that into the inference and fitting modules, which are embedded
+// with the types of their exports in src/kernels/generated/.
 // Further arguments go to asc: --debug keeps function names for a profiler.
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import asc from "assemblyscript/asc";
+import binaryen from "assemblyscript/binaryen";
+import { build } from "esbuild";
 
 const GENERATED = "src/kernels/generated";
-/** The two modules share a memory, so each has its own stretch of it for constants. Arenas allocate after both. */
-const CONSTANT_BYTES = 16_384;
 
-async function compile(entry, memoryBase) {
-  const built = new Map();
-  const options = ["--target", "release", "--importMemory", "--noExportMemory", "--memoryBase", String(memoryBase)];
-  const { error } = await asc.main(
-    [`assembly/${entry}.ts`, ...options, "--outFile", "out.wasm", ...process.argv.slice(2)],
-    {
-      stderr: process.stderr,
-      writeFile: (name, contents) => built.set(name, contents),
-    },
-  );
-  if (error) process.exit(1);
-  return { wasm: Buffer.from(built.get("out.wasm")), types: built.get("out.d.ts") };
+const built = new Map();
+const options = ["--target", "release", "--importMemory", "--noExportMemory", "--outFile", "out.wasm"];
+const { error } = await asc.main(["assembly/index.ts", ...options, "--textFile", "out.wat", ...process.argv.slice(2)], {
+  stderr: process.stderr,
+  writeFile: (name, contents) => built.set(name, contents),
+});
+if (error) process.exit(1);
+
+async function exportsOf(entry) {
+  const { metafile } = await build({ entryPoints: [entry], bundle: true, format: "esm", write: false, metafile: true });
+  return Object.values(metafile.outputs)[0].exports;
 }
 
-const modules = { inference: await compile("inference", 1024), fitting: await compile("fitting", CONSTANT_BYTES) };
-const whole = await compile("index", 1024);
-// All the constants together fit the first stretch, so neither module's can run into the next.
-const env = { memory: new WebAssembly.Memory({ initial: 1 }) };
-const { heapBase } = new WebAssembly.Instance(new WebAssembly.Module(whole.wasm), { env }).exports;
-if (heapBase() > CONSTANT_BYTES)
-  throw new Error(`The kernels' constants take ${heapBase()} bytes. Raise CONSTANT_BYTES.`);
+/** The whole module, less the functions that the named exports do not need, and perhaps less its constants. */
+function cut(names, { constants }) {
+  const text = built
+    .get("out.wat")
+    .replace(/^ \(export "(\w+)".*\n/gm, (line, name) => (names.includes(name) ? line : ""))
+    .replace(/^ \(data .*\n/gm, (line) => (constants ? line : ""));
+  const module = binaryen.parseText(text);
+  const { SIMD128, BulkMemory, BulkMemoryOpt, NontrappingFPToInt, SignExt } = binaryen.Features;
+  module.setFeatures(SIMD128 | BulkMemory | BulkMemoryOpt | NontrappingFPToInt | SignExt);
+  module.runPasses(["remove-unused-module-elements"]);
+  return Buffer.from(module.emitBinary());
+}
 
+function typesOf(names) {
+  const declarations = [...built.get("out.d.ts").matchAll(/^export declare function (\w+).*\n/gm)];
+  return declarations.map(([line, name]) => (names.includes(name) ? line : "")).join("");
+}
+
+binaryen.setOptimizeLevel(3);
+binaryen.setDebugInfo(process.argv.includes("--debug"));
 rmSync(GENERATED, { recursive: true, force: true });
 for (const folder of [GENERATED, "dist"]) mkdirSync(folder, { recursive: true });
-for (const [name, { wasm, types }] of Object.entries(modules)) {
-  writeFileSync(`${GENERATED}/${name}-binary.ts`, `export const binary: string = "${wasm.toString("base64")}";\n`);
-  writeFileSync(`${GENERATED}/${name}-exports.ts`, types);
+for (const part of ["inference", "fitting"]) {
+  const names = await exportsOf(`assembly/${part}.ts`);
+  // An arena links the inference module first, and that writes both modules' constants to the memory that they share.
+  const wasm = cut(names, { constants: part === "inference" });
+  writeFileSync(`${GENERATED}/${part}-binary.ts`, `export const binary: string = "${wasm.toString("base64")}";\n`);
+  writeFileSync(`${GENERATED}/${part}-exports.ts`, typesOf(names));
 }
-writeFileSync(`${GENERATED}/layout.ts`, `export const HEAP_BASE: number = ${2 * CONSTANT_BYTES};\n`);
-writeFileSync("dist/kernels.wasm", whole.wasm);
+writeFileSync("dist/kernels.wasm", built.get("out.wasm"));

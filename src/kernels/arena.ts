@@ -1,6 +1,5 @@
 import { EvofeatError } from "../core/errors.js";
 import type { Steps } from "../core/steps.js";
-import { HEAP_BASE } from "./generated/layout.js";
 import { inferenceModule, type Kernels, link } from "./module.js";
 
 const PAGE = 1 << 16;
@@ -22,7 +21,7 @@ export class Arena {
   /** Those that models need. `fittingKernels(arena)` gives the others. */
   readonly kernels: Kernels;
   /** The first free byte. Setting it back releases everything allocated since. */
-  top: number = HEAP_BASE;
+  top: number;
   // Asking the memory for its buffer is a call into the engine, too slow for every panel of a one-row prediction.
   #buffer: ArrayBuffer;
 
@@ -35,12 +34,13 @@ export class Arena {
       throw new EvofeatError("LIMIT_EXCEEDED", message, { cause });
     }
     this.kernels = link(module, this.memory);
+    this.top = this.kernels.heapBase();
     this.#buffer = this.memory.buffer;
   }
 
   /** Releases everything. */
   clear(): void {
-    this.top = HEAP_BASE;
+    this.top = this.kernels.heapBase();
   }
 
   get size(): number {

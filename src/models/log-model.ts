@@ -1,5 +1,5 @@
 import type { Loader } from "../core/load.js";
-import type { Facts } from "../core/model.js";
+import type { ColumnFlow, Facts } from "../core/model.js";
 import { between, type Rules } from "../core/options.js";
 import { logarithms } from "../kernels/row-scaling.js";
 import { RepresentationModel, withCheckedOptions } from "./representation-model.js";
@@ -19,6 +19,11 @@ export const logRules: Rules<LogOptions> = {
 export class LogModel extends RepresentationModel<Required<LogOptions>> {
   constructor(facts: Facts<Required<LogOptions>>) {
     super("log", facts, logarithms(facts.featureCount, facts.options.offset, facts.options.base));
+  }
+
+  /** @internal */
+  override get columnFlow(): ColumnFlow {
+    return "each-column";
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Loader } from "../core/load.js";
-import type { Facts } from "../core/model.js";
+import type { ColumnFlow, Facts } from "../core/model.js";
 import { oneOf, type Rules } from "../core/options.js";
 import type { RowMap } from "../kernels/row-map.js";
 import { perMillion, rowRanks, unitRows } from "../kernels/row-scaling.js";
@@ -24,6 +24,11 @@ function mapFor({ options: { by }, featureCount }: Facts<Required<NormalizeOptio
 export class NormalizeModel extends RepresentationModel<Required<NormalizeOptions>> {
   constructor(facts: Facts<Required<NormalizeOptions>>) {
     super("normalize", facts, mapFor(facts));
+  }
+
+  /** @internal */
+  override get columnFlow(): ColumnFlow {
+    return "same-columns";
   }
 }
 

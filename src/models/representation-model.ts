@@ -32,7 +32,7 @@ export abstract class RepresentationModel<Options extends object = object>
     Object.freeze(this);
   }
 
-  /** `transform` for evofeat's own use: from checked rows of the model's width to rows × `outputCount`. */
+  /** @internal `transform` for evofeat's own use: from checked rows of the model's width to rows × `outputCount`. */
   static *represent(model: RepresentationModel, view: View): Steps<Dense> {
     model.#requireRoom(view);
     const result = zeros(view.rows, model.outputCount);
@@ -40,7 +40,7 @@ export abstract class RepresentationModel<Options extends object = object>
     return result;
   }
 
-  /** Throws what `transform` would throw for these rows, and keeps no result. */
+  /** @internal Throws what `transform` would throw for these rows, and keeps no result. */
   static rehearse(model: RepresentationModel, view: View): Steps<void> {
     return mapEachRow(view, model.#map, () => {});
   }

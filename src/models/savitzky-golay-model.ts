@@ -1,5 +1,5 @@
 import type { Loader } from "../core/load.js";
-import type { Facts } from "../core/model.js";
+import type { ColumnFlow, Facts } from "../core/model.js";
 import { integer, type Rules } from "../core/options.js";
 import { savitzkyGolay } from "../kernels/savitzky-golay.js";
 import { RepresentationModel, withCheckedOptions } from "./representation-model.js";
@@ -29,6 +29,11 @@ export class SavitzkyGolayModel extends RepresentationModel<Required<SavitzkyGol
   constructor(facts: Facts<Required<SavitzkyGolayOptions>>) {
     const { window, order, derivative } = facts.options;
     super("savitzky-golay", facts, savitzkyGolay(facts.featureCount, window, order, derivative));
+  }
+
+  /** @internal */
+  override get columnFlow(): ColumnFlow {
+    return "same-columns";
   }
 }
 

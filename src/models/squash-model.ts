@@ -1,5 +1,6 @@
+import { range } from "../core/dense.js";
 import type { Loader } from "../core/load.js";
-import type { Facts } from "../core/model.js";
+import type { ColumnFlow, Facts } from "../core/model.js";
 import { type Spreads, squashing } from "../kernels/row-scaling.js";
 import { RepresentationModel } from "./representation-model.js";
 
@@ -8,6 +9,16 @@ export type SquashOptions = Record<string, never>;
 export class SquashModel extends RepresentationModel<SquashOptions> {
   constructor(facts: Facts<SquashOptions>, { medians, spreads }: Spreads) {
     super("squash", facts, squashing({ medians, spreads }), { medians, spreads });
+  }
+
+  /** @internal */
+  override get columnFlow(): ColumnFlow {
+    return "each-column";
+  }
+
+  protected override columnsRead(): Int32Array {
+    const { spreads } = this.state() as { spreads: Float64Array };
+    return range(spreads.length).filter((column) => spreads[column] > 0);
   }
 }
 

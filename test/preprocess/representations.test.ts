@@ -168,6 +168,7 @@ describe("Squash", () => {
     const rows = X.map((row, at) => [3, at * 1e-33, ...row]);
     const [[constant, dead]] = await apply(new Squash(), rows, [[-500, 1e-9, ...X[0]]]);
     expect(constant).toBe(0);
+    expect((await new Squash().fit(rows)).requiredColumns.slice(0, 2)).toEqual([1, 2]);
     expect(dead / 1e-9).toBeCloseTo(1, 12);
   });
 

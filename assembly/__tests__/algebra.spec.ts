@@ -1,9 +1,9 @@
 import { addMoments, boundColumns, scaleColumns, widenRanges } from "../algebra/columns";
 import { appendOrthonormal } from "../algebra/gram-schmidt";
 import { multiplyStrips, packStrips } from "../algebra/product";
-import { rotateBand, sweepTridiagonal } from "../algebra/ql";
+import { gatherColumn, rotateBand, sweepTridiagonal } from "../algebra/ql";
 import { expandBand, reduceRows } from "../algebra/tridiagonal";
-import { addScaled, dot } from "../algebra/vector";
+import { addScaled, dot, largestSize } from "../algebra/vector";
 import { blank, expectNear, expectValues, place } from "./memory";
 
 describe("vectors", () => {
@@ -57,14 +57,20 @@ describe("columns", () => {
 describe("products", () => {
   test("packStrips lays four lines side by side, and fills the last strip with zeros", () => {
     const strips = blank(128);
-    packStrips(place<f64>([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]), 5, 2, 2, 1, strips);
+    packStrips(place<f64>([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]), 5, 2, 2, 1, strips, 2);
     expectValues<f64>(strips, [1, 3, 5, 7, 2, 4, 6, 8, 9, 0, 0, 0, 10, 0, 0, 0]);
   });
 
   test("packStrips reads columns as lines when the strides are swapped", () => {
     const strips = blank(64);
-    packStrips(place<f64>([1, 2, 3, 4, 5, 6]), 3, 2, 1, 3, strips);
+    packStrips(place<f64>([1, 2, 3, 4, 5, 6]), 3, 2, 1, 3, strips, 2);
     expectValues<f64>(strips, [1, 2, 3, 0, 4, 5, 6, 0]);
+  });
+
+  test("packStrips fills in a part of each strip's depth, and leaves the rest", () => {
+    const strips = blank(128);
+    packStrips(place<f64>([1, 2, 3, 4, 5]), 5, 1, 1, 5, strips + 32, 2);
+    expectValues<f64>(strips, [0, 0, 0, 0, 1, 2, 3, 4, 0, 0, 0, 0, 5, 0, 0, 0]);
   });
 
   test("multiplyStrips adds the Gram matrix of (1,2), (3,4), (5,6), (7,8) to what was there", () => {
@@ -87,6 +93,18 @@ describe("appendOrthonormal", () => {
 });
 
 describe("the eigensolver", () => {
+  test("largestSize counts negative values, and the last of an odd number", () => {
+    expectNear(largestSize(place<f64>([1, 2, -3, 9]), 3), 3);
+  });
+
+  test("gatherColumn turns a column round if its largest value is negative", () => {
+    const bands = place<f64>([4, -3, 0, 0, 0, 0, 0, 0, 3, -4, 0, 0, 0, 0, 0, 0]);
+    const vectors = blank(32);
+    gatherColumn(bands, 2, 0, vectors);
+    gatherColumn(bands, 2, 1, vectors + 16);
+    expectValues<f64>(vectors, [4, -3, -3, 4]);
+  });
+
   test("reduceRows reflects (3,4) onto (0,−5), and expandBand gives that reflector", () => {
     const a = place<f64>([1, 0, 0, 0, 1, 0, 3, 4, 7]);
     const diagonal = blank(24);

@@ -1,5 +1,6 @@
 export { factorRows, substituteRows } from "./cholesky";
 export { addMoments, boundColumns, scaleColumns, widenRanges } from "./columns";
 export { multiplyStrips, packStrips } from "./product";
-export { rotateBand, sweepTridiagonal } from "./ql";
+export { gatherColumn, rotateBand, sweepTridiagonal } from "./ql";
 export { expandBand, reduceRows } from "./tridiagonal";
+export { largestSize } from "./vector";

@@ -5,7 +5,8 @@ import { bytesOf } from "./vector";
 
 /**
  * Packs `lines` vectors of `depth` values, where value k of line i is source[i·lineStride + k·depthStride].
- * The last strip is filled up with zeros. `strips` needs 16-byte alignment and ⌈lines / 4⌉·4·depth values.
+ * Strips begin `stripDepth` steps apart, so that several calls can each pack a part of the depth. The last strip is
+ * filled up with zeros. `strips` needs 16-byte alignment.
  */
 export function packStrips(
   source: usize,
@@ -14,10 +15,11 @@ export function packStrips(
   lineStride: i32,
   depthStride: i32,
   strips: usize,
+  stripDepth: i32,
 ): void {
   const across = bytesOf(lineStride);
   const along = bytesOf(depthStride);
-  for (let line = 0; line < lines; line += 4) {
+  for (let line = 0; line < lines; line += 4, strips += bytesOf(4 * (stripDepth - depth))) {
     let from = source + across * line;
     const end = strips + bytesOf(4 * depth);
     if (line + 4 <= lines) {
@@ -53,10 +55,66 @@ export function multiplyStrips(a: usize, b: usize, count: i32, depth: i32, c: us
     let c30 = v128.load(c + 3 * down);
     let c31 = v128.load(c + 3 * down, 16);
     let at = a;
+    let left: v128;
+    let right: v128;
+    let x: v128;
+    // One step of depth, four times over, since V8 checks the stack on each turn of a loop. The exits between the steps
+    // also keep it from starting all their loads at once, for which there are too few registers.
     do {
-      const left = v128.load(b);
-      const right = v128.load(b, 16);
-      let x = v128.load64_splat(at);
+      left = v128.load(b);
+      right = v128.load(b, 16);
+      x = v128.load64_splat(at);
+      c00 = f64x2.add(c00, f64x2.mul(x, left));
+      c01 = f64x2.add(c01, f64x2.mul(x, right));
+      x = v128.load64_splat(at, 8);
+      c10 = f64x2.add(c10, f64x2.mul(x, left));
+      c11 = f64x2.add(c11, f64x2.mul(x, right));
+      x = v128.load64_splat(at, 16);
+      c20 = f64x2.add(c20, f64x2.mul(x, left));
+      c21 = f64x2.add(c21, f64x2.mul(x, right));
+      x = v128.load64_splat(at, 24);
+      c30 = f64x2.add(c30, f64x2.mul(x, left));
+      c31 = f64x2.add(c31, f64x2.mul(x, right));
+      at += 32;
+      b += 32;
+      if (at >= end) break;
+      left = v128.load(b);
+      right = v128.load(b, 16);
+      x = v128.load64_splat(at);
+      c00 = f64x2.add(c00, f64x2.mul(x, left));
+      c01 = f64x2.add(c01, f64x2.mul(x, right));
+      x = v128.load64_splat(at, 8);
+      c10 = f64x2.add(c10, f64x2.mul(x, left));
+      c11 = f64x2.add(c11, f64x2.mul(x, right));
+      x = v128.load64_splat(at, 16);
+      c20 = f64x2.add(c20, f64x2.mul(x, left));
+      c21 = f64x2.add(c21, f64x2.mul(x, right));
+      x = v128.load64_splat(at, 24);
+      c30 = f64x2.add(c30, f64x2.mul(x, left));
+      c31 = f64x2.add(c31, f64x2.mul(x, right));
+      at += 32;
+      b += 32;
+      if (at >= end) break;
+      left = v128.load(b);
+      right = v128.load(b, 16);
+      x = v128.load64_splat(at);
+      c00 = f64x2.add(c00, f64x2.mul(x, left));
+      c01 = f64x2.add(c01, f64x2.mul(x, right));
+      x = v128.load64_splat(at, 8);
+      c10 = f64x2.add(c10, f64x2.mul(x, left));
+      c11 = f64x2.add(c11, f64x2.mul(x, right));
+      x = v128.load64_splat(at, 16);
+      c20 = f64x2.add(c20, f64x2.mul(x, left));
+      c21 = f64x2.add(c21, f64x2.mul(x, right));
+      x = v128.load64_splat(at, 24);
+      c30 = f64x2.add(c30, f64x2.mul(x, left));
+      c31 = f64x2.add(c31, f64x2.mul(x, right));
+      at += 32;
+      b += 32;
+      if (at >= end) break;
+      left = v128.load(b);
+      right = v128.load(b, 16);
+      x = v128.load64_splat(at);
       c00 = f64x2.add(c00, f64x2.mul(x, left));
       c01 = f64x2.add(c01, f64x2.mul(x, right));
       x = v128.load64_splat(at, 8);

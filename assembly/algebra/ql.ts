@@ -1,7 +1,7 @@
 // The implicit QL method on a symmetric tridiagonal matrix. Its plane rotations are logged, then replayed on one
 // cache-sized band of the eigenvector matrix at a time. A log entry is 16 bytes: a sweep's header (its top index and
 // its number of rotations, as i32), or one rotation's cosine and sine.
-import { bytesOf } from "./vector";
+import { bytesOf, extremes, scale } from "./vector";
 
 /**
  * Makes up to `sweeps` sweeps, and returns the bytes logged: 0 once every off-diagonal value is within `tolerance`.
@@ -95,4 +95,12 @@ export function rotateBand(log: usize, bytes: i32, band: usize): void {
     v128.store(group, y2, 32);
     v128.store(group, y3, 48);
   }
+}
+
+/** Gathers one column of the bands of an n × n matrix, signed so that its largest value is positive. */
+export function gatherColumn(bands: usize, n: i32, column: i32, target: usize): void {
+  const group = bands + bytesOf(8 * column);
+  for (let i = 0; i < n; i++) store<f64>(target + bytesOf(i), load<f64>(group + bytesOf((i & ~7) * n + (i & 7))));
+  const range = extremes(target, n);
+  if (f64x2.extract_lane(range, 1) < -f64x2.extract_lane(range, 0)) scale(target, -1, n);
 }

@@ -36,3 +36,24 @@ export function addScaled(y: usize, x: usize, factor: f64, length: i32): void {
 export function scale(x: usize, factor: f64, length: i32): void {
   for (const end = x + bytesOf(length); x < end; x += 8) store<f64>(x, factor * load<f64>(x));
 }
+
+/** The least of some f64 values in lane 0, and the greatest in lane 1. */
+export function extremes(values: usize, length: i32): v128 {
+  let low = v128.load64_splat(values + bytesOf(length - 1));
+  let high = low;
+  for (const end = values + bytesOf(length & ~1); values < end; values += 16) {
+    const x = v128.load(values);
+    low = f64x2.pmin(x, low);
+    high = f64x2.pmax(x, high);
+  }
+  return f64x2(
+    min(f64x2.extract_lane(low, 0), f64x2.extract_lane(low, 1)),
+    max(f64x2.extract_lane(high, 0), f64x2.extract_lane(high, 1)),
+  );
+}
+
+/** max |x_i| */
+export function largestSize(x: usize, length: i32): f64 {
+  const range = extremes(x, length);
+  return max(-f64x2.extract_lane(range, 0), f64x2.extract_lane(range, 1));
+}

@@ -1,7 +1,6 @@
 // Dilated filters of nine taps: three of 2 and six of −1, so output = 3·(sum of three) − (sum of all nine). A row is
 // first rounded to LEVELS whole steps between its own extremes. All sums are then exact i32, four at a time.
-import { bytesOf } from "../algebra/vector";
-import { extremes } from "./extremes";
+import { bytesOf, extremes } from "../algebra/vector";
 
 const LEVELS: f64 = <f64>(1 << 26);
 /** Rounding moves an output by at most 6 steps. With this margin, one that equals its threshold is never above it. */

@@ -1,7 +1,6 @@
 // Histograms of gradient directions. A pixel's weight is shared between its two nearest directions and its four
 // nearest cell centres. The pixels between four centres make a patch, which keeps one f32 lane for each of the four.
-import { bytesOf } from "../algebra/vector";
-import { extremes } from "./extremes";
+import { bytesOf, extremes } from "../algebra/vector";
 
 /** atan(t) / 2π ≈ t·Σ ARCTANGENT[k]·t^2k for t from 0 to 1, within 1e-7 of a turn: a least-squares fit at Chebyshev nodes. */
 const ARCTANGENT = memory.data<f32>([

@@ -1,7 +1,6 @@
 // Logarithms of f64 values, two at a time, at 8-byte alignment. Each kernel may read and write one value past the end.
 // With x = 2^e·m and m within √½ … √2, ln m = 2·(s + s³/3 + s⁵/5 + …) for s = (m − 1) / (m + 1).
-import { bytesOf } from "../algebra/vector";
-import { extremes } from "./extremes";
+import { bytesOf, extremes } from "../algebra/vector";
 
 /** 2/3, 2/5, … 2/19. The next term is below the last bit. They are in memory since V8 is slow to build a constant. */
 const SERIES = memory.data<f64>([2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9, 2.0 / 11, 2.0 / 13, 2.0 / 15, 2.0 / 17, 2.0 / 19]);

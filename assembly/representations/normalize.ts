@@ -1,6 +1,5 @@
 // In place on one row of f64 values, at 8-byte alignment. Each may write one value past the row's end.
-import { bytesOf, dot, laneSum } from "../algebra/vector";
-import { extremes } from "./extremes";
+import { bytesOf, dot, laneSum, largestSize } from "../algebra/vector";
 
 /** A sum this small beside the largest value is what rounding leaves of zero. */
 const CANCELLED: f64 = 1e-9;
@@ -18,11 +17,6 @@ function sumOf(row: usize, length: i32): f64 {
   let sums = f64x2.splat(0);
   for (const end = row + bytesOf(length & ~1); row < end; row += 16) sums = f64x2.add(sums, v128.load(row));
   return laneSum(sums) + (length & 1 ? load<f64>(row) : 0);
-}
-
-function largestSize(row: usize, length: i32): f64 {
-  const range = extremes(row, length);
-  return max(-f64x2.extract_lane(range, 0), f64x2.extract_lane(range, 1));
 }
 
 /** Gives the row length 1, or with `centred` mean 0 and deviation 1. A row with no length or no deviation becomes 0. */

@@ -1,7 +1,6 @@
 // Ranks with no full sort. Values are dealt into buckets of equal width, about one bucket a value. A value in a small
 // bucket is ranked by comparing it with the bucket's WINDOW values at once, and a large bucket is dealt out again.
-import { bytesOf } from "../algebra/vector";
-import { extremes } from "./extremes";
+import { bytesOf, extremes } from "../algebra/vector";
 
 const WINDOW = 8;
 

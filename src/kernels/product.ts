@@ -7,11 +7,16 @@ import { withResidents } from "./resident.js";
 
 /** Two strips of this depth fit the first-level cache. */
 const DEPTH = 256;
+/** With few lines, reading them costs as much as multiplying, and longer stretches are quicker to read. */
+const FEW_LINES = 64;
+const DEPTH_OF_FEW = 1024;
 /** The result is built in tiles of this side, so memory does not grow with the factors. */
 const TILE = 1024;
 /** The strips of this many lines fit the second-level cache. */
 const BLOCK = 256;
-/** Lines are read this many at a time, to be packed while they are still in the cache. */
+/** Values are read this many at a time, to be packed while they are still in the first-level cache. */
+const SCRATCH_CELLS = 4096;
+/** A model projects this many rows at a time. */
 const BATCH = 64;
 
 /** A view as a factor of a product, read in panels. */
@@ -21,43 +26,66 @@ export interface Operand {
   readonly transposed?: boolean;
 }
 
-export type Factor = Dense | Operand;
+/** An operand, or a matrix in the place of its view: cutting a small matrix into rows costs as much as its product. */
+type Source = Operand | { readonly view: Dense; readonly scaling?: undefined; readonly transposed?: boolean };
 
-export function transposed(factor: Factor): Operand {
+export type Factor = Dense | Source;
+
+export function transposed(factor: Factor): Source {
   const operand = operandOf(factor);
   return { ...operand, transposed: !operand.transposed };
 }
 
-function operandOf(factor: Factor): Operand {
-  return "view" in factor ? factor : { view: View.of(factor) };
+function operandOf(factor: Factor): Source {
+  return "view" in factor ? factor : { view: factor };
 }
 
-export function shapeOf({ view, transposed }: Operand): { rows: number; columns: number } {
+function shapeOf({ view, transposed }: Source): { rows: number; columns: number } {
   return transposed ? { rows: view.columns, columns: view.rows } : view;
 }
 
-/** Gives a function that packs a panel of the operand into strips: its rows are the lines, its columns the depth. */
-function packer(arena: Arena, operand: Operand, placedScaling?: number): (panel: Panel, strips: number) => void {
-  const load = panelLoader(arena, operand.view, operand.scaling, placedScaling);
-  const batch = operand.transposed ? BLOCK : BATCH;
-  const scratch = arena.reserve(8 * batch * DEPTH);
-  return ({ row, rows, column, columns: depth }, strips): void => {
-    for (let first = 0; first < rows; first += batch) {
-      const lines = Math.min(batch, rows - first);
-      const target = strips + 8 * first * depth;
-      if (operand.transposed) {
-        load({ row: column, rows: depth, column: row + first, columns: lines }, scratch);
-        arena.kernels.packStrips(scratch, lines, depth, 1, lines, target);
-      } else {
-        load({ row: row + first, rows: lines, column, columns: depth }, scratch);
-        arena.kernels.packStrips(scratch, lines, depth, depth, 1, target);
-      }
+/** Gives a function that copies a panel of the matrix to an address, row-major. Whole rows go in one piece. */
+function denseLoader(arena: Arena, { columns: width, values }: Dense): (panel: Panel, address: number) => void {
+  return ({ row, rows, column, columns }, address): void => {
+    const target = arena.f64(address, rows * columns);
+    const piece = columns === width ? target.length : columns;
+    for (let at = 0, from = row * width + column; at < target.length; at += piece, from += width) {
+      target.set(values.subarray(from, from + piece), at);
     }
   };
 }
 
+/** Gives a function that packs a panel of the operand into strips: its rows are the lines, its columns the depth. */
+function packer(arena: Arena, operand: Source, placedScaling?: number): (panel: Panel, strips: number) => void {
+  const { view, scaling } = operand;
+  const load = view instanceof View ? panelLoader(arena, view, scaling, placedScaling) : denseLoader(arena, view);
+  const scratch = arena.reserve(8 * SCRATCH_CELLS);
+  const packRows = ({ row, rows, column, columns: depth }: Panel, strips: number): void => {
+    const batch = 4 * Math.floor(SCRATCH_CELLS / depth / 4);
+    for (let first = 0; first < rows; first += batch) {
+      const lines = Math.min(batch, rows - first);
+      load({ row: row + first, rows: lines, column, columns: depth }, scratch);
+      arena.kernels.packStrips(scratch, lines, depth, depth, 1, strips + 8 * first * depth, depth);
+    }
+  };
+  // A row of the view is then one step of depth for many lines.
+  const packColumns = ({ row, rows, column, columns: depth }: Panel, strips: number): void => {
+    const width = Math.min(rows, TILE);
+    for (const part of panels({ rows: depth, columns: rows }, Math.floor(SCRATCH_CELLS / width), width)) {
+      const { row: step, rows: steps, column: line, columns: lines } = part;
+      load({ row: column + step, rows: steps, column: row + line, columns: lines }, scratch);
+      arena.kernels.packStrips(scratch, lines, steps, 1, lines, strips + 8 * (line * depth + 4 * step), depth);
+    }
+  };
+  return operand.transposed ? packColumns : packRows;
+}
+
 function copyOut(arena: Arena, sums: number, stride: number, tile: Panel, result: Dense): void {
   const values = arena.f64(sums, tile.rows * stride);
+  if (stride === result.columns) {
+    result.values.set(values, tile.row * stride);
+    return;
+  }
   for (let i = 0; i < tile.rows; i++) {
     const line = values.subarray(i * stride, i * stride + tile.columns);
     result.values.set(line, (tile.row + i) * result.columns + tile.column);
@@ -65,26 +93,27 @@ function copyOut(arena: Arena, sums: number, stride: number, tile: Panel, result
 }
 
 /** A·Bᵀ. Where they are one operand, only the lower triangle is sure to be filled. */
-function productOfRows(a: Operand, b: Operand): Steps<Dense> {
+function productOfRows(a: Source, b: Source): Steps<Dense> {
   return withArenaSteps(productIn, a, b);
 }
 
-function* productIn(arena: Arena, a: Operand, b: Operand): Steps<Dense> {
+function* productIn(arena: Arena, a: Source, b: Source): Steps<Dense> {
   const { rows, columns: length } = shapeOf(a);
   const result = zeros(rows, shapeOf(b).rows);
   const [height, stride] = [rows, result.columns].map((side) => roundUp(Math.min(side, TILE), 4));
   const packLeft = packer(arena, a);
   const packRight = a === b ? packLeft : packer(arena, b);
-  const left = arena.reserve(8 * height * DEPTH);
-  const right = arena.reserve(8 * stride * DEPTH);
+  const fullDepth = Math.min(length, Math.max(height, stride) <= FEW_LINES ? DEPTH_OF_FEW : DEPTH);
+  const left = arena.reserve(8 * height * fullDepth);
+  const right = arena.reserve(8 * stride * fullDepth);
   const sums = arena.reserve(8 * height * stride);
 
   for (const tile of panels(result, TILE, TILE)) {
     if (a === b && tile.column > tile.row) continue;
     const onDiagonal = a === b && tile.column === tile.row;
     arena.f64(sums, height * stride).fill(0);
-    for (let column = 0; column < length; column += DEPTH) {
-      const depth = Math.min(DEPTH, length - column);
+    for (let column = 0; column < length; column += fullDepth) {
+      const depth = Math.min(fullDepth, length - column);
       packLeft({ row: tile.row, rows: tile.rows, column, columns: depth }, left);
       if (!onDiagonal) packRight({ row: tile.column, rows: tile.columns, column, columns: depth }, right);
       for (let first = 0; first < tile.columns; first += BLOCK) {
@@ -114,7 +143,7 @@ export function* gram(factor: Factor): Steps<Dense> {
 }
 
 /** Fills a square matrix's upper triangle from its lower one, in place. */
-export function* mirror(result: Dense): Steps<Dense> {
+function* mirror(result: Dense): Steps<Dense> {
   const { rows: size, values } = result;
   for (let i = 0; i < size; i++) {
     for (let j = 0; j < i; j++) values[j * size + i] = values[i * size + j];

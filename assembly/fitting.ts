@@ -2,7 +2,6 @@
 
 export { appendOrthonormal } from "./algebra/gram-schmidt";
 export * from "./information";
-export { addBrierScores } from "./prototypes/brier";
 export * from "./search";
 export * from "./selection";
 export * from "./slicing";

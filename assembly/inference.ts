@@ -4,6 +4,7 @@ export * from "./algebra";
 export * from "./bayes";
 export { packPanel } from "./information/states";
 export * from "./math";
+export { addBrierScores } from "./prototypes/brier";
 export { prototypeDistances } from "./prototypes/distances";
 export * from "./representations";
 export { countDominated } from "./slicing/dominance";

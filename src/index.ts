@@ -20,6 +20,7 @@ export type {
   Transformer,
 } from "./core/interfaces.js";
 export type { Workers } from "./core/pool.js";
+export { type FittedTune, Tune, type TuneOptions } from "./ensemble/tune.js";
 export { type ClassReport, classificationReport } from "./evaluation/classification-report.js";
 export { type ColumnStatistics, columnStatistics } from "./evaluation/column-statistics.js";
 export { type Compared, type CompareOptions, type Comparison, compare } from "./evaluation/compare.js";

@@ -84,6 +84,7 @@ export const methods: Readonly<Record<string, Method>> = {
   convolutions: { Estimator: Convolutions, rules: convolutionsRules, traits: ["transforms"] },
   gradients: { Estimator: Gradients, rules: gradientsRules, traits: ["transforms"] },
   pipeline: { Estimator: Pipeline, rules: pipelineRules, traits: ["composite", "inspectable"] },
+  tune: { Estimator: Tune, rules: tuneRules, traits: ["composite", "inspectable"] },
   svm: { Estimator: SVM, rules: svmRules, traits: CLASSIFIER },
 };
 

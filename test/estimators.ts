@@ -51,5 +51,9 @@ export const estimators = [
   { name: "Standardize", make: () => new evofeat.Standardize() },
   { name: "Impute", make: () => new evofeat.Impute() },
   { name: "Pipeline", make: () => new evofeat.Pipeline([new evofeat.Standardize(), new evofeat.NearestMean()]) },
+  {
+    name: "Tune",
+    make: () => new evofeat.Tune({ mean: new evofeat.NearestMean(), lda: new evofeat.ShrinkageLDA() }, { folds: 2 }),
+  },
   { name: "SVM", make: () => new evofeat.SVM() },
 ];

@@ -4,11 +4,11 @@ import { EvofeatError } from "../core/errors.js";
 import type { Training } from "../core/fit.js";
 import { pick } from "../core/labels.js";
 import type { Steps } from "../core/steps.js";
+import { evenSample } from "../linalg/calibrate.js";
 import type { PrincipalAxes } from "../linalg/principal-axes.js";
 import { principalAxes, RANK_TOLERANCE, requireSide } from "../linalg/principal-axes.js";
 import type { ColumnMap } from "../models/column-map.js";
 import { keptColumns } from "../models/column-map.js";
-import { evenSample } from "./calibrate.js";
 import type { Scatter } from "./whitening.js";
 import { withinSquares } from "./whitening.js";
 

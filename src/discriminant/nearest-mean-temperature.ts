@@ -8,8 +8,8 @@ import type { View } from "../core/view.js";
 import { scaleRows } from "../kernels/columns.js";
 import type { Scaling } from "../kernels/panel.js";
 import { prototypeDistances } from "../kernels/prototypes.js";
+import { calibrate, evenSample, thin } from "../linalg/calibrate.js";
 import { squaredLengths } from "../linalg/rows.js";
-import { calibrate, evenSample, thin } from "./calibrate.js";
 
 const CALIBRATION_ROWS = 2000;
 

@@ -3,9 +3,9 @@ import type { Split } from "../core/folds.js";
 import { countClasses, pick } from "../core/labels.js";
 import type { Steps } from "../core/steps.js";
 import type { Distance } from "../kernels/prototypes.js";
+import { type Calibration, calibrate, thin } from "../linalg/calibrate.js";
 import { rowSpace } from "../linalg/principal-axes.js";
 import { coordinates, meanRow, meansByClass, shiftRows, squaredLengths } from "../linalg/rows.js";
-import { type Calibration, calibrate, thin } from "./calibrate.js";
 import type { WhiteningName } from "./whitening.js";
 import { learnWhitening, type Scatter, type Whitening, whiten } from "./whitening.js";
 

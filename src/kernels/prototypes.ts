@@ -1,6 +1,5 @@
 import type { Dense } from "../core/dense.js";
 import { withArena } from "./arena.js";
-import { fittingKernels } from "./fitting.js";
 import { withResidents } from "./resident.js";
 
 export type Distance = "euclidean" | "cosine";
@@ -38,7 +37,7 @@ export function brierScores(
     const [input, classes] = [arena.put(scores.values), arena.put(classOf)];
     const odds = arena.reserve(8 * (columns + 1));
     const totals = arena.allocate(8 * doublings);
-    fittingKernels(arena).addBrierScores(input, rows, columns, classes, inverseTemperature, doublings, odds, totals);
+    arena.kernels.addBrierScores(input, rows, columns, classes, inverseTemperature, doublings, odds, totals);
     return arena.f64(totals, doublings).map((total) => total / rows);
   });
 }

@@ -46,6 +46,7 @@ export const loaders: Readonly<Record<string, Loader>> = {
   convolutions: loadConvolutions,
   gradients: loadGradients,
   pipeline: loadPipeline,
+  tune: loadTune,
   svm: loadSVM,
 };
 

@@ -1,5 +1,6 @@
 import { algebraChecks } from "./algebra-checks.js";
 import type { KernelCheck } from "./check.js";
+import { choleskyChecks } from "./cholesky-checks.js";
 import { mathChecks } from "./math-checks.js";
 import { prototypeChecks } from "./prototype-checks.js";
 import { representationChecks } from "./representation-checks.js";
@@ -10,6 +11,7 @@ import { svmChecks } from "./svm-checks.js";
 /** Every kernel beside its reference. `verifyKernels` and the property tests both run this list. */
 export const kernelChecks: readonly KernelCheck[] = [
   ...algebraChecks,
+  ...choleskyChecks,
   ...mathChecks,
   ...prototypeChecks,
   ...representationChecks,

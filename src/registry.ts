@@ -6,6 +6,7 @@ import { EvofeatError, show } from "./core/errors.js";
 import type { BaseEstimator } from "./core/estimator.js";
 import type { Estimator } from "./core/interfaces.js";
 import type { Rule } from "./core/options.js";
+import { Tune, tuneRules } from "./ensemble/tune.js";
 import { BEFE, befeRules } from "./extraction/befe.js";
 import { DEFE } from "./extraction/defe.js";
 import { DirectLDA, directLDARules } from "./extraction/direct-lda.js";

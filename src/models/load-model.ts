@@ -23,6 +23,7 @@ import { loadSliceAggregate } from "./sliced-model.js";
 import { loadSquash } from "./squash-model.js";
 import { loadStandardize } from "./standardize-model.js";
 import { loadSVM } from "./svm-model.js";
+import { loadTune } from "./tune-model.js";
 
 /** Each method's loader, by the name in its saved models. */
 export const loaders: Readonly<Record<string, Loader>> = {

@@ -68,6 +68,11 @@ export { type FittedPipeline, Pipeline } from "./preprocess/pipeline.js";
 export { SavitzkyGolay } from "./preprocess/savitzky-golay.js";
 export { Squash } from "./preprocess/squash.js";
 export { Standardize } from "./preprocess/standardize.js";
+export {
+  ForwardSelection,
+  type ForwardSelectionModel,
+  type ForwardSelectionOptions,
+} from "./selection/forward-selection.js";
 export { MRMR, type MRMRModel, type MRMROptions } from "./selection/mrmr.js";
 export { type InformationMatrix, mutualInformation, mutualInformationMatrix } from "./selection/mutual-information.js";
 export type { SliceAggregateOptions } from "./slicing/plan.js";

@@ -29,6 +29,7 @@ import { Pipeline, pipelineRules } from "./preprocess/pipeline.js";
 import { SavitzkyGolay } from "./preprocess/savitzky-golay.js";
 import { Squash } from "./preprocess/squash.js";
 import { Standardize } from "./preprocess/standardize.js";
+import { ForwardSelection, forwardSelectionRules } from "./selection/forward-selection.js";
 import { MRMR, mrmrRules } from "./selection/mrmr.js";
 import { sliceAggregateRules } from "./slicing/plan.js";
 import { SliceAggregate } from "./slicing/slice-aggregate.js";
@@ -73,6 +74,7 @@ export const methods: Readonly<Record<string, Method>> = {
   "shrinkage-lda": { Estimator: ShrinkageLDA, rules: shrinkageLDARules, traits: EXTRACTOR },
   "slice-aggregate": { Estimator: SliceAggregate, rules: sliceAggregateRules, traits: [...CLASSIFIER, "inspectable"] },
   mrmr: { Estimator: MRMR, rules: mrmrRules, traits: SELECTOR },
+  "forward-selection": { Estimator: ForwardSelection, rules: forwardSelectionRules, traits: SELECTOR },
   "naive-bayes": { Estimator: NaiveBayes, rules: naiveBayesRules, traits: CLASSIFIER },
   associative: { Estimator: AssociativeClassifier, rules: associativeRules, traits: CLASSIFIER },
   "nearest-mean": { Estimator: NearestMean, rules: {}, traits: CLASSIFIER },

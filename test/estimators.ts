@@ -44,6 +44,7 @@ export const estimators = [
     ranksRows: true,
   },
   { name: "MRMR", make: () => new evofeat.MRMR() },
+  { name: "ForwardSelection", make: () => new evofeat.ForwardSelection() },
   { name: "NaiveBayes", make: () => new evofeat.NaiveBayes() },
   { name: "NaiveBayes, Gaussian", make: () => new evofeat.NaiveBayes({ likelihood: "gaussian" }) },
   { name: "AssociativeClassifier", make: () => new evofeat.AssociativeClassifier() },

@@ -18,7 +18,7 @@ import { loadProfile } from "./profile.js";
 import type { PrototypeModel } from "./prototype-model.js";
 import { loadAssociative } from "./rule-model.js";
 import { loadSavitzkyGolay } from "./savitzky-golay-model.js";
-import { loadMRMR } from "./selector-model.js";
+import { loadForwardSelection, loadMRMR } from "./selector-model.js";
 import { loadSliceAggregate } from "./sliced-model.js";
 import { loadSquash } from "./squash-model.js";
 import { loadStandardize } from "./standardize-model.js";
@@ -35,6 +35,7 @@ export const loaders: Readonly<Record<string, Loader>> = {
   "shrinkage-lda": discriminantLoader("shrinkage-lda"),
   "slice-aggregate": loadSliceAggregate,
   mrmr: loadMRMR,
+  "forward-selection": loadForwardSelection,
   "naive-bayes": loadNaiveBayes,
   associative: loadAssociative,
   "nearest-mean": loadNearestMean,

@@ -5,6 +5,7 @@ import { mathChecks } from "./math-checks.js";
 import { prototypeChecks } from "./prototype-checks.js";
 import { representationChecks } from "./representation-checks.js";
 import { searchChecks } from "./search-checks.js";
+import { selectionChecks } from "./selection-checks.js";
 import { slicingChecks } from "./slicing-checks.js";
 import { svmChecks } from "./svm-checks.js";
 
@@ -16,6 +17,7 @@ export const kernelChecks: readonly KernelCheck[] = [
   ...prototypeChecks,
   ...representationChecks,
   ...searchChecks,
+  ...selectionChecks,
   ...slicingChecks,
   ...svmChecks,
 ];

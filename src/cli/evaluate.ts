@@ -1,85 +1,97 @@
 import { basename, resolve } from "node:path";
 import { type Command, Option } from "commander";
-import type { Split } from "../core/folds.js";
-import { compare } from "../evaluation/compare.js";
-import { perClassSplits, stratifiedFolds } from "../evaluation/splits.js";
-import { runOptionsFor } from "../io/model-input.js";
 import { badOption } from "../io/refusals.js";
-import { METRICS, type MetricName, predictionRows, resultsJson, resultsTable } from "./evaluation-results.js";
+import { findingsJson, predictionRows } from "./findings-data.js";
+import { findingsText } from "./findings-text.js";
 import { commaList, DATA_HELP, wholeNumber, withExamples } from "./flags.js";
 import { type InputFlags, type Labelled, readInput, requireLabels, withInputFlags } from "./input.js";
-import { buildEstimators, METHODS_HELP, type MethodFlags, withMethodFlags } from "./methods.js";
+import { type InquiryFlags, investigate } from "./investigate.js";
+import { keyColumnRows } from "./key-columns.js";
+import { buildEstimators, endsWith, METHODS_HELP, METRICS, type MethodFlags, withMethodFlags } from "./methods.js";
 import { checkOutputs, say, warn, writeCsv, writeWhole } from "./output.js";
 import { runJob } from "./progress.js";
+import { cohortStudy, type SplitFlags, type Study, splitStudy } from "./study.js";
 
-interface Flags extends InputFlags, MethodFlags {
-  method?: string[];
-  folds?: number;
-  trainPerClass?: number;
-  repeats?: number;
+interface Flags extends InputFlags, MethodFlags, SplitFlags, InquiryFlags {
   metric: string;
+  method?: string[];
+  test?: string;
+  testLabels?: string;
   json?: boolean;
-  report?: string;
   predictions?: string;
 }
 
 const DEFAULT_METHODS = ["defe", "befe", "slice-aggregate", "shrinkage-lda", "svm"];
-const DEFAULT_FOLDS = 5;
 
 export function addEvaluate(program: Command): void {
   const perClass = new Option("--train-per-class <count>", "in place of folds, train on this many rows a class");
+  const cohort = new Option("--test <data>", "in place of folds, train on all the data and test on this second cohort");
   const command = program
     .command("evaluate")
     .description("compare methods on held-out rows")
     .argument("<data>", DATA_HELP)
     .option("--method <names>", `with commas between (default: ${DEFAULT_METHODS.join(", ")})`, commaList)
-    .option("--folds <count>", `stratified folds (default: ${DEFAULT_FOLDS})`, wholeNumber(2))
-    .addOption(perClass.argParser(wholeNumber(1)).conflicts(["folds", "group"]))
+    .option("--folds <count>", "stratified folds (default: 5)", wholeNumber(2))
+    .addOption(perClass.argParser(wholeNumber(1)).conflicts("folds"))
     .option("--repeats <count>", "how often to split anew (default: 1, or 10 with --train-per-class)", wholeNumber(1))
+    .addOption(cohort.conflicts(["folds", "trainPerClass", "repeats"]))
+    .option("--test-labels <file>", "the second cohort's labels, where they are in a file of their own")
     .addOption(
       new Option("--metric <name>", "what ranks the methods").choices(Object.keys(METRICS)).default("accuracy"),
     )
+    .option("--permutations <count>", "test each method against this many shuffles of the labels", wholeNumber(1))
     .option("--json", "print the results as JSON")
     .option("--report <file.html>", "write a page of plots that opens offline")
-    .option("--predictions <file.csv>", "write what each method made of each held-out row");
+    .option("--predictions <file.csv>", "write what each method made of each held-out row, with probabilities")
+    .option("--importance <file.csv>", "write each column's weight in the best method, and its own statistics");
   withInputFlags(withMethodFlags(command)).addHelpText("after", METHODS_HELP).action(evaluate);
   withExamples(command, [
     "evaluate table.csv --label diagnosis --report report.html",
     "evaluate faces/ --train-per-class 5 --method befe,svm",
-    "evaluate genes.tsv --transpose --labels samples.csv --method mrmr+svm --set mrmr.count=50",
+    "evaluate genes.tsv --transpose --labels samples.csv --method mrmr+svm --set mrmr.count=5,10,20",
+    "evaluate discovery.csv --test validation.csv --method defe --permutations 200",
   ]);
 }
 
 async function evaluate(path: string, flags: Flags): Promise<void> {
-  const estimators = buildEstimators(flags.method ?? DEFAULT_METHODS, flags);
-  const unscored = Object.keys(estimators).find((name) => /(^|\+)(pca|mrmr|standardize|impute)$/i.test(name));
+  const names = flags.method ?? DEFAULT_METHODS;
+  const unscored = names.find((name) => !endsWith(name, "classifies"));
   if (unscored)
     throw badOption(`${unscored} labels no rows, so it cannot be scored. Add a classifier, as in ${unscored}+svm.`);
-  checkOutputs([flags.report, flags.predictions], [path, flags.labels]);
-  const dataset = requireLabels(await readInput(path, flags));
-  const splits = makeSplits(dataset, flags);
-  const metric: MetricName = METRICS[flags.metric];
+  if (flags.testLabels !== undefined && flags.test === undefined)
+    throw badOption("--test-labels labels a second cohort. Name that cohort's data with --test.");
+  if (flags.trainPerClass !== undefined && flags.group !== undefined)
+    throw badOption(
+      "--train-per-class cannot be used with --group, since it draws single rows. Use --folds in its place.",
+    );
+  const estimators = buildEstimators(names, flags);
+  checkOutputs([flags.report, flags.predictions, flags.importance], [path, flags.labels, flags.test, flags.testLabels]);
 
-  const comparison = await runJob((run) =>
-    compare(estimators, dataset.X, dataset.y, { splits, metric, ...runOptionsFor(dataset), ...run }),
-  );
-  warn(comparison.methods.flatMap(({ warnings }) => warnings));
-  if (flags.json) console.log(JSON.stringify(resultsJson(dataset, comparison, metric), null, 2));
+  const training = requireLabels(await readInput(path, flags));
+  const study = await planStudy(training, flags);
+  warn(study.leaks);
+  const findings = await investigate(estimators, study, training, flags);
+  warn(Object.values(findings.warnings).flat());
+  if (flags.json) console.log(JSON.stringify(findingsJson(findings), null, 2));
   else {
     say("");
-    console.log(resultsTable(comparison, metric));
+    console.log(findingsText(findings));
   }
+
+  const { dataset, comparison, keyColumns, metric, design, leaks, permutations } = findings;
   if (flags.predictions !== undefined) await writeCsv(flags.predictions, predictionRows(dataset, comparison));
+  if (flags.importance !== undefined && keyColumns) await writeCsv(flags.importance, keyColumnRows(keyColumns));
   if (flags.report !== undefined) {
     // The report carries a plotting library, which the other verbs should not wait for.
     const { createReport } = await import("../report/create-report.js");
-    const options = { title: basename(resolve(path)), estimators, metric, seed: flags.seed };
+    const title = basename(resolve(path));
+    const options = { title, estimators, metric, seed: flags.seed, design, leaks, permutations };
     await writeWhole(flags.report, [await runJob((run) => createReport(dataset, comparison, { ...options, ...run }))]);
   }
 }
 
-function makeSplits({ y, groups }: Labelled, { folds, trainPerClass, repeats, seed }: Flags): Split[] {
-  if (trainPerClass !== undefined) return perClassSplits(y, { train: trainPerClass, repeats, seed });
-  const units = groups ? new Set(groups).size : y.length;
-  return stratifiedFolds(y, { folds: folds ?? Math.max(2, Math.min(DEFAULT_FOLDS, units)), repeats, groups, seed });
+async function planStudy(training: Labelled, flags: Flags): Promise<Study> {
+  if (flags.test === undefined) return splitStudy(training, flags);
+  const more = { labels: flags.testLabels ?? flags.labels, columns: training.featureNames, size: training.imageSize };
+  return cohortStudy(training, requireLabels(await readInput(flags.test, flags, more)), flags.test);
 }

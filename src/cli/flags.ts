@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { ImageSize } from "../io/dataset.js";
 
-export const DATA_HELP = "a CSV, TSV, NPY, NPZ, LIBSVM or ARFF file, or a folder of images";
+export const DATA_HELP = "a table (CSV, TSV, XLSX, NPY, NPZ, ARFF and others), or a folder of images";
 
 export function wholeNumber(least: number): (text: string) => number {
   return (text) => {

@@ -1,79 +1,112 @@
 import type { Command } from "commander";
+import { sum } from "../core/dense.js";
 import { toView } from "../core/to-view.js";
+import { panelOf } from "../evaluation/panel.js";
 import { stratifiedFolds } from "../evaluation/splits.js";
+import { badOption } from "../io/refusals.js";
+import type { Selection } from "../models/selector-model.js";
+import { hasTrait } from "../registry.js";
+import { ColumnEvidence } from "./column-evidence.js";
 import { DATA_HELP, outOption, wholeNumber, withExamples } from "./flags.js";
-import { type InputFlags, readInput, requireLabels, withInputFlags } from "./input.js";
-import { buildEstimators, type MethodFlags, withMethodFlags } from "./methods.js";
-import { type Cell, checkOutputs, warn, writeCsv } from "./output.js";
-import { runJob } from "./progress.js";
+import { type InputFlags, type Labelled, readInput, requireLabels, withInputFlags } from "./input.js";
+import { buildEstimators, type MethodFlags, methodsWith, partsOf, withMethodFlags } from "./methods.js";
+import { type Cell, checkOutputs, say, warn, writeCsv } from "./output.js";
+import { runJob, under } from "./progress.js";
 
 interface Flags extends InputFlags, MethodFlags {
+  method: string;
   count: number;
   folds?: number;
   out?: string;
 }
 
-interface Selection {
-  readonly selected: readonly number[];
-  readonly scores: readonly number[];
-}
+const LEAST_LARGE_COUNT = 1000;
+const TAIL_RATIO = 20;
 
 export function addSelect(program: Command): void {
   const command = program
     .command("select")
-    .description("pick the most telling columns by mRMR, as CSV")
+    .description("pick the most telling columns, and give their statistics, as CSV")
     .argument("<data>", DATA_HELP)
     .requiredOption("--count <columns>", "how many to pick", wholeNumber(1))
+    .option("--method <name>", `${methodsWith("selects").join(" or ")}, after any steps such as normalize+log+`, "mrmr")
     .option("--folds <count>", "also pick in each fold, and say how often each column was picked", wholeNumber(2))
     .addOption(outOption());
   withInputFlags(withMethodFlags(command)).action(select);
   withExamples(command, [
-    "select table.csv --count 20 --set criterion=quotient",
-    "select genes.tsv --transpose --labels samples.csv --count 50 --folds 10",
+    "select table.csv --count 20 --set criterion=jmi",
+    "select counts.tsv --transpose --labels samples.csv --method normalize+log+forward-selection --count 10 --folds 10",
   ]);
 }
 
 async function select(path: string, flags: Flags): Promise<void> {
-  const set = [...(flags.set ?? []), { method: "mrmr", name: "count", value: flags.count }];
-  const { mrmr } = buildEstimators(["mrmr"], { ...flags, set });
+  const selector = selectorOf(flags.method);
+  const set = [...(flags.set ?? []), { method: selector, name: "count", value: flags.count }];
+  const estimator = buildEstimators([flags.method], { ...flags, set })[flags.method];
+  if (flags.set?.some(({ method = selector, name }) => method === selector && name === "count")) {
+    warn([`--count sets how many columns ${selector} picks, and wins over --set.`]);
+  }
   checkOutputs([flags.out], [path, flags.labels]);
-  const { X, y, groups, featureNames } = requireLabels(await readInput(path, flags));
+  const dataset = requireLabels(await readInput(path, flags));
+  const { X, y, groups, imageSize } = dataset;
   const splits = flags.folds === undefined ? [] : stratifiedFolds(y, { folds: flags.folds, groups, seed: flags.seed });
 
   const view = toView(X, { missing: true });
-  const warnings: string[] = [];
-  const [whole, ...parts] = await runJob(async ({ onProgress, workers }) => {
-    const selections: Selection[] = [];
+  const models = await runJob(async (run) => {
+    const fitted = [];
     for (const rows of [[...y.keys()], ...splits.map(({ train }) => train)]) {
-      onProgress?.({ stage: "selections", path: [], done: selections.length, total: splits.length + 1 });
-      const model = await mrmr.fit(
-        view.selectRows(rows),
-        rows.map((row) => y[row]),
-        {
-          workers,
-          onProgress: onProgress && ((progress): void => onProgress({ ...progress, path: ["mrmr", ...progress.path] })),
-        },
-      );
-      warnings.push(...model.warnings);
-      // Under --impute, the selector is a pipeline's last step.
-      selections.push(((model as { steps?: object[] }).steps?.at(-1) ?? model) as Selection);
+      run.onProgress?.({ stage: "selections", path: [], done: fitted.length, total: splits.length + 1 });
+      const options = { groups: groups && rows.map((row) => groups[row]), imageSize, ...under(selector, run) };
+      const labels = rows.map((row) => y[row]);
+      fitted.push(await estimator.fit(view.selectRows(rows), labels, options));
     }
-    return selections;
+    return fitted;
   });
-  warn(warnings);
-  await writeCsv(flags.out, selectionRows(whole, parts, featureNames));
+  const [whole, ...parts] = models.map((model) => panelOf(model) as Selection);
+  const evidence = new ColumnEvidence(dataset, models[0]);
+  warn([...models.flatMap(({ warnings }) => warnings), ...evidence.warningsOn(whole.selected)]);
+  if (partsOf(flags.method).length === 1 && isRawCounts(dataset)) {
+    say(
+      `These look like raw counts, whose long tails and unequal totals hide markers. Try --method normalize+log+${selector}.`,
+    );
+  }
+  await writeCsv(flags.out, selectionRows(whole, parts, evidence));
+}
+
+/** The last step, which must select. The steps before it must keep columns, or the picks would not be the data's. */
+function selectorOf(name: string): string {
+  if (name.includes(","))
+    throw badOption("select takes one method. Compare several with evaluate, or chain steps with +.");
+  const parts = partsOf(name);
+  const last = parts[parts.length - 1];
+  if (!hasTrait(last, "selects")) {
+    throw badOption(`${last} picks no columns. End --method with ${methodsWith("selects").join(" or ")}.`);
+  }
+  const mixing = parts.find((part) => !hasTrait(part, "selects") && !hasTrait(part, "keeps-columns"));
+  if (mixing === undefined) return last;
+  throw badOption(
+    `${mixing} does not pass the data's columns on, so ${last} could not pick among them. Before it, use ${methodsWith("keeps-columns").join(", ")}.`,
+  );
+}
+
+/** Whole numbers from 0 up, of which the largest is far above the mean. Pixels and ratings have no such tail. */
+function isRawCounts({ X: { values } }: Labelled): boolean {
+  if (!values.every((value) => Number.isInteger(value) && value >= 0)) return false;
+  const least = Math.max(LEAST_LARGE_COUNT, (TAIL_RATIO * sum(values)) / values.length);
+  return values.some((value) => value > least);
 }
 
 /** The picks on all rows in their order, then those that only some folds made, commonest first. */
-function* selectionRows(whole: Selection, parts: readonly Selection[], names?: readonly string[]): Generator<Cell[]> {
+function* selectionRows(whole: Selection, parts: readonly Selection[], evidence: ColumnEvidence): Generator<Cell[]> {
   const picked = new Map<number, number>();
   for (const { selected } of parts) for (const column of selected) picked.set(column, (picked.get(column) ?? 0) + 1);
   const times = (column: number): number => picked.get(column) ?? 0;
   const row = (column: number, rank?: number, score?: number): Cell[] => [
-    ...[rank, names?.[column] ?? `column ${column + 1}`, column, score],
+    ...[rank, evidence.nameOf(column), column, score],
     ...(parts.length > 0 ? [times(column), times(column) / parts.length] : []),
+    ...evidence.cells(column),
   ];
-  yield ["rank", "column", "index", "score", ...(parts.length > 0 ? ["folds", "share"] : [])];
+  yield ["rank", "column", "index", "score", ...(parts.length > 0 ? ["folds", "share"] : []), ...evidence.header()];
   for (const [at, column] of whole.selected.entries()) yield row(column, at + 1, whole.scores[at]);
   const ranked = new Set(whole.selected);
   const others = [...picked.keys()].filter((column) => !ranked.has(column));

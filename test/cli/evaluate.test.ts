@@ -36,7 +36,8 @@ test("gives the library's scores for a pipeline with settings", async () => {
   );
   expect(method).toMatchObject({ name: "mrmr+svm", accuracy: { mean, deviation, scores } });
   const rows = csvRows(contents("p.csv"));
-  expect(rows[0]).toEqual(["method", "split", "id", "label", "prediction"]);
+  expect(rows[0]).toEqual(["method", "split", "id", "label", "prediction", "p(a)", "p(b)", "p(c)"]);
+  expect(rows[1].slice(5).map(Number)).toEqual(folds[0].probabilities.getRow(0));
   expect(rows.slice(1).map((row) => row[4])).toEqual(folds.flatMap(({ predictions }) => predictions));
 });
 

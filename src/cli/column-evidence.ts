@@ -1,0 +1,106 @@
+import { sum } from "../core/dense.js";
+import type { Label, Labels, Transformer } from "../core/interfaces.js";
+import { encodeLabels } from "../core/labels.js";
+import type { BaseModel } from "../core/model.js";
+import { toView } from "../core/to-view.js";
+import { type ColumnStatistics, columnStatistics } from "../evaluation/column-statistics.js";
+import { preparationOf } from "../evaluation/panel.js";
+import { applyStep } from "../models/pipeline-model.js";
+import type { Labelled } from "./input.js";
+import type { Cell } from "./output.js";
+
+/** A column is nearly always zero if it is so in this share of the rows, and is no marker of one class. */
+const ZERO_SHARE = 0.7;
+/** A column that is not zero in this share of one class's rows marks that class, however rare the class is. */
+const MARKER_SHARE = 0.8;
+const FALSE_DISCOVERY_RATE = 0.05;
+const MOST_NAMED = 5;
+
+export type Flag = "nearly always zero" | "not significant";
+
+/** What the data says of one column, taken alone. */
+export interface Evidence extends ColumnStatistics {
+  readonly name: string;
+  readonly flags: Flag[];
+}
+
+/** Single-column statistics of a dataset, as a model's first steps, such as Normalize and Log, leave its columns. */
+export class ColumnEvidence {
+  readonly classes: readonly Label[];
+  /** The methods that were applied first. */
+  readonly steps: string[];
+  /** Null where every class has one row or group, so that nothing can be tested. */
+  readonly statistics: readonly ColumnStatistics[] | null;
+  readonly #dataset: Labelled;
+  readonly #classOf: Int32Array;
+  readonly #counts: Int32Array;
+
+  constructor(dataset: Labelled, model: object | null) {
+    const { X, y, groups } = dataset;
+    const { classes, classOf, counts } = encodeLabels(y);
+    const steps = (model === null ? [] : preparationOf(model)) as (BaseModel & Transformer)[];
+    const view = steps.reduce(applyStep, toView(X, { missing: true }));
+    this.classes = classes;
+    this.steps = steps.map(({ method }) => method);
+    this.statistics = countSamples(classOf, groups) > classes.length ? columnStatistics(view, y, { groups }) : null;
+    this.#dataset = dataset;
+    this.#classOf = classOf;
+    this.#counts = counts;
+  }
+
+  nameOf(column: number): string {
+    return this.#dataset.featureNames?.[column] ?? `column ${column + 1}`;
+  }
+
+  of(column: number): Evidence | null {
+    const own = this.statistics?.[column];
+    if (own === undefined) return null;
+    const flags: Flag[] = [];
+    if (this.#isNearlyAlwaysZero(column)) flags.push("nearly always zero");
+    if (own.q > FALSE_DISCOVERY_RATE) flags.push("not significant");
+    return { name: this.nameOf(column), ...own, flags };
+  }
+
+  header(): string[] {
+    return ["highest", ...this.classes.map((label) => `mean(${label})`), "f", "p", "q", "auc", "flags"];
+  }
+
+  /** The CSV cells under `header`. */
+  cells(column: number): Cell[] {
+    const found = this.of(column);
+    if (found === null) return this.header().map(() => undefined);
+    return [found.highest, ...found.means, found.f, found.p, found.q, found.auc, found.flags.join("; ")];
+  }
+
+  /** One warning for each flag that some of the picked columns have. */
+  warningsOn(picked: readonly number[]): string[] {
+    const advice: Record<Flag, string> = {
+      "nearly always zero": ", so a few rows decide. Check that they are real, or leave such columns out",
+      "not significant": ` when tested alone (q above ${FALSE_DISCOVERY_RATE}). Such a pick may be chance, or may help only beside the others`,
+    };
+    return (Object.keys(advice) as Flag[]).flatMap((flag) => {
+      const names = picked
+        .filter((column) => this.of(column)?.flags.includes(flag))
+        .map((column) => this.nameOf(column));
+      if (names.length === 0) return [];
+      const listed = names.slice(0, MOST_NAMED).join(", ") + (names.length > MOST_NAMED ? ", …" : "");
+      return `${names.length} of the ${picked.length} picks (${listed}) ${names.length > 1 ? "are" : "is"} ${flag}${advice[flag]}.`;
+    });
+  }
+
+  /** In the values as they were read. */
+  #isNearlyAlwaysZero(column: number): boolean {
+    const { rows, columns, values } = this.#dataset.X;
+    const zeros = new Int32Array(this.classes.length);
+    for (let row = 0; row < rows; row++) if (values[row * columns + column] === 0) zeros[this.#classOf[row]]++;
+    const isMarker = zeros.some(
+      (count, at) => this.#counts[at] - count >= Math.max(3, MARKER_SHARE * this.#counts[at]),
+    );
+    return sum(zeros) >= ZERO_SHARE * rows && !isMarker;
+  }
+}
+
+/** A sample is a row, or a group's rows of one class. */
+function countSamples(classOf: Int32Array, groups: Labels | undefined): number {
+  return new Set(Array.from(classOf, (index, row) => `${index} ${groups?.[row] ?? row}`)).size;
+}

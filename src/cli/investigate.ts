@@ -1,0 +1,84 @@
+import { rowRange } from "../core/dense.js";
+import type { Data, Estimator } from "../core/interfaces.js";
+import { DEFAULT_SEED } from "../core/random.js";
+import { neverPredictedNote } from "../evaluation/baseline.js";
+import { type Compared, compare } from "../evaluation/compare.js";
+import { type PermutationTest, permutationTest } from "../evaluation/permutation-test.js";
+import { runOptionsFor } from "../io/model-input.js";
+import { Pipeline } from "../preprocess/pipeline.js";
+import type { Findings } from "./findings.js";
+import type { Labelled } from "./input.js";
+import { findKeyColumns } from "./key-columns.js";
+import { METRICS } from "./methods.js";
+import { runJob, under } from "./progress.js";
+import type { Study } from "./study.js";
+
+/** The flags that decide how much there is to work out. */
+export interface InquiryFlags {
+  metric?: string;
+  seed?: number;
+  group?: string | number;
+  permutations?: number;
+  report?: string;
+  importance?: string;
+}
+
+/** Up to this many splits, the report is given their models. Past it, the report fits a few of them again. */
+const MOST_MODELS_KEPT = 10;
+
+/** Does all the fitting of `evaluate`. `training` is the study's data, less any second cohort. */
+export function investigate(
+  estimators: Readonly<Record<string, Estimator>>,
+  study: Study,
+  training: Labelled,
+  flags: InquiryFlags,
+): Promise<Findings> {
+  const { dataset, splits, design } = study;
+  const { X, y } = dataset;
+  const { seed = DEFAULT_SEED, permutations: shuffles } = flags;
+  const metric = METRICS[flags.metric ?? "accuracy"];
+  const isCohort = design.kind === "cohort";
+  const keepModels = isCohort || (flags.report !== undefined && splits.length <= MOST_MODELS_KEPT);
+
+  return runJob(async (run) => {
+    const shared = { splits, metric, ...runOptionsFor(dataset) };
+    const comparison = await compare(estimators, X, y, { ...shared, ...run, keepModels });
+    const permutations: Record<string, PermutationTest> = {};
+    for (const [name, estimator] of shuffles === undefined ? [] : Object.entries(estimators)) {
+      const options = { ...shared, ...under(name, run), permutations: shuffles, seed };
+      permutations[name] = await permutationTest(estimator, X, y, options);
+    }
+
+    let keyColumns = null;
+    if (dataset.imageSize === undefined || flags.importance !== undefined) {
+      const best = comparison.methods.find(({ name }) => name === comparison.best) as Compared;
+      const model = isCohort
+        ? best.models?.[0]
+        : await explainingPart(estimators[best.name], best)?.fit(X, y, {
+            ...runOptionsFor(dataset),
+            ...under("all rows", run),
+          });
+      keyColumns = findKeyColumns(best.name, model ?? null, training);
+    }
+
+    const cohort = isCohort ? rowRange(X, training.X.rows, X.rows) : null;
+    const warnings = Object.fromEntries(comparison.methods.map((method) => [method.name, warningsOf(method, cohort)]));
+    const groupSource = flags.group?.toString();
+    return { ...study, estimators, metric, seed, groupSource, comparison, permutations, warnings, keyColumns };
+  });
+}
+
+/** An ensemble's own model says nothing of columns, so only the steps before it need a fit on all the rows. */
+function explainingPart(estimator: Estimator, { folds }: Compared): Estimator | null {
+  const { choices } = folds[0];
+  if (choices.length === 0 || choices.some(({ kind }) => kind !== "member")) return estimator;
+  return estimator instanceof Pipeline ? new Pipeline(estimator.options.steps.slice(0, -1)) : null;
+}
+
+function warningsOf(method: Compared, cohort: Data | null): string[] {
+  const [model] = (method.models ?? []) as { warningsFor(X: Data): string[] }[];
+  const onCohort =
+    cohort === null ? [] : model.warningsFor(cohort).map((warning) => `In the second cohort: ${warning}`);
+  const missed = neverPredictedNote(method.name, method);
+  return [...method.warnings, ...onCohort, ...(missed === null ? [] : [missed])];
+}

@@ -1,8 +1,18 @@
-// npm run bench:peers -- DIR [SUITE…]: evofeat beside scikit-learn, NumPy and praznik, one thread each.
+// npm run bench:peers -- DIR [SUITE…]: evofeat beside scikit-learn, scikit-image, aeon, NumPy and praznik, one thread each.
 
 import { runSuites } from "../race.js";
-import { extraction } from "./extraction.js";
+import { cold, extraction } from "./extraction.js";
+import { convolutions, gradients } from "./representations.js";
 import { information, mrmr, sliceSearch } from "./slicing.js";
 import { svmSuite } from "./svm.js";
 
-await runSuites({ extraction, information, mrmr, "slice-search": sliceSearch, svm: svmSuite });
+await runSuites({
+  extraction,
+  cold,
+  gradients,
+  convolutions,
+  information,
+  mrmr,
+  "slice-search": sliceSearch,
+  svm: svmSuite,
+});

@@ -12,8 +12,13 @@ type Tables = Record<string, readonly ArrayLike<number>[]>;
 export type Peer = (name: string, job: string, tables: Tables) => Contender | undefined;
 
 const LANGUAGES = {
-  py: { name: "scikit-learn and NumPy", variable: "PYTHON", command: "python3", probe: ["-c", "import sklearn"] },
-  R: { name: "praznik", variable: "RSCRIPT", command: "Rscript", probe: ["-e", "library(praznik)"] },
+  py: { library: "sklearn", variable: "PYTHON", command: "python3", probe: (name: string) => ["-c", `import ${name}`] },
+  R: {
+    library: "praznik",
+    variable: "RSCRIPT",
+    command: "Rscript",
+    probe: (name: string) => ["-e", `library(${name})`],
+  },
 };
 
 // Without the overrides OpenBLAS picks the best kernel for the processor; serve.py prints which.
@@ -23,13 +28,15 @@ const env = { ...inherited, OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1", PYT
 /**
  * Keeps a script of this folder running while `work` races against it. A request is one line: a job, then a folder.
  * The folder holds each table as NAME.f64: rows, columns, then the values by row. The script writes its answer to
- * answer.f64 there, and replies with the milliseconds that the job itself took.
+ * answer.f64 there, and replies with the milliseconds that the job itself took. `library` names what the script
+ * needs, where that is not scikit-learn or praznik.
  */
-export async function withPeer(script: string, work: (peer: Peer) => Promise<void>): Promise<void> {
+export async function withPeer(script: string, work: (peer: Peer) => Promise<void>, library?: string): Promise<void> {
   const language = LANGUAGES[script.endsWith(".py") ? "py" : "R"];
   const command = process.env[language.variable] ?? language.command;
-  if (spawnSync(command, language.probe, { env }).status !== 0) {
-    console.log(`\nSkipping ${language.name}: not found. Set ${language.variable} to an interpreter that has it.`);
+  const needed = library ?? language.library;
+  if (spawnSync(command, language.probe(needed), { env }).status !== 0) {
+    console.log(`\nSkipping ${needed}: not found. Set ${language.variable} to an interpreter that has it.`);
     return work(() => undefined);
   }
   const scratch = mkdtempSync(join(tmpdir(), "evofeat-peer-"));

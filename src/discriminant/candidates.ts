@@ -4,8 +4,9 @@ import { Random } from "../core/random.js";
 import type { Steps } from "../core/steps.js";
 import type { Distance } from "../kernels/prototypes.js";
 import type { Sample } from "./embedding.js";
-import type { OutOfFold } from "./out-of-fold.js";
+import type { Judging, OutOfFold } from "./out-of-fold.js";
 import { calibrateOn, leaveFoldsOut, leaveOneOut } from "./out-of-fold.js";
+import type { Refitted } from "./refit-folds.js";
 import type { Whitening, WhiteningName } from "./whitening.js";
 import { learnWhitening, shrinkageOf, withinSquares } from "./whitening.js";
 
@@ -28,10 +29,12 @@ export interface Candidate {
   readonly shrinkage: number;
   readonly whitening: Whitening;
   readonly outOfFold: OutOfFold;
+  /** Where the column weights saw the held-out rows: scores from folds that learned them again. */
+  readonly refitted?: Refitted;
 }
 
 /** A sample with its candidates. */
-export interface Scored extends Sample {
+export interface Scored extends Sample, Judging {
   /** The whitening that was used: where no class has any spread, "within" becomes "none". */
   readonly whiteningName: WhiteningName;
   readonly candidates: readonly Candidate[];
@@ -39,8 +42,11 @@ export interface Scored extends Sample {
   readonly grouped: boolean;
 }
 
-/** Whitens the sample in each way, and scores its rows out of fold. `seed` deals the groups into folds. */
-export function* scoreCandidates(sample: Sample, wanted: Whitenings, seed: number): Steps<Scored> {
+/**
+ * Whitens the sample in each way, and scores its rows out of fold. `offsets` says whether small classes
+ * get any, and `seed` deals the groups into folds.
+ */
+export function* scoreCandidates(sample: Sample, wanted: Whitenings, offsets: boolean, seed: number): Steps<Scored> {
   const { scores, classOf, groupOf, scatter } = sample;
   const classCount = scatter.counts.length;
   const name = wanted.name === "within" && withinSquares(scatter) === 0 ? "none" : wanted.name;
@@ -60,21 +66,23 @@ export function* scoreCandidates(sample: Sample, wanted: Whitenings, seed: numbe
     const outOfFold = byFolds[at] ?? (yield* leaveOneOut(scores, classOf, scatter, judged));
     candidates.push({ shrinkage, whitening, outOfFold });
   }
-  return { ...sample, whiteningName: name, candidates, grouped };
+  return { ...sample, whiteningName: name, candidates, grouped, offsetCounts: offsets ? scatter.counts : null };
 }
 
 /** Of one distance or both, that with the least Brier score. With no spread in any class, the first. */
-export function chooseDistance({ candidates, classOf, scatter }: Scored, distances: readonly Distance[]): Distance {
+export function chooseDistance(scored: Scored, distances: readonly Distance[]): Distance {
+  const { candidates, classOf, scatter } = scored;
   if (distances.length === 1 || withinSquares(scatter) === 0) return distances[0];
   const best = (distance: Distance): number =>
     Math.min(
-      ...candidates.map(({ outOfFold }) => calibrateOn(outOfFold, classOf, range(classOf.length), distance).brier),
+      ...candidates.map(({ outOfFold }) => calibrateOn(outOfFold, scored, range(classOf.length), distance).brier),
     );
   return best("cosine") + COSINE_MARGIN < best("euclidean") ? "cosine" : "euclidean";
 }
 
 /** The candidate with the least Brier score on the given rows of the sample. */
-export function bestCandidate({ candidates, classOf }: Scored, rows: Int32Array, distance: Distance): Candidate {
+export function bestCandidate(scored: Scored, rows: Int32Array, distance: Distance): Candidate {
+  const { candidates } = scored;
   if (candidates.length === 1) return candidates[0];
-  return candidates[argmax(candidates.map(({ outOfFold }) => -calibrateOn(outOfFold, classOf, rows, distance).brier))];
+  return candidates[argmax(candidates.map(({ outOfFold }) => -calibrateOn(outOfFold, scored, rows, distance).brier))];
 }

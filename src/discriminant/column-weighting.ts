@@ -68,7 +68,9 @@ export function* weightColumns(training: Training, { kind, roots }: Weighting): 
     if (sum(rooted.correlationRatio) > sum(statistics.correlationRatio) * (1 + ROUNDING)) statistics = rooted;
   }
   const used = usableKind(statistics, kind);
-  return { kind: used, columns: { kept, scaling: withBounds(scalingOf(statistics, used), varying, view.rows) } };
+  const scaling = withBounds(scalingOf(statistics, used), varying, view.rows);
+  const deviations = statistics.deviation.map((deviation, column) => deviation * scaling.factor[column]);
+  return { kind: used, columns: { kept, scaling, deviations } };
 }
 
 /** The scaling that some rows alone give, such as a fold's, with the roots taken as before. */

@@ -18,14 +18,20 @@ export interface Discriminants {
 
 export function* discriminants(scatter: Scatter, { whitening, outOfFold }: Candidate): Steps<Discriminants> {
   const whitened = yield* whiten(scatter.means, whitening);
-  const { eigenvalues, axes } = yield* rowSpace(whitened);
+  const { axes } = yield* rowSpace(whitened);
   const means = yield* coordinates(whitened, axes);
-  const unseen = yield* multiply(
-    outOfFold.products,
+  return { axes, means, unseen: yield* pointsWithProducts(outOfFold.products, means) };
+}
+
+/** The points (rows × discriminant axes) that have these inner products (rows × classes) with the class means. */
+export function pointsWithProducts(products: Dense, means: Dense): Steps<Dense> {
+  const squares = new Float64Array(means.columns);
+  for (const [at, value] of means.values.entries()) squares[at % means.columns] += value * value;
+  return multiply(
+    products,
     scaleEachColumn(
       means,
-      eigenvalues.map((value) => 1 / value),
+      squares.map((value) => 1 / value),
     ),
   );
-  return { axes, means, unseen };
 }

@@ -9,6 +9,8 @@ import type { PrincipalAxes } from "../linalg/principal-axes.js";
 import { principalAxes, RANK_TOLERANCE, requireSide } from "../linalg/principal-axes.js";
 import type { ColumnMap } from "../models/column-map.js";
 import { keptColumns } from "../models/column-map.js";
+import type { RadialFeatures } from "../models/radial-features.js";
+import { radialAxes } from "./radial-axes.js";
 import type { Scatter } from "./whitening.js";
 import { withinSquares } from "./whitening.js";
 
@@ -16,10 +18,15 @@ import { withinSquares } from "./whitening.js";
 const SAMPLE_ROWS = 4000;
 const MOST_CLASSES = 2000;
 
+export const KERNELS = ["linear", "rbf"] as const;
+export type KernelName = (typeof KERNELS)[number];
+
 /** The weighted training rows in their principal axes. */
 export interface Embedding {
   readonly columns: ColumnMap;
-  readonly axes: PrincipalAxes;
+  /** Under the RBF kernel, the features whose axes these are. */
+  readonly radial?: RadialFeatures;
+  readonly axes: Omit<PrincipalAxes, "means">;
   readonly scatter: Scatter;
 }
 
@@ -35,11 +42,35 @@ export interface Sample {
   readonly scatter: Scatter;
 }
 
-export function* embedLinear({ view, classOf, counts }: Training, columns: ColumnMap): Steps<Embedding> {
-  const axes = yield* principalAxes(keptColumns(view, columns.kept), columns.scaling);
-  const scatter = { eigenvalues: axes.eigenvalues, means: yield* axes.means(classOf, counts), counts };
-  if (withinSquares(scatter) >= (1 - RANK_TOLERANCE) * sum(scatter.eigenvalues)) throw sameMeans();
-  return { columns, axes, scatter };
+/** The labelled rows of a whole table, or of one fold of it. */
+export type Labelled = Pick<Training, "view" | "classOf" | "counts">;
+
+/** The rows in their principal axes, which may be none. */
+export function* principalEmbedding(rows: Labelled, columns: ColumnMap, kernel: KernelName): Steps<Embedding> {
+  const { classOf, counts } = rows;
+  const view = keptColumns(rows.view, columns.kept);
+  if (kernel === "rbf") {
+    const { radial, axes, means } = yield* radialAxes(view, columns.scaling, rows);
+    return { columns, radial, axes, scatter: { eigenvalues: axes.eigenvalues, means, counts } };
+  }
+  const axes = yield* principalAxes(view, columns.scaling);
+  return {
+    columns,
+    axes,
+    scatter: { eigenvalues: axes.eigenvalues, means: yield* axes.means(classOf, counts), counts },
+  };
+}
+
+/** The same, for a whole table: it is refused if no direction tells the classes apart. */
+export function* embed(rows: Labelled, columns: ColumnMap, kernel: KernelName): Steps<Embedding> {
+  const embedding = yield* principalEmbedding(rows, columns, kernel);
+  if (!tellsApart(embedding.scatter)) throw sameMeans();
+  return embedding;
+}
+
+/** Whether the class means differ by more than rounding. */
+export function tellsApart(scatter: Scatter): boolean {
+  return withinSquares(scatter) < (1 - RANK_TOLERANCE) * sum(scatter.eigenvalues);
 }
 
 export function* sampleRows({ classOf, groupOf, counts }: Training, { axes, scatter }: Embedding): Steps<Sample> {
@@ -49,8 +80,8 @@ export function* sampleRows({ classOf, groupOf, counts }: Training, { axes, scat
 }
 
 /** Refuses a table that is too large to embed, before any work starts. */
-export function requireEmbeddable({ view, counts }: Training): void {
-  requireSide(view);
+export function requireEmbeddable({ view, counts }: Training, kernel: KernelName): void {
+  if (kernel === "linear") requireSide(view);
   requireClassCount(counts.length);
 }
 

@@ -9,17 +9,22 @@ const MOST_BASIS_CELLS = 1 << 27;
 
 /** The projection of the caller's columns onto `combinations` (features × axes) of the principal axes. */
 export function* liftProjection(
-  { columns, axes }: Pick<Embedding, "columns" | "axes">,
+  { columns, radial, axes }: Omit<Embedding, "scatter">,
   combinations: Dense,
   offset: Float64Array = new Float64Array(combinations.rows),
 ): Steps<Projection> {
-  if (combinations.rows * columns.kept.length > MOST_BASIS_CELLS) {
+  requireBasisSize(combinations.rows, radial?.landmarks.columns ?? columns.kept.length);
+  return { columns, radial, basis: yield* axes.lift(combinations), mix: null, offset };
+}
+
+/** Refuses a basis of this many features and columns if it is too large. */
+export function requireBasisSize(features: number, columns: number): void {
+  if (features * columns > MOST_BASIS_CELLS) {
     throw new EvofeatError(
       "LIMIT_EXCEEDED",
-      `${combinations.rows} features of ${columns.kept.length} columns make a basis of over ${MOST_BASIS_CELLS} numbers. ` +
+      `${features} features of ${columns} columns make a basis of over ${MOST_BASIS_CELLS} numbers. ` +
         "Set components to fewer.",
       { option: "components" },
     );
   }
-  return { columns, basis: yield* axes.lift(combinations), mix: null, offset };
 }

@@ -2,10 +2,12 @@ import { type Dense, pickRows, range, rowOf, sum, tabulate, zeros } from "../cor
 import type { Split } from "../core/folds.js";
 import { countClasses, pick } from "../core/labels.js";
 import type { Steps } from "../core/steps.js";
+import { eigen } from "../kernels/eigen.js";
 import type { Distance } from "../kernels/prototypes.js";
-import { type Calibration, calibrate, thin } from "../linalg/calibrate.js";
-import { rowSpace } from "../linalg/principal-axes.js";
-import { coordinates, meanRow, meansByClass, shiftRows, squaredLengths } from "../linalg/rows.js";
+import { thin } from "../linalg/calibrate.js";
+import { RANK_TOLERANCE, rowSpace } from "../linalg/principal-axes.js";
+import { coordinates, meanRow, meansByClass, scaleEachColumn, shiftRows, squaredLengths } from "../linalg/rows.js";
+import { type ClassCalibration, calibrateClasses } from "./class-offsets.js";
 import type { WhiteningName } from "./whitening.js";
 import { learnWhitening, type Scatter, type Whitening, whiten } from "./whitening.js";
 
@@ -127,13 +129,50 @@ export function nearness({ products, norms }: OutOfFold, rows: Int32Array, dista
   return scores;
 }
 
-/** The temperature that suits the given rows. */
+/** What is known of the classes when rows are judged. */
+export interface Judging {
+  readonly classOf: Int32Array;
+  /** The classes' rows in the whole table, by which small classes get offsets. Null for no offsets. */
+  readonly offsetCounts: Int32Array | null;
+}
+
+/** The offsets and temperature that suit the given rows. */
 export function calibrateOn(
   outOfFold: OutOfFold,
-  classOf: Int32Array,
+  { classOf, offsetCounts }: Judging,
   rows: Int32Array,
   distance: Distance,
-): Calibration {
+): ClassCalibration {
   const some = thin(rows, outOfFold.products.columns);
-  return calibrate(nearness(outOfFold, some, distance), pick(classOf, some));
+  return calibrateClasses(nearness(outOfFold, some, distance), pick(classOf, some), offsetCounts);
+}
+
+/**
+ * Held-out rows' distances to the prototypes (rows × classes), given the rows' squared lengths. Euclidean distances
+ * are in units of the prototypes' root mean square length.
+ */
+export function relativeDistances({ products, norms }: OutOfFold, squares: Float64Array, distance: Distance): Dense {
+  const result = zeros(products.rows, products.columns);
+  for (const [row, xx] of squares.entries()) {
+    const [xu, uu, line] = [rowOf(products, row), rowOf(norms, row), rowOf(result, row)];
+    const unit = sum(uu) / uu.length || 1;
+    for (let j = 0; j < line.length; j++) {
+      line[j] =
+        distance === "euclidean"
+          ? Math.sqrt(Math.max(0, xx - 2 * xu[j] + uu[j]) / unit)
+          : 1 - (xx > 0 && uu[j] > 0 ? xu[j] / Math.sqrt(xx) / Math.sqrt(uu[j]) : 0);
+    }
+  }
+  return result;
+}
+
+/**
+ * The same within the prototypes' span, from inner products alone: x·u (rows × classes), and u·v (classes × classes).
+ */
+export function* heldOutDistances(products: Dense, among: Dense, distance: Distance): Steps<Dense> {
+  const { values, vectors } = yield* eigen(among);
+  const inverseLengths = values.map((value) => (value > RANK_TOLERANCE * values[0] ? 1 / Math.sqrt(value) : 0));
+  const points = scaleEachColumn(yield* coordinates(products, vectors), inverseLengths);
+  const norms = tabulate(products.rows, among.rows, (_, j) => among.values[j * among.rows + j]);
+  return relativeDistances({ products, norms }, squaredLengths(points), distance);
 }

@@ -10,7 +10,9 @@ import { orthonormalise } from "../kernels/gram-schmidt.js";
 import { coordinates, joinColumns, scaleEachColumn } from "../linalg/rows.js";
 import type { Bagging } from "../models/bagged-model.js";
 import { BaggedModel } from "../models/bagged-model.js";
+import { average } from "../models/fusion.js";
 import type { Projection } from "../models/projection.js";
+import { rejectionQuantiles } from "../models/rejection.js";
 import { finishFit } from "../preprocess/finish-fit.js";
 import type { DEFESettings, Resolved } from "./options.js";
 import { defeRules } from "./options.js";
@@ -78,9 +80,23 @@ export class BEFE extends BaseEstimator<BEFESettings> {
     const means = joinColumns(subspaces.map((subspace) => subspace.means));
     return finishFit(
       training,
-      new BaggedModel(factsOf(training, options), { projection, classes, means, fusion, members }),
+      new BaggedModel(factsOf(training, options), {
+        projection,
+        classes,
+        counts: training.counts,
+        means,
+        rejection: fusedRejection(subspaces),
+        fusion,
+        members,
+      }),
     );
   }
+}
+
+/** The quantiles of the held-out rows' distances, which are the members' mean as for any other row. */
+function fusedRejection(subspaces: readonly Subspace[]): Float64Array | undefined {
+  const parts = subspaces.map(({ heldOut }) => heldOut);
+  return parts.every((part) => part !== null) ? rejectionQuantiles(average(parts)) : undefined;
 }
 
 /** One basis for the span of all the members' features, and the mix that gives those features from it. */

@@ -22,16 +22,19 @@ export class DEFE extends BaseEstimator<DEFESettings> {
 
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<DEFEModel<L>> {
     const training = await beginFit(X, y, run);
-    const { context, classes } = training;
+    const { context, classes, counts } = training;
     const plan = planFit(this.options, training);
     const staged = await context.run(runStages(training, plan));
     const subspace = await context.run(
       findSubspace({ problem: staged.problem, plan, resampling: null, index: 0 }, context),
     );
-    const { combinations, offset, means, rule, provenance } = subspace;
+    const { combinations, offset, means, rule, rejection, provenance } = subspace;
     const projection = await context.run(liftProjection(staged.embedding, combinations, offset));
     training.warnings.push(...warningsOf(this.options, training, staged, [subspace]));
     const facts = factsOf(training, resolvedOptions(this.options, staged, subspace));
-    return finishFit(training, evolvedModel(this.method, facts, { projection, classes, means, rule, provenance }));
+    return finishFit(
+      training,
+      evolvedModel(this.method, facts, { projection, classes, counts, means, rule, rejection, provenance }),
+    );
   }
 }

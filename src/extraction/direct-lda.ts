@@ -6,6 +6,7 @@ import type { Rules } from "../core/options.js";
 import { autoOr, checkOptions, integer } from "../core/options.js";
 import type { Steps } from "../core/steps.js";
 import { requireClassCount, sameMeans } from "../discriminant/embedding.js";
+import { headFor } from "../discriminant/head.js";
 import { nearestMeanTemperature } from "../discriminant/nearest-mean-temperature.js";
 import { classMoments } from "../kernels/columns.js";
 import { eigen } from "../kernels/eigen.js";
@@ -14,7 +15,6 @@ import { rowSpace } from "../linalg/principal-axes.js";
 import { coordinates, residuals, scaleEachRow, squaredLengths } from "../linalg/rows.js";
 import { keptColumns } from "../models/column-map.js";
 import { DiscriminantModel } from "../models/discriminant-model.js";
-import { ruleFor } from "../models/nearest-rule.js";
 import { finishFit } from "../preprocess/finish-fit.js";
 import { centreColumns } from "../preprocess/varying-columns.js";
 import type { Resolved } from "./options.js";
@@ -76,6 +76,11 @@ function* learn<L extends Label>(training: Training<L>, options: Settings): Step
   const inverseTemperature = yield* nearestMeanTemperature(view, columns.scaling, training, moments.means);
   const basis = yield* multiply(transposed(whitener), transposed(rotation));
   const projection = { columns, basis, mix: null, offset: zeros(1, components).values };
-  const rule = ruleFor(means, { distance: "euclidean", inverseTemperature });
-  return new DiscriminantModel("direct-lda", factsOf(training, { components }), { projection, classes, means, rule });
+  const head = headFor(means, "euclidean", { inverseTemperature, offsets: null, rejection: null });
+  return new DiscriminantModel("direct-lda", factsOf(training, { components }), {
+    projection,
+    classes,
+    counts,
+    ...head,
+  });
 }

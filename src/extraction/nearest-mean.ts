@@ -3,12 +3,12 @@ import { beginFit, factsOf, type Training } from "../core/fit.js";
 import type { Data, Label, Labels, RunOptions } from "../core/interfaces.js";
 import { checkOptions } from "../core/options.js";
 import type { Steps } from "../core/steps.js";
+import { headFor } from "../discriminant/head.js";
 import { nearestMeanTemperature } from "../discriminant/nearest-mean-temperature.js";
 import { classMoments } from "../kernels/columns.js";
 import { keptColumns } from "../models/column-map.js";
 import type { NearestMeanOptions, NearestMeanParts } from "../models/nearest-mean-model.js";
 import { NearestMeanModel } from "../models/nearest-mean-model.js";
-import { ruleFor } from "../models/nearest-rule.js";
 import { finishFit } from "../preprocess/finish-fit.js";
 import { centreColumns } from "../preprocess/varying-columns.js";
 
@@ -32,5 +32,10 @@ function* learn<L extends Label>(training: Training<L>): Steps<NearestMeanParts<
   const { means } = yield* classMoments(varying, classOf, counts, columns.scaling);
 
   const inverseTemperature = yield* nearestMeanTemperature(varying, columns.scaling, training, means);
-  return { columns, classes, means, rule: ruleFor(means, { distance: "euclidean", inverseTemperature }) };
+  return {
+    columns,
+    classes,
+    counts,
+    ...headFor(means, "euclidean", { inverseTemperature, offsets: null, rejection: null }),
+  };
 }

@@ -1,4 +1,5 @@
 import { autoOr, between, callable, either, flag, integer, oneOf, type Rules } from "../core/options.js";
+import { KERNELS, type KernelName } from "../discriminant/embedding.js";
 import type { WhiteningName } from "../discriminant/whitening.js";
 import { type EvolutionOptions, evolutionRules } from "../evolution/evolve.js";
 import type { Distance } from "../kernels/prototypes.js";
@@ -6,7 +7,16 @@ import type { Measures } from "../kernels/trial.js";
 import type { Space } from "../models/provenance.js";
 import { SPACES } from "../models/provenance.js";
 
-export const SCALINGS = ["none", "standard", "fisher", "root-standard", "root-fisher"] as const;
+export const SCALINGS = [
+  "none",
+  "standard",
+  "fisher",
+  "sharp",
+  "root",
+  "root-standard",
+  "root-fisher",
+  "root-sharp",
+] as const;
 export type ScalingName = (typeof SCALINGS)[number];
 
 /** docs/extraction.md describes each option. */
@@ -14,6 +24,8 @@ export interface DEFEOptions extends EvolutionOptions {
   preset?: "tuned" | "paper";
   space?: "auto" | Space;
   scaling?: "auto" | ScalingName;
+  /** Under "rbf" the features are linear in an RBF kernel function of the row and some training rows. */
+  kernel?: KernelName;
   whitening?: "auto" | WhiteningName;
   /** From 0, none, to 1, where whitening does nothing. */
   shrinkage?: "auto" | number;
@@ -40,6 +52,7 @@ export const defeRules: Rules<DEFEOptions> = {
   preset: oneOf("tuned", "paper"),
   space: oneOf("auto", ...SPACES),
   scaling: oneOf("auto", ...SCALINGS),
+  kernel: oneOf(...KERNELS),
   whitening: oneOf("auto", "total", "within", "none"),
   shrinkage: autoOr(between(0, 1)),
   distance: oneOf("auto", "euclidean", "cosine"),

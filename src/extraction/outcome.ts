@@ -1,16 +1,23 @@
 // What a fit of DEFE or BEFE tells its caller: the options as it settled them, and its warnings.
 
 import type { Training } from "../core/fit.js";
-import type { DEFESettings, Resolved } from "./options.js";
+import type { Weighted } from "../discriminant/column-weighting.js";
+import type { Problem } from "../discriminant/features.js";
+import type { DEFESettings, Resolved, ScalingName } from "./options.js";
 import type { Subspace } from "./replicate.js";
 import type { Staged } from "./stages.js";
 
+export function scalingName({ kind, columns }: Weighted): ScalingName {
+  if (columns.scaling.rootFrom === null) return kind;
+  return kind === "none" ? "root" : `root-${kind}`;
+}
+
 export function resolvedOptions(
   settings: DEFESettings,
-  { weighted, problem }: Staged,
-  { space, shrinkage, means }: Subspace,
+  { weighted, problem }: { weighted: Weighted; problem: Pick<Problem, "whiteningName" | "distance"> },
+  { space, shrinkage, means }: Pick<Subspace, "space" | "shrinkage" | "means">,
 ): Resolved<DEFESettings> {
-  const scaling = weighted.columns.scaling.rootFrom === null ? weighted.kind : `root-${weighted.kind}`;
+  const scaling = scalingName(weighted);
   const { whiteningName: whitening, distance } = problem;
   const fitness = settings.fitness && "custom";
   return {

@@ -4,6 +4,7 @@ import { EvofeatError } from "../core/errors.js";
 import type { Training } from "../core/fit.js";
 import type { Whitenings } from "../discriminant/candidates.js";
 import type { Weighting } from "../discriminant/column-weighting.js";
+import type { KernelName } from "../discriminant/embedding.js";
 import { requireComponents } from "../discriminant/features.js";
 import type { WhiteningName } from "../discriminant/whitening.js";
 import { shrinkageOf } from "../discriminant/whitening.js";
@@ -19,7 +20,8 @@ import type { Resampling } from "../search/partition.js";
 import type { PruneSearch } from "../search/prune.js";
 import type { DEFEOptions, DEFESettings, ScalingName } from "./options.js";
 
-const SHRINKAGES = [0.003, 0.03, 0.3, 3].map(shrinkageOf);
+/** Smooth spectra hide their classes in directions of very little variance, and need the first. */
+const SHRINKAGES = [0.00003, 0.003, 0.03, 0.3, 3].map(shrinkageOf);
 /** With few features, the least shrinkage lets too much noise through. */
 const FEW_FEATURE_SHRINKAGES = [0.03, 0.1, 0.3, 1, 3].map(shrinkageOf);
 /** Class replicates need two classes on each side. */
@@ -32,8 +34,9 @@ export type SearchPlan = PaperSearch | PruneSearch | OverlapSearch | FirstAxes;
 /** A fit of DEFE or BEFE, with nothing left to look up. Where a list is given, held-out rows choose from it. */
 export interface Plan {
   readonly weighting: Weighting;
-  /** Whether the model limits the values of new rows. The paper's does not. */
-  readonly bounded: boolean;
+  readonly kernel: KernelName;
+  /** The paper's model has no bounds on the values of new rows, and no offsets for small classes. */
+  readonly asPublished: boolean;
   readonly whitenings: Whitenings;
   readonly distances: readonly Distance[];
   readonly search: SearchPlan;
@@ -47,6 +50,7 @@ export function withPreset(named: DEFEOptions, byClasses: boolean = false): DEFE
     preset: "tuned",
     space: "auto",
     scaling: paper ? "none" : "auto",
+    kernel: "linear",
     whitening: paper ? "total" : "auto",
     shrinkage: "auto",
     distance: paper ? "euclidean" : "auto",
@@ -101,16 +105,18 @@ export function judgesOutOfFold({ validationRows }: Pick<DEFESettings, "validati
 
 /** The plan for these settings, on a table with these classes. */
 export function planFit(settings: DEFESettings, { view, counts }: Training): Plan {
-  const { scaling, whitening, shrinkage, distance, seed } = settings;
+  const { scaling, kernel, whitening, shrinkage, distance, seed } = settings;
   const search = planSearch(settings, counts.length);
   const isFew = search.kind === "overlap";
   // With one row a class, all of every column's variance lies between the classes, so there is nothing to weight by.
-  const automatic: Weighting =
-    counts.length === view.rows ? WEIGHTINGS.none : { kind: isFew ? "standard" : "fisher", roots: "if-better" };
+  // Fisher weights compare class means, and would mute the very columns that an RBF kernel is for.
+  const kind = isFew || kernel === "rbf" ? "standard" : "fisher";
+  const automatic: Weighting = counts.length === view.rows ? WEIGHTINGS.none : { kind, roots: "if-better" };
   const eitherDistance: Distance[] = isFew || counts.length === 2 ? ["euclidean"] : ["euclidean", "cosine"];
   return {
     weighting: scaling === "auto" ? automatic : WEIGHTINGS[scaling],
-    bounded: settings.preset !== "paper",
+    kernel,
+    asPublished: settings.preset === "paper",
     whitenings: planWhitenings(
       whitening === "auto" ? "within" : whitening,
       shrinkage,
@@ -126,6 +132,9 @@ const WEIGHTINGS: Record<ScalingName, Weighting> = {
   none: { kind: "none", roots: "never" },
   standard: { kind: "standard", roots: "never" },
   fisher: { kind: "fisher", roots: "never" },
+  sharp: { kind: "sharp", roots: "never" },
+  root: { kind: "none", roots: "always" },
+  "root-sharp": { kind: "sharp", roots: "always" },
   "root-standard": { kind: "standard", roots: "always" },
   "root-fisher": { kind: "fisher", roots: "always" },
 };

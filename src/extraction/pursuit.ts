@@ -66,6 +66,7 @@ function* learn<L extends Label>(training: Training<L>, options: Settings): Step
   return evolvedModel("evolutionary-pursuit", facts, {
     projection,
     classes: training.classes,
+    counts: training.counts,
     means,
     rule,
     provenance: found.provenance,

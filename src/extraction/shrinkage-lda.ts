@@ -9,8 +9,6 @@ import { bestCandidate } from "../discriminant/candidates.js";
 import { discriminants } from "../discriminant/discriminants.js";
 import { featuresAlong } from "../discriminant/features.js";
 import { liftProjection } from "../discriminant/lift.js";
-import { against } from "../discriminant/out-of-fold.js";
-import { columnRange } from "../linalg/rows.js";
 import { DiscriminantModel } from "../models/discriminant-model.js";
 import { finishFit } from "../preprocess/finish-fit.js";
 import type { Resolved } from "./options.js";
@@ -51,13 +49,20 @@ function* learn<L extends Label>(training: Training<L>, options: Settings): Step
   const candidate = bestCandidate(problem, calibrationRows, problem.distance);
   const lda = yield* discriminants(problem.scatter, candidate);
   const components = planComponents(options.components, lda.axes.rows, "the dimensions that the class means span are");
-  const { combinations, offset, means, rule } = yield* featuresAlong(problem, {
+  const { combinations, offset, means, rule, rejection } = yield* featuresAlong(problem, {
     candidate,
     directions: rowRange(lda.axes, 0, components),
     calibrationRows,
-    outOfFold: yield* against(columnRange(lda.unseen, 0, components), columnRange(lda.means, 0, components)),
+    lda,
   });
   const projection = yield* liftProjection(embedding, combinations, offset);
   const facts = factsOf(training, { components, shrinkage: candidate.shrinkage });
-  return new DiscriminantModel("shrinkage-lda", facts, { projection, classes: training.classes, means, rule });
+  return new DiscriminantModel("shrinkage-lda", facts, {
+    projection,
+    classes: training.classes,
+    counts: training.counts,
+    means,
+    rule,
+    rejection,
+  });
 }

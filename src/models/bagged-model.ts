@@ -7,10 +7,11 @@ import type { State } from "../core/save.js";
 import { columnRange } from "../linalg/rows.js";
 import type { EvolvedModel } from "./discriminant-model.js";
 import { evolvedModel } from "./discriminant-model.js";
-import { type Fusion, fuse } from "./fusion.js";
-import { judgeNearest, loadRule, type NearestRule, saveRule, type Verdict } from "./nearest-rule.js";
+import { average, type Fusion, fuse } from "./fusion.js";
+import { judgeNearest, loadRule, type NearestRule, ruleAfter, saveRule, type Verdict } from "./nearest-rule.js";
+import { projectionCovering } from "./projection.js";
 import { loadProjected, type Projected, ProjectionModel } from "./projection-model.js";
-import type { Prototypes } from "./prototype-model.js";
+import type { Revision } from "./prototype-model.js";
 import type { Provenance } from "./provenance.js";
 import { loadProvenance, SPACES, type Space } from "./provenance.js";
 
@@ -67,9 +68,15 @@ export class BaggedModel<L extends Label, Options extends Bagging> extends Proje
   ): EvolvedModel<L, Omit<Options, keyof Bagging>> {
     const { replicates: _count, resample: _by, replicateShare: _share, fusion: _fusion, ...shared } = this.options;
     const { from, means } = this.#heads[index];
-    const { columns, basis, mix, offset } = this.#parts.projection;
+    const { columns, radial, basis, mix, offset } = this.#parts.projection;
     const to = from + components;
-    const projection = { columns, basis, mix: columnRange(mix as Dense, from, to), offset: offset.slice(from, to) };
+    const projection = {
+      columns,
+      radial,
+      basis,
+      mix: columnRange(mix as Dense, from, to),
+      offset: offset.slice(from, to),
+    };
     const facts = { ...this, options: { ...shared, space, shrinkage, components } };
     return evolvedModel("defe", facts, { ...member, projection, classes: this.classes, means });
   }
@@ -81,13 +88,24 @@ export class BaggedModel<L extends Label, Options extends Bagging> extends Proje
     return fuse(verdicts, this.#parts.fusion);
   }
 
-  protected withPrototypes(prototypes: Prototypes<L>): BaggedModel<L, Options> {
-    return new BaggedModel(this, { ...this.#parts, ...prototypes });
+  /** @internal */
+  classEffects(): Dense {
+    return average(this.members.map((member) => member.classEffects()));
+  }
+
+  protected override get dimension(): number {
+    return Math.max(...this.#parts.members.map(({ components }) => components));
+  }
+
+  protected revised(facts: Facts<Options>, { prototypes, sources, covering }: Revision<L>): BaggedModel<L, Options> {
+    const projection = projectionCovering(this.#parts.projection, covering);
+    const members = this.#parts.members.map((member) => ({ ...member, rule: ruleAfter(member.rule, sources) }));
+    return new BaggedModel(facts, { ...this.#parts, ...prototypes, projection, members });
   }
 
   protected state(): State {
-    const { projection, classes, means, fusion, members } = this.#parts;
-    return { projection, classes, means, fusion, members: members.map(saveMember) };
+    const { projection, classes, means, counts, rejection, fusion, members } = this.#parts;
+    return { projection, classes, means, counts, rejection, fusion, members: members.map(saveMember) };
   }
 }
 
@@ -114,7 +132,7 @@ export const loadBEFE: Loader = (state, facts) => {
       space: saved.field("space").matching<Space>(oneOf(...SPACES)),
       shrinkage: saved.field("shrinkage").number(0, 1),
       components: saved.field("components").integer(1),
-      rule: loadRule(saved.field("rule")),
+      rule: loadRule(saved.field("rule"), projected.classes.length),
       provenance: loadProvenance(saved),
     }));
   const total = sum(members.map(({ components }) => components));

@@ -4,11 +4,14 @@ import type { Loader, Saved } from "../core/load.js";
 import type { Facts } from "../core/model.js";
 import { frozen } from "../core/model.js";
 import type { State } from "../core/save.js";
+import { finish } from "../core/steps.js";
+import { coordinates } from "../linalg/rows.js";
 import type { NearestRule, Verdict } from "./nearest-rule.js";
-import { judgeNearest, loadRule, saveRule } from "./nearest-rule.js";
+import { classSlopes, judgeNearest, loadRule, ruleAfter, saveRule } from "./nearest-rule.js";
+import { projectionCovering } from "./projection.js";
 import type { Projected } from "./projection-model.js";
 import { loadProjected, ProjectionModel } from "./projection-model.js";
-import type { Prototypes } from "./prototype-model.js";
+import type { Revision } from "./prototype-model.js";
 import type { Provenance, Search } from "./provenance.js";
 import { loadProvenance } from "./provenance.js";
 
@@ -37,13 +40,23 @@ export class DiscriminantModel<L extends Label = Label, Options extends object =
     return judgeNearest(features, this.#parts.means, this.#parts.rule);
   }
 
-  protected withPrototypes(prototypes: Prototypes<L>): DiscriminantModel<L, Options> {
-    return new DiscriminantModel(this.method, this, { ...this.#parts, ...prototypes });
+  /** @internal */
+  classEffects(): Dense {
+    return finish(coordinates(this.featureEffects(), classSlopes(this.#parts.means, this.#parts.rule)));
+  }
+
+  protected revised(
+    facts: Facts<Options>,
+    { prototypes, sources, covering }: Revision<L>,
+  ): DiscriminantModel<L, Options> {
+    const projection = projectionCovering(this.#parts.projection, covering);
+    const rule = ruleAfter(this.#parts.rule, sources);
+    return new DiscriminantModel(this.method, facts, { ...this.#parts, ...prototypes, projection, rule });
   }
 
   protected state(): State {
-    const { projection, classes, means, rule, provenance } = this.#parts;
-    return { projection, classes, means, rule: saveRule(rule), ...provenance };
+    const { projection, classes, means, counts, rejection, rule, provenance } = this.#parts;
+    return { projection, classes, means, counts, rejection, rule: saveRule(rule), ...provenance };
   }
 }
 
@@ -58,13 +71,14 @@ export interface EvolvedModel<L extends Label = Label, Options extends object = 
 export function evolvedModel<L extends Label, Options extends object>(
   method: string,
   facts: Facts<Options>,
-  parts: Required<Discriminant<L>>,
+  parts: Discriminant<L> & { readonly provenance: Provenance },
 ): EvolvedModel<L, Options> {
   return new DiscriminantModel(method, facts, parts) as EvolvedModel<L, Options>;
 }
 
 export function loadDiscriminant(state: Saved, facts: Facts): Discriminant<Label> {
-  return { ...loadProjected(state, facts), rule: loadRule(state.field("rule")) };
+  const projected = loadProjected(state, facts);
+  return { ...projected, rule: loadRule(state.field("rule"), projected.classes.length) };
 }
 
 export function discriminantLoader(method: string): Loader {

@@ -4,7 +4,8 @@ import type { Verdict } from "./nearest-rule.js";
 
 export type Fusion = "vote" | "average";
 
-function average(parts: readonly Dense[]): Dense {
+/** The mean of matrices of one shape. */
+export function average(parts: readonly Dense[]): Dense {
   const mean = zeros(parts[0].rows, parts[0].columns);
   for (const { values } of parts) for (let at = 0; at < values.length; at++) mean.values[at] += values[at];
   return { ...mean, values: mean.values.map((total) => total / parts.length) };

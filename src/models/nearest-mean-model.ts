@@ -1,4 +1,4 @@
-import type { Dense } from "../core/dense.js";
+import { type Dense, tabulate } from "../core/dense.js";
 import type { Label } from "../core/interfaces.js";
 import type { Loader } from "../core/load.js";
 import type { Facts } from "../core/model.js";
@@ -6,10 +6,10 @@ import type { State } from "../core/save.js";
 import type { View } from "../core/view.js";
 import { scaleRows } from "../kernels/columns.js";
 import type { ColumnMap } from "./column-map.js";
-import { keptColumns, loadColumnMap } from "./column-map.js";
+import { columnEffects, coveringRows, keptColumns, loadColumnMap } from "./column-map.js";
 import type { NearestRule, Verdict } from "./nearest-rule.js";
-import { judgeNearest, loadRule, saveRule } from "./nearest-rule.js";
-import type { Prototypes } from "./prototype-model.js";
+import { classSlopes, judgeNearest, loadRule, ruleAfter, saveRule } from "./nearest-rule.js";
+import type { Prototypes, Revision } from "./prototype-model.js";
 import { loadPrototypes, PrototypeModel } from "./prototype-model.js";
 
 export type NearestMeanOptions = Record<string, never>;
@@ -37,8 +37,32 @@ export class NearestMeanModel<L extends Label = Label> extends PrototypeModel<L,
     return judgeNearest(features, this.#parts.means, this.#parts.rule);
   }
 
-  protected withPrototypes(prototypes: Prototypes<L>): NearestMeanModel<L> {
-    return new NearestMeanModel(this, { ...this.#parts, ...prototypes });
+  /** @internal */
+  classEffects(): Dense {
+    const { columns, means, rule } = this.#parts;
+    const slopes = classSlopes(means, rule);
+    const weights = tabulate(
+      slopes.columns,
+      slopes.rows,
+      (column, own) => slopes.values[own * slopes.columns + column],
+    );
+    return columnEffects(weights, columns, this.featureCount);
+  }
+
+  protected revised(
+    facts: Facts<NearestMeanOptions>,
+    { prototypes, sources, covering }: Revision<L>,
+  ): NearestMeanModel<L> {
+    const { columns, rule } = this.#parts;
+    return new NearestMeanModel(facts, {
+      ...prototypes,
+      columns: coveringRows(columns, covering),
+      rule: ruleAfter(rule, sources),
+    });
+  }
+
+  protected override get dimension(): number {
+    return this.featureCount;
   }
 
   protected override columnsRead(): Int32Array {
@@ -46,13 +70,14 @@ export class NearestMeanModel<L extends Label = Label> extends PrototypeModel<L,
   }
 
   protected state(): State {
-    const { columns, classes, means, rule } = this.#parts;
-    return { columns, classes, means, rule: saveRule(rule) };
+    const { columns, classes, means, counts, rejection, rule } = this.#parts;
+    return { columns, classes, means, counts, rejection, rule: saveRule(rule) };
   }
 }
 
 export const loadNearestMean: Loader = (state, facts) => {
   const columns = loadColumnMap(state.field("columns"), facts.featureCount);
-  const rule = loadRule(state.field("rule"));
-  return new NearestMeanModel(facts, { columns, rule, ...loadPrototypes(state, columns.kept.length) });
+  const prototypes = loadPrototypes(state, columns.kept.length);
+  const rule = loadRule(state.field("rule"), prototypes.classes.length);
+  return new NearestMeanModel(facts, { ...prototypes, columns, rule });
 };

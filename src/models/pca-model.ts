@@ -1,11 +1,12 @@
 import type { Matrix } from "ml-matrix";
+import type { Dense } from "../core/dense.js";
 import type { Data, Transformer } from "../core/interfaces.js";
 import type { Loader } from "../core/load.js";
 import type { Facts } from "../core/model.js";
 import { BaseModel } from "../core/model.js";
 import type { State } from "../core/save.js";
 import type { Projection } from "./projection.js";
-import { basisMatrix, loadProjection, transformRows } from "./projection.js";
+import { basisMatrix, featureEffects, loadProjection, transformRows } from "./projection.js";
 
 interface Resolved {
   components: number;
@@ -40,6 +41,11 @@ export class PCAModel extends BaseModel<Resolved> implements Transformer {
   /** One row for each input column and one column for each feature. It applies to the centred columns. */
   basis(): Matrix {
     return basisMatrix(this.#parts.projection, this.featureCount);
+  }
+
+  /** @internal */
+  featureEffects(): Dense {
+    return featureEffects(this.#parts.projection, this.featureCount);
   }
 
   protected override columnsRead(): Int32Array {

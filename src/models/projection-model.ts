@@ -4,7 +4,14 @@ import type { Data, Label, Transformer } from "../core/interfaces.js";
 import type { Saved } from "../core/load.js";
 import type { Facts } from "../core/model.js";
 import type { View } from "../core/view.js";
-import { applyProjection, basisMatrix, loadProjection, type Projection, transformRows } from "./projection.js";
+import {
+  applyProjection,
+  basisMatrix,
+  featureEffects,
+  loadProjection,
+  type Projection,
+  transformRows,
+} from "./projection.js";
 import { loadPrototypes, PrototypeModel, type Prototypes } from "./prototype-model.js";
 
 export interface Projected<L extends Label> extends Prototypes<L> {
@@ -34,6 +41,11 @@ export abstract class ProjectionModel<L extends Label, Options extends object>
 
   protected override columnsRead(): Int32Array {
     return this.#projection.columns.kept;
+  }
+
+  /** @internal */
+  featureEffects(): Dense {
+    return featureEffects(this.#projection, this.featureCount);
   }
 
   protected embed(view: View): Dense {

@@ -1,25 +1,32 @@
 import type { Matrix } from "ml-matrix";
 import { batches, requireFinite } from "../core/batches.js";
-import { type Dense, rowOf, stack, toMatrix, zeros } from "../core/dense.js";
+import { type Dense, stack, toMatrix } from "../core/dense.js";
+import { EvofeatError } from "../core/errors.js";
 import type { Saved } from "../core/load.js";
 import { finish } from "../core/steps.js";
 import { View } from "../core/view.js";
 import { multiply, project } from "../kernels/product.js";
 import { shiftRows } from "../linalg/rows.js";
-import { type ColumnMap, keptColumns, loadColumnMap } from "./column-map.js";
+import { type ColumnMap, columnEffects, coveringRows, inAllColumns, keptColumns, loadColumnMap } from "./column-map.js";
+import { loadRadialFeatures, type RadialFeatures, radialFeatures } from "./radial-features.js";
 
 /** features = scaled columns · basis · mix − offset */
 export interface Projection {
   readonly columns: ColumnMap;
-  /** Kept columns × shared features. An ensemble's members share it. */
+  /** Under the RBF kernel, what takes the place of the scaled columns. */
+  readonly radial?: RadialFeatures;
+  /** Kept columns, or landmarks, × shared features. An ensemble's members share it. */
   readonly basis: Dense;
   /** Shared features × this model's features; null where they are the same. */
   readonly mix: Dense | null;
   readonly offset: Float64Array;
 }
 
-export function applyProjection({ columns, basis, mix, offset }: Projection, view: View): Dense {
-  const shared = project(keptColumns(view, columns.kept), basis, columns.scaling);
+export function applyProjection({ columns, radial, basis, mix, offset }: Projection, view: View): Dense {
+  const rows = keptColumns(view, columns.kept);
+  const shared = radial
+    ? project(View.of(radialFeatures(radial, rows, columns.scaling)), basis)
+    : project(rows, basis, columns.scaling);
   return shiftRows(mix === null ? shared : project(View.of(shared), mix), () => offset);
 }
 
@@ -29,17 +36,35 @@ export function transformRows(projection: Projection, view: View): Matrix {
   );
 }
 
+/** Kept columns × features. */
+export function linearWeights({ radial, basis, mix }: Projection): Dense {
+  if (radial === undefined) return mix === null ? basis : finish(multiply(basis, mix));
+  throw new EvofeatError(
+    "UNSUPPORTED",
+    'Under kernel "rbf" the features are not linear in the columns, so there is no basis and no importance. Set kernel to "linear".',
+    { option: "kernel" },
+  );
+}
+
 /** One row for each of the caller's columns, zero for a constant one, and one column a feature. */
-export function basisMatrix({ columns, basis, mix }: Projection, featureCount: number): Matrix {
-  const own = mix === null ? basis : finish(multiply(basis, mix));
-  const full = zeros(featureCount, own.columns);
-  for (const [row, column] of columns.kept.entries()) rowOf(full, column).set(rowOf(own, row));
-  return toMatrix(full);
+export function basisMatrix(projection: Projection, featureCount: number): Matrix {
+  return toMatrix(inAllColumns(linearWeights(projection), projection.columns, featureCount));
+}
+
+/** The caller's columns × features: the change in each feature for one training deviation of each column. */
+export function featureEffects(projection: Projection, featureCount: number): Dense {
+  return columnEffects(linearWeights(projection), projection.columns, featureCount);
+}
+
+/** The same projection, with bounds that also take in these rows. */
+export function projectionCovering(projection: Projection, view: View | null): Projection {
+  return { ...projection, columns: coveringRows(projection.columns, view) };
 }
 
 export function loadProjection(saved: Saved, featureCount: number): Projection {
   const columns = loadColumnMap(saved.field("columns"), featureCount);
-  const basis = saved.field("basis").dense({ rows: columns.kept.length });
+  const radial = saved.field("radial").added((field) => loadRadialFeatures(field, columns.kept.length));
+  const basis = saved.field("basis").dense({ rows: radial?.landmarks.columns ?? columns.kept.length });
   const mix = saved.field("mix").optional((field) => field.dense({ rows: basis.columns }));
-  return { columns, basis, mix, offset: saved.field("offset").floats((mix ?? basis).columns) };
+  return { columns, radial, basis, mix, offset: saved.field("offset").floats((mix ?? basis).columns) };
 }

@@ -3,45 +3,89 @@ import { batches, requireFinite } from "../core/batches.js";
 import { type Dense, pickRows, rowOf, stack, toMatrix, zeros } from "../core/dense.js";
 import { EvofeatError, show } from "../core/errors.js";
 import type { Data, KindOf, Label, Labels, PredictOptions } from "../core/interfaces.js";
-import { compareLabels, type Encoded, encodeLabels } from "../core/labels.js";
+import { compareLabels, type Encoded, encodeLabels, pick } from "../core/labels.js";
 import type { Saved } from "../core/load.js";
 import type { Facts } from "../core/model.js";
 import type { View } from "../core/view.js";
+import { warningsAfterAdding } from "./added-classes.js";
 import { ClassifierModel, REJECTED } from "./classifier-model.js";
+import { type Importance, rankColumns } from "./importance.js";
 import type { Verdict } from "./nearest-rule.js";
 import { alsoKnowing } from "./profile.js";
+import { nearestDistances, rejectLimit } from "./rejection.js";
 
 /** The classes, and each one's mean in a model's features. */
 export interface Prototypes<L extends Label = Label> {
   readonly classes: readonly L[];
   /** Classes × features. */
   readonly means: Dense;
+  /** The rows behind each mean. Absent in format version 1. */
+  readonly counts?: Int32Array;
+  /** Held-out rows' distances to their nearest class, ascending. Absent where the model cannot reject by a rate. */
+  readonly rejection?: Float64Array;
+}
+
+/** How a model that `withClasses` or `withoutClasses` gives differs from the one it came from. */
+export interface Revision<L extends Label> {
+  readonly prototypes: Prototypes<L>;
+  /** Each class's index in the old model, or −1 where its prototype is new. */
+  readonly sources: readonly number[];
+  /** Rows that the new model's bounds must take in. */
+  readonly covering: View | null;
 }
 
 /** A model that maps rows to features and gives each the class of the nearest prototype. */
 export abstract class PrototypeModel<L extends Label, Options extends object> extends ClassifierModel<L, Options> {
-  readonly #means: Dense;
+  readonly #prototypes: Prototypes<L>;
 
-  constructor(method: string, facts: Facts<Options>, { classes, means }: Prototypes<L>) {
+  constructor(method: string, facts: Facts<Options>, { classes, means, counts, rejection }: Prototypes<L>) {
     super(method, facts, classes);
-    this.#means = means;
+    this.#prototypes = { classes, means, counts, rejection };
   }
 
   /** The features of a batch of checked rows. */
   protected abstract embed(view: View): Dense;
   protected abstract judge(features: Dense): Verdict;
-  /** The same model with other prototypes. */
-  protected abstract withPrototypes(prototypes: Prototypes<L>): PrototypeModel<L, Options>;
-
-  protected override predictOptions(): readonly (keyof PredictOptions)[] {
-    return ["maxDistance"];
+  /** The same model after the revision. */
+  protected abstract revised(facts: Facts<Options>, revision: Revision<L>): PrototypeModel<L, Options>;
+  /** The features that one class can differ from another in. */
+  protected get dimension(): number {
+    return this.#prototypes.means.columns;
   }
 
-  protected override winners(view: View, { maxDistance = Number.POSITIVE_INFINITY }: PredictOptions): Int32Array {
-    const parts = this.#verdicts(view, ({ winners, distances }) =>
-      Array.from(winners, (winner, row) => (rowOf(distances, row)[winner] > maxDistance ? REJECTED : winner)),
-    );
+  /** @internal Input columns × classes: the change in each class's log odds for one deviation of each column. */
+  abstract classEffects(): Dense;
+
+  /** Every input column with its effect on the answer, for one training deviation of the column, largest first. */
+  importance(): Importance[] {
+    return rankColumns(this.classEffects(), this.featureNames);
+  }
+
+  protected override predictOptions(): readonly (keyof PredictOptions)[] {
+    return ["maxDistance", "reject"];
+  }
+
+  protected override winners(view: View, options: PredictOptions): Int32Array {
+    const { maxDistance = Number.POSITIVE_INFINITY, reject } = options;
+    const limit = reject === undefined ? null : rejectLimit(this.#rejection(), reject);
+    const parts = this.#verdicts(view, ({ winners, distances }) => {
+      const isUnknown = limit === null ? [] : Array.from(nearestDistances(distances), (nearest) => nearest > limit);
+      return Array.from(winners, (winner, row) =>
+        isUnknown[row] || rowOf(distances, row)[winner] > maxDistance ? REJECTED : winner,
+      );
+    });
     return Int32Array.from(parts.flat());
+  }
+
+  #rejection(): Float64Array {
+    const { rejection } = this.#prototypes;
+    if (rejection !== undefined) return rejection;
+    throw new EvofeatError(
+      "UNSUPPORTED",
+      `This ${this.method} model has no distances of held-out rows, which reject needs. Use maxDistance, or fit DEFE ` +
+        "or BEFE with the default options on two or more rows a class.",
+      { option: "reject" },
+    );
   }
 
   protected probabilities(view: View): Dense {
@@ -63,9 +107,16 @@ export abstract class PrototypeModel<L extends Label, Options extends object> ex
         `y holds labels such as ${show(added.classes[0])}, but the model's are ${typeof this.classes[0]}s. Convert them.`,
       );
     }
-    const means = stack([this.#means, featureMeans(view, added, (rows) => this.embed(rows))]);
+    const sources = this.classes.map((_, index) => index);
+    const wider = this.revised(this, { prototypes: this.#prototypes, sources, covering: view });
+    const { means, counts } = this.#prototypes;
+    const pooled = {
+      means: stack([means, featureMeans(view, added, (rows) => wider.embed(rows))]),
+      counts: counts && Int32Array.from([...counts, ...added.counts]),
+    };
     const rowByClass = new Map([...this.classes, ...added.classes].map((label, row) => [label, row]));
-    return alsoKnowing(this.#keeping(rowByClass, means), view);
+    const warnings = warningsAfterAdding(this, { counts, dimension: this.dimension }, added);
+    return alsoKnowing(wider.#keeping(rowByClass, pooled, warnings) as this, view);
   }
 
   /** A model with the same features that no longer knows these classes. */
@@ -79,13 +130,23 @@ export abstract class PrototypeModel<L extends Label, Options extends object> ex
     if (rowByClass.size === 0) {
       throw new EvofeatError("INVALID_LABELS", "That would remove every class of the model. Keep at least one.");
     }
-    return this.#keeping(rowByClass, this.#means);
+    return this.#keeping(rowByClass, this.#prototypes, this.warnings) as this;
   }
 
-  #keeping(rowByClass: ReadonlyMap<L, number>, means: Dense): this {
+  /** `rowByClass` picks from `pool`, which holds this model's prototypes and then any new ones. */
+  #keeping(
+    rowByClass: ReadonlyMap<L, number>,
+    pool: Pick<Prototypes, "means" | "counts">,
+    warnings: readonly string[],
+  ): PrototypeModel<L, Options> {
     const classes = [...rowByClass.keys()].sort(compareLabels);
     const rows = classes.map((label) => rowByClass.get(label) as number);
-    return this.withPrototypes({ classes, means: pickRows(means, rows) }) as this;
+    const counts = pool.counts && pick(pool.counts, rows);
+    const prototypes = { ...this.#prototypes, classes, means: pickRows(pool.means, rows), counts };
+    const sources = rows.map((row) => (row < this.classes.length ? row : -1));
+    const model = this.revised({ ...this, warnings }, { prototypes, sources, covering: null });
+    model.profile = this.profile;
+    return model;
   }
 
   #verdicts<T>(view: View, read: (verdict: Verdict) => T): T[] {
@@ -113,5 +174,10 @@ function featureMeans(view: View, { classOf, counts }: Encoded, embed: (rows: Vi
 
 export function loadPrototypes(saved: Saved, width: number): Prototypes {
   const classes = saved.field("classes").classes();
-  return { classes, means: saved.field("means").dense({ rows: classes.length, columns: width }) };
+  return {
+    classes,
+    means: saved.field("means").dense({ rows: classes.length, columns: width }),
+    counts: saved.field("counts").added((counts) => counts.indices(Number.POSITIVE_INFINITY, classes.length)),
+    rejection: saved.field("rejection").added((rejection) => rejection.floats()),
+  };
 }

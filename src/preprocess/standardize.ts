@@ -28,7 +28,7 @@ export class Standardize extends BaseEstimator<StandardizeOptions> {
 export function* standardizeColumns(view: View): Steps<ColumnMap> {
   const varying = yield* varyingColumns(view);
   const { kept } = varying;
-  const centred = yield* centring(view, varying);
+  const { scaling: centred } = yield* centring(view, varying);
   const oneClass = [new Int32Array(view.rows), Int32Array.of(view.rows)] as const;
   const { squares } = yield* classMoments(keptColumns(view, kept), ...oneClass, centred);
   const factor = squares.map((total) => 1 / Math.sqrt(total / view.rows));

@@ -30,14 +30,18 @@ export function* varyingColumns(view: View): Steps<Varying> {
 /** Keeps the columns that vary, centres them, and sets their bounds. */
 export function* centreColumns(view: View): Steps<ColumnMap> {
   const varying = yield* varyingColumns(view);
-  return { kept: varying.kept, scaling: withBounds(yield* centring(view, varying), varying, view.rows) };
+  const { scaling, deviations } = yield* centring(view, varying);
+  return { kept: varying.kept, scaling: withBounds(scaling, varying, view.rows), deviations };
 }
 
-/** The scaling that only centres the columns that vary. */
-export function* centring(view: View, { kept, low }: Varying): Steps<Scaling> {
+/** The scaling that only centres the columns that vary, and their population deviations. */
+export function* centring(view: View, { kept, low }: Varying): Steps<{ scaling: Scaling; deviations: Float64Array }> {
   // Summing from each column's least value keeps the digits that a large offset would swallow.
   const fromLow = { rootFrom: null, centre: low, factor: new Float64Array(kept.length).fill(1) };
   const oneClass = [new Int32Array(view.rows), Int32Array.of(view.rows)] as const;
-  const { means } = yield* classMoments(keptColumns(view, kept), ...oneClass, fromLow);
-  return { ...fromLow, centre: low.map((value, column) => value + means.values[column]) };
+  const { means, squares } = yield* classMoments(keptColumns(view, kept), ...oneClass, fromLow);
+  return {
+    scaling: { ...fromLow, centre: low.map((value, column) => value + means.values[column]) },
+    deviations: means.values.map((mean, column) => Math.sqrt(Math.max(0, squares[column] / view.rows - mean * mean))),
+  };
 }

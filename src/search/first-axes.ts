@@ -2,7 +2,6 @@ import type { Dense } from "../core/dense.js";
 import { identity, rowRange, stack } from "../core/dense.js";
 import type { Steps } from "../core/steps.js";
 import { bestCandidate } from "../discriminant/candidates.js";
-import type { Discriminants } from "../discriminant/discriminants.js";
 import { discriminants } from "../discriminant/discriminants.js";
 import type { Problem } from "../discriminant/features.js";
 import { requireComponents } from "../discriminant/features.js";
@@ -17,17 +16,20 @@ export interface FirstAxes {
 }
 
 /** No search: LDA's axes, under the shrinkage that suits the given rows of the sample. */
-export function* firstAxes(
-  problem: Problem,
-  components: number | null,
-  rows: Int32Array,
-): Steps<Found & { lda: Discriminants }> {
+export function* firstAxes(problem: Problem, components: number | null, rows: Int32Array): Steps<Found> {
   const candidate = bestCandidate(problem, rows, problem.distance);
   const lda = yield* discriminants(problem.scatter, candidate);
   const dimension = lda.axes.rows;
   const directions = components === null ? lda.axes : yield* widen(lda.axes, components);
   const provenance = unsearched(dimension, dimension);
-  return { candidate, directions, calibrationRows: rows, space: "range-between", provenance, lda };
+  return {
+    candidate,
+    directions,
+    calibrationRows: rows,
+    space: "range-between",
+    provenance,
+    lda: directions.rows > dimension ? undefined : lda,
+  };
 }
 
 /** The first `components` axes. Beyond those that the class means span, the leading principal axes fill up. */

@@ -42,15 +42,17 @@ export function* overlapSearch(
   const truth = pick(classOf, rows);
   const spaces = [];
   for (const candidate of problem.candidates) {
-    const { axes, unseen } = yield* discriminants(scatter, candidate);
+    const lda = yield* discriminants(scatter, candidate);
+    const { axes, unseen } = lda;
     if (axes.rows <= components) return yield* firstAxes(problem, components, rows);
     const centres = yield* meansByClass(pickRows(unseen, rows), truth, classCount);
     const leading = yield* against(columnRange(unseen, 0, components), columnRange(centres, 0, components));
     const scores = nearness(leading, rows, "euclidean");
     const right = truth.filter((own, row) => argmax(rowOf(scores, row)) === own).length;
-    spaces.push({ candidate, axes, unseen, centres, right });
+    spaces.push({ candidate, lda, centres, right });
   }
-  const { candidate, axes, unseen, centres } = spaces[argmax(spaces.map(({ right }) => right))];
+  const { candidate, lda, centres } = spaces[argmax(spaces.map(({ right }) => right))];
+  const { axes, unseen } = lda;
 
   const dimension = axes.rows;
   const within =
@@ -71,7 +73,7 @@ export function* overlapSearch(
     directions: yield* multiply(basis, axes),
     prototypes,
     calibrationRows: rows,
-    outOfFold: yield* against(yield* coordinates(unseen, basis), prototypes),
+    lda,
     space: "range-between",
     provenance: {
       search: { outcome: evolution ? "evolved" : "first-axes", dimension },

@@ -39,7 +39,8 @@ export interface PruneSearch {
 export function* pruneSearch(problem: Problem, { evolution }: PruneSearch, run: SearchRun): Steps<Found> {
   const { classOf, groupOf, distance } = problem;
   const rows = rowsOfRun(problem, run);
-  const { lda, ...wholeSpace } = yield* firstAxes(problem, null, rows);
+  const wholeSpace = yield* firstAxes(problem, null, rows);
+  const lda = wholeSpace.lda as Discriminants;
   const { axes, means, unseen } = lda;
   const dimension = axes.rows;
   if (dimension <= 1 || withinSquares(problem.scatter) === 0) return wholeSpace;
@@ -73,7 +74,6 @@ export function* pruneSearch(problem: Problem, { evolution }: PruneSearch, run: 
       ...wholeSpace,
       directions: yield* multiply(basis, axes),
       calibrationRows: others,
-      outOfFold: yield* against(yield* coordinates(unseen, basis), prototypes),
       provenance: { search: { outcome: evolved ? "evolved" : "first-axes", dimension }, history, partition },
     };
   }
@@ -141,7 +141,15 @@ function* reviewBasis(basis: Dense, unseen: Dense, truth: Int32Array, means: Den
     }
     margin += least / truth.length;
   }
-  return { margin, ...calibrateOn(yield* against(rows, prototypes), truth, range(truth.length), distance) };
+  return {
+    margin,
+    ...calibrateOn(
+      yield* against(rows, prototypes),
+      { classOf: truth, offsetCounts: null },
+      range(truth.length),
+      distance,
+    ),
+  };
 }
 
 /** Genomes that keep the first k axes, for up to `count` values of k from the largest down. */

@@ -1,0 +1,59 @@
+// The part of a model that turns features into answers, and how held-out rows set it.
+import { type Dense, pickRows, range, sum } from "../core/dense.js";
+import type { Distance } from "../kernels/prototypes.js";
+import { squaredLengths } from "../linalg/rows.js";
+import type { NearestRule } from "../models/nearest-rule.js";
+import { rejectionQuantiles } from "../models/rejection.js";
+
+/** What held-out rows say, in units of the prototypes' size: that of `nearness` and `relativeDistances`. */
+export interface Calibrated {
+  readonly inverseTemperature: number;
+  /** Added to the classes' scores. */
+  readonly offsets: Float64Array | null;
+  /** As `rejectionQuantiles` gives them. */
+  readonly rejection: Float64Array | null;
+}
+
+export interface Head {
+  /** Classes × features. */
+  readonly means: Dense;
+  readonly rule: NearestRule;
+  readonly rejection?: Float64Array;
+}
+
+/** The distance that a relative distance of 1 stands for, among these prototypes (classes × features). */
+export function distanceUnit(means: Dense, distance: Distance): number {
+  return distance === "cosine" ? 1 : Math.sqrt(sum(squaredLengths(means)) / means.rows);
+}
+
+/** The head for these prototypes (classes × features), in the units of their features. */
+export function headFor(
+  means: Dense,
+  distance: Distance,
+  { inverseTemperature, offsets, rejection }: Calibrated,
+): Head {
+  const squared = sum(squaredLengths(means)) / means.rows;
+  const scoreUnit = distance === "cosine" ? Math.sqrt(squared) : squared;
+  const scaled = inverseTemperature / scoreUnit;
+  const unit = distanceUnit(means, distance);
+  return {
+    means,
+    rule: {
+      distance,
+      inverseTemperature: Number.isFinite(scaled) && scaled > 0 ? scaled : 1,
+      offsets: offsets?.map((offset) => offset * scoreUnit),
+    },
+    rejection: rejection?.map((limit) => limit * unit),
+  };
+}
+
+/** The distances (rows × classes) of those held-out rows whose class had another row to give it a prototype. */
+export function genuineRows(distances: Dense, classOf: Int32Array, counts: Int32Array): Dense | null {
+  const rows = range(distances.rows).filter((row) => counts[classOf[row]] > 1);
+  return rows.length === 0 ? null : pickRows(distances, rows);
+}
+
+/** `rejectionQuantiles`, where there may be no rows. */
+export function rejectionFrom(distances: Dense | null): Float64Array | null {
+  return distances && rejectionQuantiles(distances);
+}

@@ -1,0 +1,105 @@
+// Columns that were weighted by all the labels make even noise look separable to leave-one-out, by about √(d / N)
+// deviations. Honest scores come from folds that learn the weights again, as well as the whitening.
+import { type Dense, stack, tabulate } from "../core/dense.js";
+import type { Training } from "../core/fit.js";
+import { makeFolds } from "../core/folds.js";
+import { countClasses, pick } from "../core/labels.js";
+import { Random } from "../core/random.js";
+import type { Steps } from "../core/steps.js";
+import type { View } from "../core/view.js";
+import type { Distance } from "../kernels/prototypes.js";
+import { evenSample } from "../linalg/calibrate.js";
+import { coordinates } from "../linalg/rows.js";
+import { keptColumns } from "../models/column-map.js";
+import { readsLabels, type Weighted } from "./column-weighting.js";
+import type { Labelled } from "./embedding.js";
+import { heldOutDistances, type OutOfFold } from "./out-of-fold.js";
+
+const FOLDS = 5;
+const MOST_ROWS = 600;
+/** Where folds are costly, they are refitted only until this many rows were held out… */
+const ENOUGH_ROWS = 40;
+/** …and they have cost this many multiplications, counted as those of a Gram matrix. */
+const ENOUGH_WORK = 1e8;
+
+/** One fold: the rows to learn from, and those to judge. */
+export interface Fold {
+  readonly train: Labelled;
+  readonly test: View;
+  /** The classes of the test rows, and their groups if there are any. */
+  readonly classOf: Int32Array;
+  readonly groupOf: Int32Array | null;
+}
+
+/** What one fold's model makes of its test rows x and its prototypes u. */
+export interface FoldProducts {
+  /** x·u: test rows × classes. */
+  readonly products: Dense;
+  /** u·v: classes × classes. */
+  readonly among: Dense;
+}
+
+/** The scores of rows that no part of their model saw, fold after fold. */
+export interface Refitted {
+  readonly classOf: Int32Array;
+  readonly outOfFold: OutOfFold;
+  readonly folds: readonly FoldProducts[];
+}
+
+/** Whether leave-one-out under these weights is too optimistically biased to calibrate by. */
+export function isBiased({ kind, columns }: Weighted, rows: number): boolean {
+  return readsLabels(kind) && columns.kept.length > rows / 4;
+}
+
+/** Stratified folds of an even sample of the rows, in the `kept` columns. None where no row can be held out. */
+export function dealFolds(training: Training, kept: Int32Array, seed: number): Fold[] {
+  const classCount = training.counts.length;
+  const rows = evenSample(training.classOf, classCount, MOST_ROWS);
+  const view = keptColumns(training.view, kept).selectRows(rows);
+  const classOf = pick(training.classOf, rows);
+  const groupOf = training.groupOf && pick(training.groupOf, rows);
+  const work = view.rows * view.columns * Math.min(view.rows, view.columns);
+  // A small class's offset needs all the rows that it has.
+  const needsAll = training.counts.some((count) => count * classCount * 1.5 < training.view.rows);
+  const folds: Fold[] = [];
+  let held = 0;
+  for (const split of makeFolds(classOf, classCount, groupOf, FOLDS, new Random(seed, "temperature folds"))) {
+    const labels = pick(classOf, split.train);
+    const counts = countClasses(labels, classCount);
+    const test = split.test.filter((row) => counts[classOf[row]] > 0);
+    if (test.length === 0) continue;
+    folds.push({
+      train: { view: view.selectRows(split.train), classOf: labels, counts },
+      test: view.selectRows(test),
+      classOf: pick(classOf, test),
+      groupOf: groupOf && pick(groupOf, test),
+    });
+    held += test.length;
+    if (!needsAll && held >= ENOUGH_ROWS && folds.length * work >= ENOUGH_WORK) break;
+  }
+  return folds;
+}
+
+/** The products of a fold's test rows and prototypes, both given in its model's features. */
+export function* foldProducts(rows: Dense, prototypes: Dense): Steps<FoldProducts> {
+  return { products: yield* coordinates(rows, prototypes), among: yield* coordinates(prototypes, prototypes) };
+}
+
+/** Joins the results of the folds, one for each. */
+export function joinFolds(folds: readonly Fold[], results: readonly FoldProducts[]): Refitted {
+  const norms = results.map(({ products, among }) =>
+    tabulate(products.rows, among.rows, (_, own) => among.values[own * among.rows + own]),
+  );
+  return {
+    classOf: Int32Array.from(folds.flatMap((fold) => [...fold.classOf])),
+    outOfFold: { products: stack(results.map(({ products }) => products)), norms: stack(norms) },
+    folds: results,
+  };
+}
+
+/** The held-out rows' relative distances to their own fold's prototypes: rows × classes. */
+export function* refittedDistances({ folds }: Refitted, distance: Distance): Steps<Dense> {
+  const parts = [];
+  for (const { products, among } of folds) parts.push(yield* heldOutDistances(products, among, distance));
+  return stack(parts);
+}

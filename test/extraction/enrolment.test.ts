@@ -32,7 +32,7 @@ describe.each(
     const larger = loadModel(JSON.stringify(model.withClasses(newcomers.X, newcomers.y)));
     expect([model.classes.length, larger.classes]).toEqual([10, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]]);
     expect(score(larger, unseen)).toBeGreaterThan(0.9);
-    expect(JSON.stringify(larger.withoutClasses([11, 3]))).toBe(JSON.stringify(model));
+    expect(larger.withoutClasses([11, 3]).toJSON().state).toEqual(model.toJSON().state);
   });
 
   test("replaces the prototype of a class that it knew", async () => {

@@ -1,22 +1,34 @@
 import { readFileSync, statSync } from "node:fs";
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
+import { counted, EvofeatError } from "../core/errors.js";
+import type { Label } from "../core/interfaces.js";
 import type { Dataset } from "../io/dataset.js";
-import { readOptionsFor, requireWidth } from "../io/model-input.js";
+import { knownLabels, readOptionsFor, widened } from "../io/model-input.js";
 import { badFile, badOption, within } from "../io/refusals.js";
+import { listed } from "../io/table/names.js";
 import { type LoadedModel, loadModel } from "../models/load-model.js";
 import { onFile } from "../node/file-error.js";
 import { DATA_HELP, outOption, withExamples } from "./flags.js";
-import { type InputFlags, readInput, withInputFlags } from "./input.js";
-import { type Cell, checkOutputs, writeCsv } from "./output.js";
+import { csvStyle, type InputFlags, readInput, withInputFlags } from "./input.js";
+import { type Cell, checkOutputs, say, warn, writeCsv } from "./output.js";
+import { scoreLines } from "./score-text.js";
 
 interface Flags extends InputFlags {
   proba?: boolean;
+  reject?: number;
   out?: string;
 }
 
 export function addPredict(program: Command): void {
   const command = withModelAndData(program.command("predict").description("label new rows with a saved model, as CSV"));
-  withInputFlags(command.option("--proba", "add each class's probability")).action(predict);
+  command
+    .option("--proba", "add each class's probability")
+    .option(
+      "--reject <rate>",
+      "give no label to unfamiliar rows, at the cost of this share of familiar ones, such as 0.1",
+      rate,
+    );
+  withInputFlags(command).action(predict);
   withExamples(command, ["predict model.json new.csv --proba --out labels.csv", "predict model.json photo.jpg"]);
 }
 
@@ -35,13 +47,57 @@ function withModelAndData(command: Command): Command {
 async function predict(modelPath: string, path: string, flags: Flags): Promise<void> {
   const { model, dataset } = await open("predict", modelPath, path, flags);
   const { X, ids } = dataset;
-  const predictions = model.predict(X);
+  const predictions = predictOrReject(model, dataset, flags);
+  const truth = knownLabels(dataset, model.classes);
+  warn(model.warningsFor(X));
   const probabilities = flags.proba ? model.predictProba(X) : undefined;
   const header = ["prediction", ...(probabilities ? model.classes.map((label) => `p(${label})`) : [])];
+  const cells = (row: number): Cell[] => [
+    predictions[row] ?? "",
+    ...(probabilities?.getRow(row) ?? []),
+    ...(truth ? [truth[row]] : []),
+  ];
   await writeCsv(
     flags.out,
-    rowsOf(X.rows, ids, header, (row) => [predictions[row], ...(probabilities?.getRow(row) ?? [])]),
+    rowsOf(X.rows, ids, truth ? [...header, "label"] : header, cells),
+    csvStyle(dataset, flags),
   );
+  if (flags.reject !== undefined) {
+    const rejected = predictions.filter((label) => label === null).length;
+    say(`Rejected ${rejected} of ${counted(X.rows, "row")}.${rejected > 0 ? " Their predictions are empty." : ""}`);
+  }
+  if (truth) sayScore(truth, predictions, model.classes, dataset.groups);
+  else if (dataset.y && (flags.label ?? flags.labels) !== undefined)
+    warn([`None of these labels is among the model's classes, ${listed(model.classes)}, so there is no score.`]);
+}
+
+function predictOrReject(model: LoadedModel, { X }: Dataset, { reject }: Flags): (Label | null)[] {
+  try {
+    return reject === undefined ? model.predict(X) : model.predict(X, { reject });
+  } catch (error) {
+    if (!(error instanceof EvofeatError && error.code === "UNSUPPORTED" && error.option === "reject")) throw error;
+    throw badOption(
+      "This model cannot reject rows. Leave out --reject, or fit it anew as defe, befe, auto-classifier or online-lda.",
+      "reject",
+    );
+  }
+}
+
+function sayScore(
+  truth: readonly (Label | undefined)[],
+  predictions: readonly (Label | null)[],
+  classes: readonly Label[],
+  groups: Dataset["groups"],
+): void {
+  const labelled = <Value>(values: readonly Value[]): Value[] => values.filter((_, row) => truth[row] !== undefined);
+  const labels = labelled(truth) as Label[];
+  const known = new Set(classes);
+  const strange = [...new Set(labels.filter((label) => !known.has(label)))];
+  if (strange.length > 0) warn([`The model has no class ${listed(strange)}, so the rows labelled so count as wrong.`]);
+  // A label that is no class may be of another type than the classes are.
+  const asText = (label: Label | null): string | null => (label === null ? null : String(label));
+  const lines = scoreLines(labels.map(String), labelled(predictions).map(asText), groups && labelled(groups));
+  for (const line of lines) say(line);
 }
 
 /** The labels come along, so that the output is a table to evaluate or to plot. */
@@ -49,12 +105,13 @@ async function transform(modelPath: string, path: string, flags: Flags): Promise
   const { model, dataset } = await open("transform", modelPath, path, flags);
   const { X, y, ids } = dataset;
   const features = model.transform(X);
-  const { selected } = model as { selected?: readonly number[] };
+  const selected = "selected" in model ? (model.selected as readonly number[]) : undefined;
   const nameOf = (at: number): string => model.featureNames?.[selected?.[at] ?? -1] ?? `feature${at + 1}`;
   const header = [...(y ? ["label"] : []), ...Array.from({ length: features.columns }, (_, at) => nameOf(at))];
   await writeCsv(
     flags.out,
     rowsOf(X.rows, ids, header, (row) => [...(y ? [y[row]] : []), ...features.getRow(row)]),
+    csvStyle(dataset, flags),
   );
 }
 
@@ -67,15 +124,15 @@ async function open(
   checkOutputs([flags.out], [modelPath, path, flags.labels]);
   const text = onFile("read", modelPath, () => readFileSync(modelPath, "utf8"));
   const model = within(modelPath, () => loadModel(text));
-  if (typeof model[verb] !== "function") {
+  if (!(verb in model)) {
     const advice =
       verb === "predict" ? `Use transform, or fit ${model.method}+svm` : "Use predict, or fit a method such as defe";
     throw badOption(`The model in ${modelPath} is ${model.method}, which cannot ${verb}. ${advice}.`);
   }
-  const wanted = readOptionsFor(model);
+  const wanted = readOptionsFor(model, model.requiredColumns);
   const { size = flags.size } = wanted;
   if (flags.size && (flags.size.width !== size?.width || flags.size.height !== size.height)) {
-    throw badOption(`The model scales images to ${size?.width}x${size?.height} by itself. Leave out --size.`);
+    throw badOption(`The model scales images to ${size?.width}x${size?.height} by itself. Leave out --size.`, "size");
   }
   if (flags.impute && !wanted.allowMissing) {
     throw badFile(
@@ -84,10 +141,14 @@ async function open(
   }
   // New images may lie anywhere in their folder.
   const isFolder = onFile("read", path, () => statSync(path).isDirectory());
-  const label = flags.label ?? (isFolder && verb === "predict" ? false : undefined);
-  const dataset = await readInput(path, flags, { ...wanted, size, label });
-  requireWidth(dataset, model);
-  return { model, dataset };
+  const isUnsorted = isFolder && verb === "predict" && flags.classes === undefined;
+  const label = flags.label ?? (isUnsorted ? false : undefined);
+  return { model, dataset: widened(await readInput(path, flags, { ...wanted, size, label }), model) };
+}
+
+function rate(text: string): number {
+  if (text.trim() !== "" && Number(text) >= 0 && Number(text) <= 1) return Number(text);
+  throw new InvalidArgumentError("Use a number from 0 to 1, such as 0.1.");
 }
 
 function* rowsOf(rows: number, ids: Dataset["ids"], header: Cell[], cells: (row: number) => Cell[]): Generator<Cell[]> {

@@ -1,10 +1,12 @@
 import type { Command } from "commander";
 import type { Label } from "../core/interfaces.js";
+import { findLeaks } from "../io/leaks.js";
 import { runOptionsFor } from "../io/model-input.js";
 import { badOption } from "../io/refusals.js";
+import { sayChoice } from "./choices.js";
 import { DATA_HELP, withExamples } from "./flags.js";
 import { type InputFlags, readInput, requireLabels, withInputFlags } from "./input.js";
-import { buildEstimators, METHODS_HELP, type MethodFlags, withMethodFlags } from "./methods.js";
+import { buildEstimators, METHODS_HELP, type MethodFlags, needsLabels, withMethodFlags } from "./methods.js";
 import { checkOutputs, warn, writeWhole } from "./output.js";
 import { runJob } from "./progress.js";
 
@@ -13,8 +15,6 @@ interface Flags extends InputFlags, MethodFlags {
   out: string;
 }
 
-const UNSUPERVISED = /^((pca|standardize|impute)(\+|$))+$/i;
-
 export function addFit(program: Command): void {
   const command = program
     .command("fit")
@@ -22,7 +22,7 @@ export function addFit(program: Command): void {
     .argument("<data>", DATA_HELP)
     .option("--method <name>", "one method, or a pipeline", "befe")
     .requiredOption("--out <model.json>", "where to save the model");
-  withInputFlags(withMethodFlags(command)).addHelpText("after", METHODS_HELP).action(fit);
+  withInputFlags(withMethodFlags(command), { writesCsv: false }).addHelpText("after", METHODS_HELP).action(fit);
   withExamples(command, [
     "fit faces/ --size 46x56 --method befe --out model.json",
     "fit table.csv --impute --method mrmr+svm --set mrmr.count=50 --out model.json",
@@ -35,8 +35,15 @@ async function fit(path: string, flags: Flags): Promise<void> {
   const estimator = buildEstimators([flags.method], flags)[flags.method];
   checkOutputs([flags.out], [path, flags.labels]);
   const dataset = await readInput(path, flags);
-  const { y } = UNSUPERVISED.test(flags.method) ? dataset : requireLabels(dataset);
+  const { y } = needsLabels(flags.method) ? requireLabels(dataset) : dataset;
+  if (needsLabels(flags.method))
+    warn(
+      findLeaks(dataset)
+        .filter(({ option }) => option === "ignore")
+        .map(({ message }) => message),
+    );
   const model = await runJob((run) => estimator.fit(dataset.X, y as Label[], { ...runOptionsFor(dataset), ...run }));
+  sayChoice(flags.method, [model]);
   warn(model.warnings);
   await writeWhole(flags.out, [JSON.stringify(model), "\n"]);
 }

@@ -1,30 +1,45 @@
 import { type Command, Option } from "commander";
+import Papa from "papaparse";
 import { counted, EvofeatError, show } from "../core/errors.js";
 import type { Label } from "../core/interfaces.js";
 import { encodeLabels } from "../core/labels.js";
-import type { Dataset } from "../io/dataset.js";
+import { type CsvStyle, excelStyle } from "../io/csv/csv-line.js";
+import type { Dataset, Role } from "../io/dataset.js";
+import { requireWidth } from "../io/model-input.js";
+import { badFile, option } from "../io/refusals.js";
+import { isMissing } from "../io/table/cells.js";
+import { listed } from "../io/table/names.js";
 import { type ReadDatasetOptions, readDataset } from "../node/read-dataset.js";
-import { commaList, imageSize } from "./flags.js";
+import { imageSize } from "./flags.js";
 import { say } from "./output.js";
 
 /** The readers' options under the command's names. */
-export interface InputFlags extends Omit<ReadDatasetOptions, "allowMissing" | "columns" | "labels"> {
+export interface InputFlags extends Omit<ReadDatasetOptions, "allowMissing" | "columns" | "labels" | "like"> {
   labels?: string;
   impute?: boolean;
+  excel?: boolean;
 }
 
 export type Labelled = Dataset & { readonly y: Label[] };
 
 const MOST_CLASSES_SHOWN = 6;
+const TEXT_FLAGS = ["encoding", "decimal", "header", "sheet"] as const;
 
-export function withInputFlags(command: Command): Command {
+/** `writesCsv` is false for a verb that has no use for --excel. */
+export function withInputFlags(command: Command, { writesCsv = true } = {}): Command {
+  if (writesCsv)
+    command.option("--excel", "write CSV for Excel: a byte order mark, and the input's separator and decimal mark");
   return command
     .optionsGroup("Reading the data (a column is a name, a position from 1, first or last):")
     .option("--label <column>", "the column of labels; for images: folder, parent or prefix")
     .option("--labels <file>", "take the labels from a second file, joined by id")
     .option("--id <column>", "the column that names the rows")
     .option("--group <column>", "rows that share a value here stay on one side of every split")
-    .option("--ignore <columns>", "columns to leave out, with commas between", commaList)
+    .option("--ignore <columns>", "columns to leave out, with commas between", nameList)
+    .option("--keep <columns>", "columns to read as measurements, whatever they look like", nameList)
+    .option("--classes <labels>", "read only the rows of these classes, with commas between", nameList)
+    .option("--skip-unlabelled", "pass over rows that have no label, such as quality controls")
+    .option("--sheet <name>", "which sheet of a workbook to read")
     .option("--transpose", "the file has a column for each example, as expression tables do")
     .option("--impute", "fill missing cells from the training rows")
     .option("--size <WxH>", "scale images to this; for a table, the size of the picture in each row", imageSize)
@@ -39,20 +54,66 @@ export function withInputFlags(command: Command): Command {
 
 /** Reads the data, and says what it found. */
 export async function readInput(path: string, flags: InputFlags, more: ReadDatasetOptions = {}): Promise<Dataset> {
-  const { label, labels, id, group, ignore, transpose, impute, size, header, separator, decimal, encoding } = flags;
-  const layout = { transpose, size, header, separator, decimal, encoding };
+  const { label, labels, id, group, ignore, keep, classes, skipUnlabelled, impute } = flags;
+  const { sheet, transpose, size, header, separator, decimal, encoding } = flags;
+  const columns = { label, labels, id, group, ignore, keep };
+  const layout = { sheet, transpose, size, header, separator, decimal, encoding };
   const dataset = await readDataset(path, {
-    label,
-    labels,
-    id,
-    group,
-    ignore,
-    allowMissing: impute,
+    ...columns,
     ...layout,
+    classes,
+    skipUnlabelled,
+    allowMissing: impute,
     ...more,
   });
-  for (const line of describe(path, dataset)) say(line);
+  for (const line of describe(path, dataset, more.like !== undefined)) say(line);
   return dataset;
+}
+
+/**
+ * Reads a second cohort with the columns of the first. Of the flags, those that choose rows hold for it too, and those on
+ * how text is written only where it cannot be read without them. `more.labels` is its own file of labels.
+ */
+export async function readLike(
+  path: string,
+  flags: InputFlags,
+  first: Dataset,
+  more: ReadDatasetOptions = {},
+): Promise<Dataset> {
+  const { label, classes, skipUnlabelled, impute } = flags;
+  let own: InputFlags = {
+    classes,
+    skipUnlabelled,
+    impute,
+    label: more.labels || first.format === "images" ? label : undefined,
+  };
+  const like = {
+    ...first.reading,
+    features: first.X.columns,
+    ...(flags.labels && typeof label === "string" && { label }),
+  };
+  const options = { columns: first.featureNames, like, size: first.imageSize, ...more };
+  for (;;) {
+    try {
+      const dataset = await readInput(path, own, options);
+      requireWidth(dataset, { featureCount: first.X.columns });
+      const unlabelled = dataset.y?.findIndex((cell) => isMissing(String(cell)) && !first.y?.includes(cell)) ?? -1;
+      if (unlabelled < 0) return dataset;
+      const row = dataset.ids ? show(dataset.ids[unlabelled]) : `Row ${unlabelled + 1}`;
+      throw badFile(
+        `${path}: ${row} has no label. Fill it in, or pass over such rows with ${option("skipUnlabelled")}.`,
+        "skipUnlabelled",
+      );
+    } catch (error) {
+      const needed = TEXT_FLAGS.find((name) => name === (error as EvofeatError).option);
+      if (needed === undefined || flags[needed] === undefined || own[needed] !== undefined) throw error;
+      own = { ...own, [needed]: flags[needed] };
+    }
+  }
+}
+
+export function csvStyle(dataset: Dataset, { excel }: InputFlags): CsvStyle | undefined {
+  return excel ? excelStyle(dataset) : undefined;
 }
 
 export function requireLabels(dataset: Dataset): Labelled {
@@ -60,19 +121,42 @@ export function requireLabels(dataset: Dataset): Labelled {
   const advice =
     dataset.format === "images"
       ? "Put each class's images in a folder of its own, or start each file's name with its class"
-      : "Name their column with --label, such as --label last";
-  throw new EvofeatError("INVALID_LABELS", `No labels were found. ${advice}, or give a file of them with --labels.`);
+      : `Name their ${dataset.reading?.transpose ? "line or note" : "column"} with --label`;
+  throw new EvofeatError("INVALID_LABELS", `No labels were found. ${advice}, or give a file of them with --labels.`, {
+    option: "label",
+  });
 }
 
-function describe(path: string, { X, y, labelSource, groups, imageSize: size, missing, notes }: Dataset): string[] {
+/** A list with commas between, which may be given again. An item in double quotes may hold commas. */
+function nameList(text: string, earlier: readonly string[] = []): string[] {
+  const { data, errors } = Papa.parse<string[]>(text, { delimiter: "," });
+  return [
+    ...earlier,
+    ...(errors.length === 0 && data.length === 1 ? data[0] : text.split(",")).map((item) => item.trim()),
+  ];
+}
+
+function describe(path: string, dataset: Dataset, isNew: boolean): string[] {
+  const { X, y, labelSource, groups, imageSize: size, missing, notes } = dataset;
   const facts = [
     counted(X.rows, "row"),
     counted(X.columns, "column") + (size ? ` (${size.width}x${size.height} pixels)` : ""),
   ];
   if (groups) facts.push(counted(new Set(groups).size, "group"));
   if (missing > 0) facts.push(counted(missing, "missing cell"));
-  const labels = y ? [`Labels from ${labelSource}: ${describeClasses(y)}.`] : [];
-  return [`Read ${path}: ${facts.join(", ")}.`, ...labels, ...notes];
+  const known = y?.filter((label) => !isNew || !isMissing(String(label))) ?? [];
+  const labels = known.length > 0 ? [`Labels from ${labelSource}: ${describeClasses(known)}.`] : [];
+  return [`Read ${path}: ${facts.join(", ")}.`, ...describeRoles(dataset), ...labels, ...notes];
+}
+
+/** Such as `Roles of the other columns: id "sample"; label "kind"; left out "X".` */
+function describeRoles({ roles = [] }: Dataset): string[] {
+  const own = roles.filter(({ place, role }) => place === "column" || place === "line" || role === "group");
+  const parts = (["id", "label", "group", "annotation", "left-out"] satisfies Role[]).flatMap((role) => {
+    const names = own.filter((column) => column.role === role).map(({ name, position }) => name || position);
+    return names.length > 0 ? `${role.replace("-", " ")} ${listed(names, 5)}` : [];
+  });
+  return parts.length > 0 ? [`Roles of the other columns: ${parts.join("; ")}.`] : [];
 }
 
 function describeClasses(y: readonly Label[]): string {

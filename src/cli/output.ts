@@ -1,13 +1,31 @@
 import { randomUUID } from "node:crypto";
-import { accessSync, chmodSync, constants, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import {
+  accessSync,
+  chmodSync,
+  closeSync,
+  constants,
+  existsSync,
+  lstatSync,
+  openSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Label } from "../core/interfaces.js";
-import { csvLine } from "../io/csv/csv-line.js";
+import { type CsvStyle, csvLine } from "../io/csv/csv-line.js";
 import { badFile, badOption } from "../io/refusals.js";
 import { onFile } from "../node/file-error.js";
 
 export type Cell = Label | undefined;
+
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+/** As in Linux, past which links go in a circle. */
+const MOST_LINKS = 40;
 
 /** Tells the user, on standard error. A file's text cannot steer the terminal. */
 export function say(line: string): void {
@@ -20,58 +38,47 @@ export function warn(warnings: Iterable<string>): void {
 
 /** Refuses, before the work starts, a path that cannot be written or that would replace an input. */
 export function checkOutputs(outputs: readonly (string | undefined)[], inputs: readonly (string | undefined)[]): void {
-  const taken = inputs.filter((path) => path !== undefined).map((path) => onFile("read", path, () => placeOf(path)));
+  const read = inputs.filter((path) => path !== undefined).map((path) => onFile("read", path, () => placeOf(path)));
+  const taken = [...read];
   for (const path of outputs.filter((output) => output !== undefined)) {
     onFile("write", path, () => {
       const status = statSync(path, { throwIfNoEntry: false });
       if (status?.isDirectory() || /(^|[\\/])$/.test(path))
         throw badFile(`Cannot write ${path}: it is a folder. Name a file.`);
-      if (status) accessSync(path, constants.W_OK);
+      const isOpen = descriptorOf(path) !== undefined;
+      if (status && !isOpen) accessSync(path, constants.W_OK);
       if (status && !status.isFile()) return;
       const place = placeOf(path);
-      if (taken.includes(place))
+      if ((isOpen ? read : taken).includes(place))
         throw badOption(`${path} is named twice, and would be overwritten. Choose another name.`);
       taken.push(place);
-      accessSync(dirname(place), constants.W_OK);
+      if (!isOpen) accessSync(dirname(place), constants.W_OK);
     });
   }
 }
 
-/** Writes beside the file and then renames, so that the path holds the old contents or all of the new. */
+/** Writes a file so that its path holds the old contents or all of the new. A device or a pipe is written in place. */
 export async function writeWhole(path: string, pieces: Iterable<string>): Promise<void> {
-  const status = statSync(path, { throwIfNoEntry: false });
-  // A device or a pipe must not be replaced.
-  if (status && !status.isFile()) return onFile("write", path, () => writeFileSync(path, [...pieces].join("")));
-  const place = placeOf(path);
-  const draft = join(dirname(place), `.evofeat-${randomUUID()}.tmp`);
-  const discard = (): void => rmSync(draft, { force: true });
-  const stop = (signal: NodeJS.Signals): void => {
-    discard();
-    process.kill(process.pid, signal);
-  };
-  process.once("SIGINT", stop).once("SIGTERM", stop);
-  try {
-    for (const piece of pieces) {
-      onFile("write", path, () => writeFileSync(draft, piece, { flag: "a" }));
-      await setImmediate();
+  const status = onFile("write", path, () => statSync(path, { throwIfNoEntry: false }));
+  const descriptor = onFile("write", path, () => descriptorOf(path));
+  if (descriptor === 1 || descriptor === 2)
+    return writeStream(descriptor === 1 ? process.stdout : process.stderr, pieces);
+  if (descriptor === undefined && (status === undefined || status.isFile())) return replace(path, pieces, status?.mode);
+  onFile("write", path, () => {
+    const file = descriptor ?? openSync(path, "a");
+    try {
+      for (const piece of pieces) writeFileSync(file, piece);
+    } finally {
+      if (descriptor === undefined) closeSync(file);
     }
-    onFile("write", path, () => {
-      if (status) chmodSync(draft, status.mode);
-      renameSync(draft, place);
-    });
-  } finally {
-    discard();
-    process.off("SIGINT", stop).off("SIGTERM", stop);
-  }
-  say(`Wrote ${path}.`);
+  });
 }
 
 /** Writes rows to a file, or else to standard output. */
-export async function writeCsv(path: string | undefined, rows: Iterable<readonly Cell[]>): Promise<void> {
-  if (path !== undefined) return writeWhole(path, csvPieces(rows));
-  for (const piece of csvPieces(rows)) {
-    if (await new Promise((done) => process.stdout.write(piece, done))) return;
-  }
+export function writeCsv(path: string | undefined, rows: Iterable<readonly Cell[]>, style?: CsvStyle): Promise<void> {
+  return path === undefined
+    ? writeStream(process.stdout, csvPieces(rows, style))
+    : writeWhole(path, csvPieces(rows, style));
 }
 
 /** Columns padded to one width: the first to the left, and the others to the right. */
@@ -81,10 +88,44 @@ export function formatTable(rows: readonly (readonly string[])[]): string {
   return rows.map((row) => row.map(pad).join("   ").trimEnd()).join("\n");
 }
 
-function* csvPieces(rows: Iterable<readonly Cell[]>): Generator<string> {
-  let piece = "";
+/** Writes beside the file, and then renames. */
+async function replace(path: string, pieces: Iterable<string>, mode: number | undefined): Promise<void> {
+  const place = onFile("write", path, () => placeOf(path));
+  const draft = join(dirname(place), `.evofeat-${randomUUID()}.tmp`);
+  const discard = (): void => rmSync(draft, { force: true });
+  const stop = (signal: NodeJS.Signals): void => {
+    discard();
+    for (const own of STOP_SIGNALS) process.off(own, stop);
+    process.kill(process.pid, signal);
+  };
+  for (const signal of STOP_SIGNALS) process.on(signal, stop);
+  try {
+    onFile("write", path, () => writeFileSync(draft, "", { flag: "wx", mode }));
+    for (const piece of pieces) {
+      onFile("write", path, () => writeFileSync(draft, piece, { flag: "a" }));
+      await setImmediate();
+    }
+    onFile("write", path, () => {
+      if (mode !== undefined) chmodSync(draft, mode);
+      renameSync(draft, place);
+    });
+  } finally {
+    discard();
+    for (const signal of STOP_SIGNALS) process.off(signal, stop);
+  }
+  say(`Wrote ${path}.`);
+}
+
+async function writeStream(stream: NodeJS.WriteStream, pieces: Iterable<string>): Promise<void> {
+  for (const piece of pieces) {
+    if (await new Promise((done) => stream.write(piece, done))) return;
+  }
+}
+
+function* csvPieces(rows: Iterable<readonly Cell[]>, style: CsvStyle | undefined): Generator<string> {
+  let piece = style?.mark ?? "";
   for (const row of rows) {
-    piece += csvLine(row);
+    piece += csvLine(row, style);
     if (piece.length < 1 << 16) continue;
     yield piece;
     piece = "";
@@ -92,6 +133,30 @@ function* csvPieces(rows: Iterable<readonly Cell[]>): Generator<string> {
   yield piece;
 }
 
+/** A path and each that its symbolic links lead to, whether or not a file is there at the end. */
+function linksFrom(path: string): string[] {
+  const inRealFolder = (own: string): string =>
+    existsSync(dirname(own)) ? join(realpathSync.native(dirname(own)), basename(own)) : resolve(own);
+  const chain = [inRealFolder(path)];
+  for (
+    let last = chain[0];
+    chain.length < MOST_LINKS && lstatSync(last, { throwIfNoEntry: false })?.isSymbolicLink();
+  ) {
+    last = inRealFolder(resolve(dirname(last), readlinkSync(last)));
+    chain.push(last);
+  }
+  return chain;
+}
+
 function placeOf(path: string): string {
-  return statSync(path, { throwIfNoEntry: false })?.isFile() ? realpathSync(path) : resolve(path);
+  return linksFrom(path).at(-1) as string;
+}
+
+/** The open file that a path such as /dev/stdout stands for. Opening that anew, or replacing it, would erase a log. */
+function descriptorOf(path: string): number | undefined {
+  const own = new RegExp(`^/(?:dev|proc/${process.pid}(?:/task/\\d+)?)/fd/(\\d+)$`);
+  const number = linksFrom(path)
+    .map((place) => own.exec(place)?.[1])
+    .find(Boolean);
+  return number === undefined ? undefined : Number(number);
 }

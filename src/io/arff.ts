@@ -1,10 +1,13 @@
 import { counted, show } from "../core/errors.js";
-import type { Dataset, ReadOptions } from "./dataset.js";
+import type { ReadOptions } from "./dataset.js";
+import type { Settings, Table } from "./read-log.js";
 import { badFile, checkShape, option } from "./refusals.js";
 import { type Line, linesOf, type Source } from "./source.js";
 import { parseNumber, tidy } from "./table/cells.js";
 import { Collector } from "./table/collector.js";
-import { type Field, listed } from "./table/roles.js";
+import { listed } from "./table/names.js";
+import { PREVIEW_ROWS } from "./table/role-report.js";
+import type { Field } from "./table/roles.js";
 
 interface Attribute extends Field {
   /** Each category's place. */
@@ -20,12 +23,14 @@ interface Token {
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
 
 /** Reads Weka's format, dense or sparse. A nominal attribute becomes one column for each of its values. */
-export function readArff(source: Source, options: ReadOptions): Dataset {
+export function readArff(source: Source, options: Settings): Table {
   const fields: Attribute[] = [];
   let [start, rows] = [0, 0];
+  const top: (Token | undefined)[][] = [];
   for (const line of statements(source, options)) {
-    if (start > 0) rows++;
-    else if (/^@data\b/i.test(line.text)) start = line.number;
+    if (start > 0) {
+      if (rows++ < PREVIEW_ROWS) top.push(parseRow(line, fields.length));
+    } else if (/^@data\b/i.test(line.text)) start = line.number;
     else if (!/^@relation\b/i.test(line.text)) checkShape(0, fields.push(parseAttribute(line)));
   }
   if (start === 0) throw badFile("The ARFF file has no @data line. Check that it was saved whole.");
@@ -33,7 +38,11 @@ export function readArff(source: Source, options: ReadOptions): Dataset {
   let number = 0;
   const where = (_: number, field: number): string => `Line ${number}, column ${show(fields[field].name)}`;
   const usualLabel = fields.at(-1)?.categories ? fields.length - 1 : undefined;
-  const collector = new Collector({ format: "arff", rows, fields, usualLabel, where }, options);
+  // A sparse row leaves out zeros, and a nominal attribute's zero is its first value.
+  const textOf = (cells: readonly (Token | undefined)[], field: number): string =>
+    cells[field]?.text ?? fields[field].categories?.[0] ?? "0";
+  const firstCells = (field: number): string[] => top.map((cells) => textOf(cells, field));
+  const collector = new Collector({ format: "arff", rows, fields, usualLabel, where, firstCells }, options);
   let row = 0;
   for (const line of statements(source, options)) {
     number = line.number;
@@ -41,15 +50,14 @@ export function readArff(source: Source, options: ReadOptions): Dataset {
     const cells = parseRow(line, fields.length);
     for (let field = 0; field < fields.length; field++) {
       const { categories, places } = fields[field];
-      // A sparse row leaves out zeros, and a nominal attribute's zero is its first value.
-      const text = cells[field]?.text ?? categories?.[0] ?? "0";
+      const text = textOf(cells, field);
       const missing = text === "?" && !cells[field]?.quoted;
       const place = places?.get(text);
       if (categories && !missing && place === undefined) {
         throw badFile(`${where(row, field)} has ${show(text)}. Use one of its values: ${listed(categories)}.`);
       }
       if (collector.keeps(field))
-        collector.keep(row, field, categories ? (categories[place ?? -1] ?? text) : tidy(text));
+        collector.keep(row, field, categories ? (categories[place ?? -1] ?? text) : tidy(text), missing);
       else if (categories && !missing) collector.set(row, field, 1, place);
       else if (categories) for (const at of categories.keys()) collector.set(row, field, Number.NaN, at);
       else if (collector.needs(field)) {
@@ -58,6 +66,7 @@ export function readArff(source: Source, options: ReadOptions): Dataset {
           throw badFile(
             `${where(row, field)} has ${show(text)}, which is not a number. ` +
               `Correct it, or leave the column out with ${option("ignore")}.`,
+            "ignore",
           );
         }
         collector.set(row, field, value);
@@ -84,7 +93,9 @@ function parseAttribute(line: Line): Attribute {
   if (/^(numeric|real|integer)$/i.test(type.text)) return { name };
   if (/^(string|date)$/i.test(type.text)) return { name, text: "distinct" };
   if (isMark(type, "{") && isMark(rest.pop(), "}")) {
-    const categories = [...new Set(splitAtCommas(rest).map((tokens) => joined(tokens).text))];
+    // Weka takes a blank for a comma.
+    const values = rest.some((token) => isMark(token, ",")) ? splitAtCommas(rest).map(joined) : rest;
+    const categories = [...new Set(values.map(({ text }) => text))];
     return { name, categories, places: new Map(categories.map((category, at) => [category, at])) };
   }
   throw badFile(
@@ -99,7 +110,9 @@ function parseRow(line: Line, width: number): (Token | undefined)[] {
   if (tokens.some((token, at) => at > 0 && isMark(token, "{")))
     throw fault("has a weight in braces, which is not read");
   if (!isMark(tokens[0], "{")) {
-    const cells = tokens.some((token) => isMark(token, ",")) ? splitAtCommas(tokens).map(joined) : tokens;
+    const [parts, words] = [splitAtCommas(tokens), tokens.filter((token) => !isMark(token, ","))];
+    const isBlankParted = parts.length === 1 || (parts.length < width && words.length === width);
+    const cells = isBlankParted ? words : parts.map(joined);
     if (cells.length !== width) throw fault(`has ${counted(cells.length, "value")} for ${counted(width, "attribute")}`);
     return cells;
   }

@@ -1,15 +1,59 @@
 import type { Dense } from "../core/dense.js";
-import type { Label } from "../core/interfaces.js";
-import { either, flag, integer, oneOf, type Rule, type Rules } from "../core/options.js";
+import type { ImageSize, Label } from "../core/interfaces.js";
+import { isLabel } from "../core/labels.js";
+import { either, flag, integer, oneOf, pictureSize, type Rule, type Rules } from "../core/options.js";
 
-export interface ImageSize {
-  readonly width: number;
-  readonly height: number;
+export type { ImageSize };
+
+/** An annotation describes the rows or the features, and takes no part in learning. */
+export type Role = "measurement" | "label" | "id" | "group" | "annotation" | "left-out";
+
+/** What the reader made of one column, and why. */
+export interface ColumnRole {
+  readonly name: string | undefined;
+  /** Counted from 1. */
+  readonly position: number;
+  /** A column of the file, a line of a transposed one, a column of the file of labels, or a GEO note on the samples. */
+  readonly place: "column" | "line" | "labels" | "note";
+  readonly role: Role;
+  /** A clause, such as "it counts the rows". */
+  readonly reason: string;
+  /** A likelier role, which the reader would not give it unasked. */
+  readonly suggested?: Role;
+  /** Its first five cells. Of the measurements, only the first and last few have this. */
+  readonly preview?: readonly string[];
+  /** One for each row of X, where it is an annotation of the rows or was left out. */
+  readonly cells?: readonly Label[];
 }
+
+/** A sentence to show the user, with what a program needs in order to act on it. */
+export interface Note {
+  readonly message: string;
+  /** The option that settles it. */
+  readonly option?: keyof ReadOptions;
+  /** The column to give to that option. */
+  readonly column?: string;
+}
+
+/** How a file was read. It holds nothing that changes when the same table is saved by another program. */
+export type Reading = {
+  readonly transpose?: boolean;
+  /** Whether a first line held names, where the format leaves that open. */
+  readonly header?: boolean;
+  /** The column that named the rows, or in a transposed file the features. */
+  readonly id?: Column;
+  readonly label?: Column;
+  /** The other columns that held no measurements. */
+  readonly aside?: Column[];
+  /** How many columns there were in all, where they had no names and so are known by position. */
+  readonly width?: number;
+  /** How many columns X had. */
+  readonly features?: number;
+};
 
 /** What a reader found. A part that the file does not have is undefined. */
 export interface Dataset {
-  readonly format: "csv" | "npy" | "npz" | "libsvm" | "arff" | "images";
+  readonly format: "csv" | "npy" | "npz" | "libsvm" | "arff" | "images" | "xlsx" | "gct" | "orange" | "matrix-market";
   /** One row an example. A missing cell is NaN, and there are none unless `allowMissing` was set. */
   readonly X: Dense;
   readonly y?: Label[];
@@ -26,6 +70,14 @@ export interface Dataset {
   readonly missing: number;
   /** What the reader passed over or settled by itself, in sentences to show the user. */
   readonly notes: string[];
+  /** The same notes, each with the option that settles it. */
+  readonly remarks?: Note[];
+  /** Each column's role, in the file's order. Images have none. */
+  readonly roles?: ColumnRole[];
+  /** How a table of text was written. `decimal` is undefined where no number shows it. */
+  readonly dialect?: { readonly separator: string; readonly decimal?: "." | ","; readonly encoding?: string };
+  /** For the `like` option. */
+  readonly reading?: Reading;
 }
 
 /** A column's name, its position counted from 1, or "first" or "last". */
@@ -37,10 +89,22 @@ export interface ReadOptions {
   id?: Column;
   group?: Column;
   ignore?: readonly Column[];
-  /** A second file that holds the labels, joined by id where the data has ids and otherwise by order. */
+  /** Columns to read as measurements, whatever they look like. */
+  keep?: readonly Column[];
+  /** Reads only the rows that have one of these labels. */
+  classes?: readonly Label[];
+  /** Passes over rows that have no label. */
+  skipUnlabelled?: boolean;
+  /** A workbook's sheet: its name, or its position counted from 1. */
+  sheet?: string | number;
+  /** The `reading` of the training data. It settles what this file leaves open, and the rows need no labels. */
+  like?: Reading;
+  /** A second file that holds the labels, joined by id. One that has no ids is taken in order. */
   labels?: Uint8Array;
   /** Reads just these columns, in this order, such as a model's `featureNames`. */
   columns?: readonly string[];
+  /** @internal With `columns`, all the names of which those are a part. */
+  allColumns?: readonly string[];
   /** The file has one column an example and one row a feature. */
   transpose?: boolean;
   /** Reads missing cells as NaN, for a pipeline that starts with `Impute`. */
@@ -61,9 +125,24 @@ function listOf(rule: Rule, expected: string): Rule {
   return { expected, accepts: (value) => Array.isArray(value) && value.every(rule.accepts) };
 }
 
-export const sizeRule: Rule = {
-  expected: "{ width, height } in whole pixels",
-  accepts: (value) => [(value as ImageSize)?.width, (value as ImageSize)?.height].every(integer(1).accepts),
+export const readingRule: Rule = {
+  expected: "the reading of another dataset",
+  accepts: (value) => {
+    if (typeof value !== "object" || value === null || Array.isArray(value)) return false;
+    const rules = {
+      transpose: flag,
+      header: flag,
+      id: column,
+      label: column,
+      aside: listOf(column, ""),
+      width: integer(1),
+      features: integer(1),
+    };
+    return Object.entries(rules).every(([name, rule]) => {
+      const part = (value as Record<string, unknown>)[name];
+      return part === undefined || rule.accepts(part);
+    });
+  },
 };
 
 export const readRules: Rules<ReadOptions> = {
@@ -71,11 +150,20 @@ export const readRules: Rules<ReadOptions> = {
   id: column,
   group: column,
   ignore: listOf(column, "an array of column names or positions"),
+  keep: listOf(column, "an array of column names or positions"),
+  classes: {
+    expected: "an array of one or more labels",
+    accepts: (value) => Array.isArray(value) && value.length > 0 && value.every(isLabel),
+  },
+  skipUnlabelled: flag,
+  sheet: either({ ...text, expected: "a sheet's name" }, integer(1)),
+  like: readingRule,
   labels: { expected: "a file's bytes, as a Uint8Array", accepts: (value) => value instanceof Uint8Array },
   columns: listOf(text, "an array of column names"),
+  allColumns: listOf(text, "an array of column names"),
   transpose: flag,
   allowMissing: flag,
-  size: sizeRule,
+  size: pictureSize,
   header: flag,
   separator: {
     expected: "one character other than a quote or a line break",

@@ -1,9 +1,11 @@
 import { show } from "../core/errors.js";
-import type { Dataset, ReadOptions } from "./dataset.js";
+import type { ReadOptions } from "./dataset.js";
+import type { Settings, Table } from "./read-log.js";
 import { badFile, checkShape } from "./refusals.js";
 import { linesOf, type Source } from "./source.js";
 import { parseNumber, tidy } from "./table/cells.js";
 import { Collector } from "./table/collector.js";
+import { PREVIEW_ROWS } from "./table/role-report.js";
 
 interface Example {
   readonly line: number;
@@ -13,7 +15,7 @@ interface Example {
 }
 
 /** Reads lines of `label index:value …`. A column's name is its index, so files that count from 0 and 1 both work. */
-export function readLibsvm(source: Source, options: ReadOptions): Dataset {
+export function readLibsvm(source: Source, options: Settings): Table {
   let [rows, first, last, queries] = [0, 1, 0, 0];
   const cover = (index: number): void => {
     first = Math.min(first, index);
@@ -21,7 +23,10 @@ export function readLibsvm(source: Source, options: ReadOptions): Dataset {
   };
   // A column of zeros is not written, so one that a model needs may lie past the file's last.
   for (const name of options.columns ?? []) if (/^\d+$/.test(name)) cover(Number(name));
-  for (const { cells, query } of examples(source, options)) {
+  const top: Example[] = [];
+  for (const example of examples(source, options)) {
+    const { cells, query } = example;
+    if (rows < PREVIEW_ROWS) top.push(example);
     for (const index of cells.keys()) cover(index);
     if (query !== undefined) queries++;
     checkShape(++rows, last - first + 1);
@@ -33,10 +38,11 @@ export function readLibsvm(source: Source, options: ReadOptions): Dataset {
 
   let line = 0;
   const where = (_: number, field: number): string => `Line ${line}${field < width ? `, index ${names[field]}` : ""}`;
-  const collector = new Collector(
-    { format: "libsvm", rows, fields: names.map((name) => ({ name })), where },
-    { ...options, ignore: [...(options.ignore ?? []), ...(isOwnLabel(options) ? [] : ["label"])] },
-  );
+  const firstCells = (field: number): string[] =>
+    top.map(({ label, query = "", cells }) => [label, query][field - width] ?? String(cells.get(first + field) ?? 0));
+  const declared = { role: "label", reason: "it starts each line" } as const;
+  const fields = names.map((name, at) => (at === width ? { name, declared } : { name }));
+  const collector = new Collector({ format: "libsvm", rows, fields, where, firstCells }, options);
   const kept = [...Array(width).keys()].filter((field) => collector.keeps(field));
   let row = 0;
   for (const example of examples(source, options)) {

@@ -1,31 +1,88 @@
+import { zeros } from "../core/dense.js";
 import { counted } from "../core/errors.js";
-import type { RunOptions } from "../core/interfaces.js";
+import type { Label, RunOptions } from "../core/interfaces.js";
 import type { BaseModel } from "../core/model.js";
-import { type Dataset, type ImageSize, type ReadOptions, sizeRule } from "./dataset.js";
+import { pictureSize } from "../core/options.js";
+import { hasTrait } from "../registry.js";
+import { type Dataset, type ImageSize, type Reading, type ReadOptions, readingRule } from "./dataset.js";
+import { imageLabels } from "./images/image-labels.js";
 import { badFile, option } from "./refusals.js";
+import { isMissing } from "./table/cells.js";
+import { numberKey } from "./table/names.js";
 
 /** What a fit is told of its file, so that the model can read others like it. */
-export function runOptionsFor({ featureNames, groups, imageSize }: Dataset): RunOptions {
-  return { featureNames, groups, metadata: imageSize && { imageSize } };
+export function runOptionsFor({ featureNames, groups, imageSize, reading }: Dataset): RunOptions {
+  return { featureNames, groups, imageSize, metadata: (imageSize || reading) && { imageSize, reading } };
 }
 
-/** Reads new rows as the model's training rows were read: the same columns by name, and the same image size. */
-export function readOptionsFor(model: BaseModel): Pick<ReadOptions, "columns" | "size" | "allowMissing"> {
-  const size = (model.metadata as { imageSize?: ImageSize } | null)?.imageSize;
-  const first = (model as { steps?: readonly BaseModel[] }).steps?.[0] ?? model;
+/**
+ * Reads new rows as a model's training rows were read: its columns by name, the same way round, and the same image size.
+ * With `needed`, places among its columns, a file that has names need hold no others; `widened` then completes it.
+ */
+export function readOptionsFor(model: BaseModel, needed?: readonly number[]): ReadOptions {
+  const { imageSize, reading } = Object(model.metadata) as { imageSize?: ImageSize; reading?: Reading };
+  const names = model.featureNames ?? undefined;
   return {
-    columns: model.featureNames ?? undefined,
-    size: sizeRule.accepts(size) ? size : undefined,
-    allowMissing: first.method === "impute",
+    columns: names && needed?.length ? needed.map((column) => names[column]) : names,
+    allColumns: names,
+    like: { ...(readingRule.accepts(reading) && reading), features: model.featureCount },
+    size: pictureSize.accepts(imageSize) ? imageSize : undefined,
+    allowMissing: fillsMissing(model),
   };
 }
 
+/** Reads new rows for a model, with a function that reads their file. The file need hold only `requiredColumns`. */
+export function readForModel(model: BaseModel, read: (options: ReadOptions) => Dataset): Dataset {
+  return widened(read(readOptionsFor(model, model.requiredColumns)), model);
+}
+
+/** Gives a dataset all of a model's columns. Those that were not read cannot change an answer, and hold 0. */
+export function widened(dataset: Dataset, model: BaseModel): Dataset {
+  const { X, featureNames } = dataset;
+  const names = model.featureNames;
+  if (names === null || featureNames === undefined || X.columns === names.length) {
+    requireWidth(dataset, model);
+    return dataset;
+  }
+  const columnOf = new Map(names.map((name, column) => [name, column]));
+  const whole = zeros(X.rows, names.length);
+  for (const [at, name] of featureNames.entries()) {
+    const column = columnOf.get(name) as number;
+    for (let row = 0; row < X.rows; row++) whole.values[row * whole.columns + column] = X.values[row * X.columns + at];
+  }
+  return { ...dataset, X: whole, featureNames: [...names] };
+}
+
 /** Columns without names are matched by their number alone. */
-export function requireWidth({ X }: Dataset, { featureCount }: BaseModel): void {
+export function requireWidth({ X }: Dataset, { featureCount }: Pick<BaseModel, "featureCount">): void {
   if (X.columns === featureCount) return;
-  const advice =
-    X.columns > featureCount
-      ? `If one holds labels or ids, name it with ${option("label")} or ${option("id")}.`
-      : "Give it the columns that the model was fitted on.";
-  throw badFile(`The data has ${counted(X.columns, "column")}, but the model needs ${featureCount}. ${advice}`);
+  const facts = `The data has ${counted(X.columns, "column")}, but the model needs ${featureCount}.`;
+  if (X.columns < featureCount) throw badFile(`${facts} Give it the columns that the model was fitted on.`);
+  throw badFile(`${facts} Leave out any that hold labels, ids or the like with ${option("ignore")}.`, "ignore");
+}
+
+/**
+ * The labels of new rows, spelt as the model's classes are, with undefined for a row that has none. Undefined as a whole
+ * where none is a class, since the reader may have taken a column of remarks for them.
+ */
+export function knownLabels({ y, ids, format }: Dataset, classes: readonly Label[]): (Label | undefined)[] | undefined {
+  const exact = new Map(classes.map((label) => [String(label), label]));
+  const key = (label: Label): string => numberKey(String(label)).replace(/^\+(?=\d+$)/, "");
+  const alike = new Map(classes.map((label) => [key(label), label]));
+  const classOf = (label: Label): Label | undefined => exact.get(String(label)) ?? alike.get(key(label));
+  const fromPaths = (): Label[] | undefined => {
+    const isFiled = ids?.every((id) => id.includes("/"));
+    const layouts = isFiled ? (["parent", "folder", "prefix"] as const) : (["prefix"] as const);
+    return layouts
+      .map((layout) => imageLabels(ids ?? [], layout).y)
+      .find((found) => found?.every((label) => classOf(label) !== undefined));
+  };
+  const labels = y ?? (format === "images" ? fromPaths() : undefined);
+  if (!labels?.some((label) => classOf(label) !== undefined)) return undefined;
+  return labels.map((label) => classOf(label) ?? (isMissing(String(label)) ? undefined : label));
+}
+
+function fillsMissing(model: object): boolean {
+  const { method = "", steps = [] } = model as { method?: string; steps?: readonly object[] };
+  return hasTrait(method, "fills-missing") || (steps.length > 0 && fillsMissing(steps[0]));
 }

@@ -1,126 +1,140 @@
-import { unzipSync } from "fflate";
 import { EvofeatError, show } from "../core/errors.js";
 import type { Label } from "../core/interfaces.js";
 import { isLabel } from "../core/labels.js";
-import { crc32, requireCrc } from "./crc32.js";
-import type { Column, Dataset, ReadOptions } from "./dataset.js";
+import type { Column } from "./dataset.js";
 import { listOf, type NpyArray, parseNpy } from "./npy.js";
-import { badFile, checkExpansion, checkShape, decoding, tooLarge, within } from "./refusals.js";
-import { signature } from "./source.js";
+import type { Settings, Table } from "./read-log.js";
+import { badFile, checkShape, option, unsupported, within } from "./refusals.js";
 import { Collector } from "./table/collector.js";
-import { listed } from "./table/roles.js";
+import { listed } from "./table/names.js";
+import { PREVIEW_ROWS } from "./table/role-report.js";
+import { entryNames, unzipped } from "./zip.js";
 
-const MOST_ARRAYS = 10_000;
+/** What the arrays are usually called, the likeliest first. */
+const TABLE_NAMES = [/^x$/i, /^data$/i, /^(features|fea)$/i, /^arr_0$/, /^images$/i];
+const LABEL_NAMES = [/^y$/i, /^targets?$/i, /^labels?$/i, /^gnd$/i, /^arr_1$/];
 
-export function readNpy(bytes: Uint8Array, options: ReadOptions): Dataset {
-  return collect("npy", parseNpy(bytes), undefined, options);
+export function readNpy(bytes: Uint8Array, settings: Settings): Table {
+  return collectArray("npy", parseNpy(bytes), undefined, settings);
 }
 
 /** Reads the arrays X and y, or their like. The label, id and group options name an array, or else a column of X. */
-export function readNpz(bytes: Uint8Array, options: ReadOptions): Dataset {
+export function readNpz(bytes: Uint8Array, settings: Settings): Table {
+  const { log, like } = settings;
   const names = arrayNames(bytes);
   const open = (name: string): NpyArray =>
-    within(`The array ${show(name)}`, () => parseNpy(unzipped(bytes, `${name}.npy`)));
-  const usual = (pattern: RegExp): string | undefined => names.find((name) => pattern.test(name));
-  const table = names.length === 1 ? names[0] : (usual(/^x$/i) ?? usual(/^(data|features|fea|images|arr_0)$/));
-  if (table === undefined) {
-    throw badFile(`None of the arrays ${listed(names)} is named X. Save them with numpy.savez(path, X=X, y=y).`);
-  }
-  const array = open(table);
-  const [rows, columns] = sides(array, options);
-  const list = (name: string | undefined, length: number): Label[] | undefined => {
-    if (name === undefined) return undefined;
+    within(`The array ${show(name)}`, () => parseNpy(unzipped(bytes, `${name}.npy`, "NPZ")));
+  const usual = (patterns: readonly RegExp[]): string | undefined =>
+    patterns.flatMap((pattern) => names.filter((name) => pattern.test(name)))[0];
+  const tableName = names.length === 1 ? names[0] : (usual(TABLE_NAMES) ?? onlyMatrix(names, open));
+  const array = open(tableName);
+  const [rows, columns] = sides(array, settings);
+
+  const list = (name: string, length: number): Label[] => {
     const other = open(name);
     const values = listOf(other);
-    if (values?.length !== length) {
-      throw badFile(
-        `The array ${show(name)} has the shape (${other.shape.join(", ")}), but ${table} has ${rows} rows of ` +
-          `${columns}. It must be a list of ${length} values.`,
-      );
-    }
-    const bad = values.findIndex((value) => !isLabel(value));
-    if (bad >= 0) throw badFile(`The array ${show(name)} has ${values[bad]} at index ${bad}. Remove that example.`);
-    return values;
+    if (values?.length === length) return values;
+    const fitsTurned = values?.length === (length === rows ? columns : rows);
+    throw badFile(
+      `The array ${show(name)} has the shape (${other.shape.join(", ")}), but ${tableName} has ${rows} rows of ` +
+        `${columns}. It must be a list of ${length} values.` +
+        (fitsTurned
+          ? ` If the table lies the other way, ${settings.transpose ? "leave out" : "set"} ${option("transpose")}.`
+          : ""),
+      fitsTurned ? "transpose" : undefined,
+    );
   };
-  const arrayFor = (given: Column | false | undefined, pattern?: RegExp): string | undefined =>
-    given === undefined
-      ? names.find((name) => name !== table && pattern?.test(name))
-      : names.find((name) => name === given);
-  const label = arrayFor(options.label, /^(y|labels?|targets?|gnd|arr_1)$/i);
-  const id = arrayFor(options.id, /^ids?$/i);
-  const group = arrayFor(options.group);
-  const dataset = collect("npz", array, list(usual(/^(feature_?names|columns)$/i), columns)?.map(String), {
-    ...options,
-    label: label === undefined ? options.label : false,
-    id: id === undefined ? options.id : undefined,
-    group: group === undefined ? options.group : undefined,
+  // Ids and names that nobody asked for must not stop the table from being read.
+  const optionalList = (name: string | undefined, length: number): string[] | undefined => {
+    try {
+      return name === undefined ? undefined : list(name, length).map(String);
+    } catch (error) {
+      if (!(error instanceof EvofeatError) || /damaged/.test(error.message)) throw error;
+      log.note(
+        `Passed over the array ${show(name)}, which is not a list of ${length} numbers or strings. To use it, save it with .astype(str).`,
+      );
+      return undefined;
+    }
+  };
+  const arrayFor = (given: Column | false | undefined): string | undefined => names.find((name) => name === given);
+  const others = LABEL_NAMES.flatMap((pattern) => names.filter((name) => name !== tableName && pattern.test(name)));
+  const seeksLabel = settings.label === undefined && !settings.labelsElsewhere;
+  const label = seeksLabel ? (arrayFor(like?.label) ?? others[0]) : arrayFor(settings.label);
+  const [id, group] = [arrayFor(settings.id), arrayFor(settings.group)];
+  const y = label === undefined ? undefined : list(label, rows);
+  const groups = group === undefined ? undefined : list(group, rows);
+  const bad = groups?.findIndex((value) => !isLabel(value)) ?? -1;
+  if (bad >= 0) throw badFile(`The array ${show(group)} has ${groups?.[bad]} at index ${bad}. Remove that example.`);
+  for (const [row, value] of (y ?? []).entries()) {
+    if (isLabel(value) && value !== "") continue;
+    const advice = `Pass over such rows with ${option("skipUnlabelled")}.`;
+    log.unlabelled.set(row, () =>
+      badFile(`The array ${show(label)} has ${show(value)} at index ${row}. ${advice}`, "skipUnlabelled"),
+    );
+  }
+
+  const usualIds = settings.id === undefined ? usual([/^ids?$/i, /^sample_?(ids|names)$/i]) : undefined;
+  const ids = id === undefined ? optionalList(usualIds, rows) : list(id, rows).map(String);
+  const table = collectArray("npz", array, optionalList(usual([/^(feature_?names|columns)$/i]), columns), {
+    ...settings,
+    label: label === undefined ? settings.label : false,
+    id: id === undefined ? settings.id : undefined,
+    group: group === undefined ? settings.group : undefined,
   });
+  const usualGroups = group === undefined ? usual([/^groups?$/i]) : undefined;
+  if (usualGroups && !table.groups && !like)
+    log.note(
+      `The array ${show(usualGroups)} is not used. To keep its groups together, name it with ${option("group")}.`,
+      "group",
+      usualGroups,
+    );
   return {
-    ...dataset,
-    y: list(label, rows) ?? dataset.y,
-    labelSource: label === undefined ? dataset.labelSource : `array ${show(label)}`,
-    ids: list(id, rows)?.map(String) ?? dataset.ids,
-    groups: list(group, rows) ?? dataset.groups,
+    ...table,
+    ...(y && { y, labelSource: `array ${show(label)}`, reading: { ...table.reading, label } }),
+    ids: ids ?? table.ids,
+    groups: groups ?? table.groups,
   };
 }
 
-/** Reads the archive's directory, and unpacks nothing. */
+/** Where no array has a usual name, the table is the only one that is more than a list. */
+function onlyMatrix(names: readonly string[], open: (name: string) => NpyArray): string {
+  const matrices =
+    names.length > 8 ? [] : names.filter((name) => open(name).shape.filter((side) => side > 1).length === 2);
+  if (matrices.length === 1) return matrices[0];
+  throw badFile(`None of the arrays ${listed(names)} is named X. Save them with numpy.savez(path, X=X, y=y).`);
+}
+
 function arrayNames(bytes: Uint8Array): string[] {
-  const names: string[] = [];
-  decoding("NPZ", () =>
-    unzipSync(bytes, {
-      filter: ({ name, size, originalSize }) => {
-        if (names.push(name) > MOST_ARRAYS)
-          throw tooLarge(`The archive has over ${MOST_ARRAYS} files. Save just X and y.`);
-        if (name.endsWith(".npy")) checkExpansion(size, originalSize);
-        return false;
-      },
-    }),
-  );
-  if (names.some((name) => name.startsWith("xl/") || name === "content.xml")) {
-    throw new EvofeatError(
-      "UNSUPPORTED",
-      'This is a spreadsheet workbook. Open it and choose File, Save As, "CSV UTF-8".',
-    );
-  }
-  if (names.includes("format.npy") && names.includes("shape.npy")) {
-    throw new EvofeatError("UNSUPPORTED", "This is a SciPy sparse matrix. Save numpy.savez(path, X=X.toarray(), y=y).");
-  }
+  const names = entryNames(bytes, "NPZ");
+  if (names.some((name) => name.startsWith("xl/") || name === "content.xml"))
+    throw unsupported('This is a spreadsheet workbook, but no XLSX. Open it and choose File, Save As, "CSV UTF-8".');
+  if (names.includes("format.npy") && names.includes("shape.npy"))
+    throw unsupported("This is a SciPy sparse matrix. Save numpy.savez(path, X=X.toarray(), y=y).");
   const arrays = names.filter((name) => name.endsWith(".npy")).map((name) => name.slice(0, -4));
   if (arrays.length === 0)
     throw badFile("This is a zip archive with no NumPy arrays. Unzip it, and read what it holds.");
   return arrays;
 }
 
-function unzipped(bytes: Uint8Array, name: string): Uint8Array {
-  const contents = decoding("NPZ", () => unzipSync(bytes, { filter: (file) => file.name === name }))[name];
-  // The directory is at the end. An entry has its checksum at byte 16, and its name from byte 46.
-  const spelling = signature(new TextEncoder().encode(name), 0, 256);
-  for (let at = bytes.lastIndexOf(0x50); at > 0; at = bytes.lastIndexOf(0x50, at - 1)) {
-    if (signature(bytes, at, 4) !== "PK\x01\x02" || signature(bytes, at + 46, spelling.length) !== spelling) continue;
-    requireCrc("NPZ", crc32(contents), bytes, at + 16);
-    break;
-  }
-  return contents;
-}
-
-function sides({ shape: [rows = 1, columns = 1] }: NpyArray, { transpose }: ReadOptions): [number, number] {
+function sides({ shape: [rows = 1, columns = 1] }: NpyArray, { transpose }: Settings): [number, number] {
   return transpose ? [columns, rows] : [rows, columns];
 }
 
-function collect(format: "npy" | "npz", array: NpyArray, names: string[] | undefined, options: ReadOptions): Dataset {
+function collectArray(format: "npy" | "npz", array: NpyArray, names: string[] | undefined, settings: Settings): Table {
   if (array.isText) throw badFile("The table holds text. Save its numbers with .astype(float), and the labels apart.");
-  const [rows, columns] = sides(array, options);
-  const { transpose } = options;
+  const [rows, columns] = sides(array, settings);
+  const { transpose } = settings;
   checkShape(rows, columns);
   const fields = Array.from({ length: columns }, (_, at) => ({ name: names?.[at] }));
+  const get = (row: number, field: number): Label => (transpose ? array.get(field, row) : array.get(row, field));
   const where = (row: number, field: number): string => `The cell [${transpose ? [field, row] : [row, field]}]`;
-  const collector = new Collector({ format, rows, fields, where }, options);
+  const firstCells = (field: number): string[] =>
+    Array.from({ length: Math.min(rows, PREVIEW_ROWS) }, (_, row) => String(get(row, field)));
+  const collector = new Collector({ format, rows, fields, where, firstCells }, settings);
   for (let row = 0; row < rows; row++) {
     for (let field = 0; field < columns; field++) {
-      const value = transpose ? array.get(field, row) : array.get(row, field);
-      if (collector.keeps(field)) collector.keep(row, field, value);
-      else collector.set(row, field, Number(value));
+      if (collector.keeps(field)) collector.keep(row, field, get(row, field));
+      else collector.set(row, field, Number(get(row, field)));
     }
   }
   return collector.finish();

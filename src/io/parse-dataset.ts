@@ -1,82 +1,160 @@
 import { EvofeatError, show } from "../core/errors.js";
 import { checkOptions } from "../core/options.js";
 import { readArff } from "./arff.js";
-import { withGeoNotes } from "./csv/geo-notes.js";
+import { assemble } from "./assemble.js";
+import { refuseKnownFormat } from "./conversions.js";
+import { sampleNotes, withGeoNotes } from "./csv/geo-notes.js";
 import { readCsv } from "./csv/read-csv.js";
+import { findVariant, type Variant } from "./csv/variants.js";
 import { type Dataset, type ReadOptions, readRules } from "./dataset.js";
 import { isImage } from "./images/decode-image.js";
 import { parseImages } from "./images/parse-images.js";
-import { withLabelFile } from "./label-file.js";
 import { readLibsvm } from "./libsvm.js";
+import { readMatrixMarket } from "./matrix-market.js";
 import { isNpy } from "./npy.js";
 import { readNpy, readNpz } from "./numpy-table.js";
-import { badFile, badOption } from "./refusals.js";
-import { bytesOf, linesOf, type Source, signature, sourceOf, unpacked } from "./source.js";
+import { ReadLog, type Settings, type Table } from "./read-log.js";
+import { badFile, badOption, type OptionName, option } from "./refusals.js";
+import { bytesOf, linesOf, type Source, sourceOf, unpacked } from "./source.js";
+import { isWorkbook, sheetAsText } from "./xlsx/workbook.js";
+import { isZip } from "./zip.js";
 
-const CONVERSIONS: readonly (readonly [start: string, advice: string])[] = [
-  [
-    "MATLAB ",
-    "This is a MATLAB file. Convert it in MATLAB with writematrix([X y], 'data.csv'), or in Python with " +
-      "m = scipy.io.loadmat('data.mat'); numpy.savez('data.npz', X=m['X'], y=m['y']).",
-  ],
-  ["\xd0\xcf\x11\xe0", 'This is an Excel workbook. Open it and choose File, Save As, "CSV UTF-8".'],
-  ["\x89HDF", "This is an HDF5 file. Load its arrays in Python, then numpy.savez('data.npz', X=X, y=y)."],
-  ["PAR1", "This is a Parquet file. Convert it with pandas.read_parquet(path).to_csv('data.csv')."],
-];
-
-/** Reads a CSV, TSV, NPY, NPZ, LIBSVM or ARFF file, or one image. The format is known by content, and may be gzipped. */
+/** Reads a table in any of the formats, or one image. The format is known by content, and may be gzipped. */
 export function parseDataset(data: Uint8Array | ArrayBuffer, options?: ReadOptions): Dataset {
-  if (!(data instanceof Uint8Array || data instanceof ArrayBuffer)) {
-    throw badFile(`The data is ${show(data)}. Pass a file's bytes, or new TextEncoder().encode(text).`);
-  }
-  const source = sourceOf(data instanceof Uint8Array ? data : new Uint8Array(data));
-  return parseSource(source, checkOptions("parseDataset", options, readRules));
+  return parseSource(sourceOfData(data), checkOptions("parseDataset", options, readRules));
 }
 
-export function parseSource(packed: Source, options: ReadOptions, name: string = "image"): Dataset {
+export function sourceOfData(data: Uint8Array | ArrayBuffer): Source {
+  if (data instanceof Uint8Array) return sourceOf(data);
+  if (data instanceof ArrayBuffer) return sourceOf(new Uint8Array(data));
+  throw badFile(`The data is ${show(data)}. Pass a file's bytes, or new TextEncoder().encode(text).`);
+}
+
+/** `log` gets what the read finds, also where it ends in a refusal. */
+export function parseSource(
+  packed: Source,
+  options: ReadOptions,
+  name: string = "image",
+  log: ReadLog = new ReadLog(options),
+): Dataset {
   const source = unpacked(packed);
   if (isImage(bytesOf(source, 16))) return parseImages([{ path: name, bytes: bytesOf(source) }], options);
-  const dataset = withLabelFile(options, (rest) => readTable(source, rest));
-  const { size } = options;
+  const read = (transpose: boolean | undefined, into: ReadLog): Dataset =>
+    assemble({ ...options, transpose, log: into }, (settings) => readTable(source, settings));
+  const { size, like } = options;
+  if (like !== undefined)
+    return options.transpose === undefined ? eitherWay(read, options, log) : read(options.transpose, log);
+  const dataset = read(options.transpose, log);
   if (size === undefined) return dataset;
   if (size.width * size.height !== dataset.X.columns) {
     throw badFile(
       `Pictures of ${size.width}x${size.height} have ${size.width * size.height} pixels, ` +
         `but the table has ${dataset.X.columns} columns. Give the size that the rows have: only image files are scaled.`,
+      "size",
     );
   }
   return { ...dataset, imageSize: size };
 }
 
-function readTable(source: Source, options: ReadOptions): Dataset {
-  const head = bytesOf(source, 16);
-  const start = signature(head);
-  if (isNpy(head)) return readNpy(bytesOf(source), options);
-  if (start.startsWith("PK\x03\x04")) return readNpz(bytesOf(source), options);
-  const conversion = CONVERSIONS.find(([mark]) => start.startsWith(mark));
-  if (conversion !== undefined && !isPlainText(source)) throw new EvofeatError("UNSUPPORTED", conversion[1]);
-
-  const read = textReader(source, options);
-  if (options.transpose && read !== readCsv) {
-    throw badOption("ARFF and LIBSVM files always have one line an example. Leave out transpose.");
+/** New rows lie as the training rows did, unless the columns that are needed are found only the other way round. */
+function eitherWay(
+  read: (transpose: boolean | undefined, log: ReadLog) => Dataset,
+  options: ReadOptions,
+  log: ReadLog,
+): Dataset {
+  const { transpose, features = options.columns?.length } = options.like ?? {};
+  const attempt = (turned: boolean | undefined, into: ReadLog): Dataset | EvofeatError => {
+    try {
+      return read(turned, into);
+    } catch (error) {
+      if (error instanceof EvofeatError) return error;
+      throw error;
+    }
+  };
+  const isByName = (found: Dataset): boolean => options.columns !== undefined && found.featureNames !== undefined;
+  const first = attempt(transpose || undefined, log);
+  const isWide = (found: Dataset): boolean => features === undefined || found.X.columns === features;
+  if (!(first instanceof EvofeatError) && (isByName(first) || (isWide(first) && options.columns === undefined)))
+    return first;
+  const second = attempt(!transpose, new ReadLog(options));
+  if (!(second instanceof EvofeatError)) {
+    const isFirstFit = !(first instanceof EvofeatError) && isWide(first);
+    // Without names, a width that happens to fit is no reason to turn a table that was never turned.
+    if (isByName(second) || (transpose && isWide(second) && !isFirstFit)) return second;
   }
-  return options.transpose ? withGeoNotes(source, options, (rest) => read(source, rest)) : read(source, options);
+  if (!(first instanceof EvofeatError)) return first;
+  const foundNames =
+    second instanceof EvofeatError && first.option === "columns" && second.option !== "columns" && transpose;
+  throw foundNames ? second : first;
 }
 
-/** A table's first word may be "MATLAB" or "PAR1" too, but it has no zero bytes. */
-function isPlainText(source: Source): boolean {
-  return !bytesOf(source, 512).includes(0);
+function readTable(source: Source, settings: Settings): Table {
+  const head = bytesOf(source, 16);
+  if (isWorkbook(source)) {
+    noteUnused(settings, ["separator", "encoding"], "a workbook");
+    const sheet = sheetAsText(bytesOf(source), settings, false);
+    const decimal = settings.decimal ?? (sheet.hasFractions ? "." : undefined);
+    const table = readText(sheet.source, { ...settings, separator: "\t", encoding: undefined, decimal });
+    return {
+      ...table,
+      format: "xlsx",
+      dialect: settings.decimal && { separator: decimal === "," ? ";" : ",", decimal },
+    };
+  }
+  if (settings.sheet !== undefined)
+    throw badOption(`This is no XLSX workbook, so it has no sheets. Leave out ${option("sheet")}.`, "sheet");
+  if (isNpy(head) || isZip(head)) {
+    noteUnused(
+      settings,
+      ["header", "separator", "decimal", ...(settings.labels ? [] : ["encoding" as const])],
+      "NumPy's arrays",
+    );
+    return (isNpy(head) ? readNpy : readNpz)(bytesOf(source), settings);
+  }
+  refuseKnownFormat(source);
+  const read = ownReader(source, settings);
+  if (read === undefined) return readText(source, settings);
+  noteUnused(settings, ["header", "separator", "decimal"], "this format");
+  if (settings.transpose && read !== readMatrixMarket)
+    throw badOption(
+      `ARFF and LIBSVM files always have one line an example. Leave out ${option("transpose")}.`,
+      "transpose",
+    );
+  return read(source, settings);
 }
 
-function textReader(source: Source, { encoding }: ReadOptions): typeof readCsv {
+function readText(source: Source, given: Settings): Table {
+  const variant: Variant = findVariant(source, given);
+  const notes = sampleNotes(source, given.encoding);
+  // Only samples have labels, and a GEO series has its samples in columns.
+  const isSeries = notes.size > 0 && (typeof given.label === "string" || given.labelsElsewhere === true);
+  const settings = { ...given, transpose: given.transpose ?? (variant.transpose || isSeries) };
+  if (settings.transpose && !given.transpose) given.log.note("In this format, each column is a sample.");
+  if (!settings.transpose && notes.size > 0)
+    given.log.note(
+      `A GEO series has its samples in columns. To read them as rows, set ${option("transpose")}.`,
+      "transpose",
+    );
+  const read = (rest: Settings): Table => readCsv(source, rest, variant);
+  return settings.transpose ? withGeoNotes(notes, settings, read) : read(settings);
+}
+
+function noteUnused(settings: Settings, names: readonly OptionName[], format: string): void {
+  for (const name of names.filter((own) => settings[own] !== undefined))
+    settings.log.note(`There is no use for ${option(name)} in ${format}.`, name);
+}
+
+/** The reader of a text format that is not delimited. */
+function ownReader(source: Source, { encoding }: Settings): typeof readArff | undefined {
   let seen = 0;
-  for (const { text } of linesOf(source, encoding)) {
+  for (const { number, text } of linesOf(source, encoding)) {
     const start = text.slice(0, 200).trim();
+    if (number === 1 && /^%%MatrixMarket\s/i.test(start)) return readMatrixMarket;
     if (start === "" || /^[%#]/.test(start)) continue;
     if (/^@(relation|attribute)\s/i.test(start)) return readArff;
-    if (/^[^\s:;]+\s+(qid:\d+\s+)?\d+:[-+.\dna][^\s:,;]*(\s+\d+:|\s*#|$)/i.test(start)) return readLibsvm;
+    if (/^[^\s:;]+\s+(qid:\d+(\s|$)|\d+:[-+.\dna][^\s:,;]*(\s+\d+:|\s*#|$))/i.test(start)) return readLibsvm;
     // A LIBSVM row of zeros is its label alone, which settles nothing.
     if (!/^[-+.\d]+\s*(#|$)/.test(start) || ++seen > 1000) break;
   }
-  return readCsv;
+  return undefined;
 }

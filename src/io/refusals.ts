@@ -1,4 +1,7 @@
 import { EvofeatError } from "../core/errors.js";
+import type { ReadOptions } from "./dataset.js";
+
+export type OptionName = keyof ReadOptions;
 
 export const MOST_COLUMNS = 1_000_000;
 export const MOST_ROWS = 10_000_000;
@@ -6,21 +9,35 @@ export const MOST_ROWS = 10_000_000;
 const MOST_CELLS = 250_000_000;
 export const MOST_PIXELS = 50_000_000;
 
-export function badFile(message: string): EvofeatError {
-  return new EvofeatError("INVALID_FILE", message);
+const FLAGS: Partial<Record<OptionName, string>> = { allowMissing: "impute", skipUnlabelled: "skip-unlabelled" };
+
+/** `option` is the one that settles the refusal, where one does. */
+export function badFile(message: string, option?: OptionName): EvofeatError {
+  return new EvofeatError("INVALID_FILE", message, { option });
 }
 
-export function badOption(message: string): EvofeatError {
-  return new EvofeatError("INVALID_OPTION", message);
+export function badOption(message: string, option?: string): EvofeatError {
+  return new EvofeatError("INVALID_OPTION", message, { option });
 }
 
-export function tooLarge(message: string): EvofeatError {
-  return new EvofeatError("LIMIT_EXCEEDED", message);
+export function tooLarge(message: string, option?: OptionName): EvofeatError {
+  return new EvofeatError("LIMIT_EXCEEDED", message, { option });
+}
+
+export function unsupported(message: string): EvofeatError {
+  return new EvofeatError("UNSUPPORTED", message);
+}
+
+let wording: ((name: OptionName) => string) | undefined;
+
+/** Lets a host that has neither options nor flags, such as a page with a form, name them in its own words. */
+export function nameOptionsBy(words: ((name: OptionName) => string) | undefined): void {
+  wording = words;
 }
 
 /** Names an option so that callers of the readers and users of the command both know it. */
-export function option(name: string, flag: string = name): string {
-  return `the ${name} option (--${flag})`;
+export function option(name: OptionName, flag: string = FLAGS[name] ?? name): string {
+  return wording?.(name) ?? `the ${name} option (--${flag})`;
 }
 
 export function checkShape(rows: number, columns: number): void {
@@ -50,11 +67,12 @@ export function decoding<Result>(format: string, decode: () => Result): Result {
   }
 }
 
-/** Says which file a refusal is about. */
-export function within<Result>(name: string, read: () => Result): Result {
+/** Says which file a refusal is about. `option` settles it, unless it names its own. */
+export function within<Result>(name: string, read: () => Result, option?: OptionName): Result {
   try {
     return read();
   } catch (cause) {
-    throw cause instanceof EvofeatError ? new EvofeatError(cause.code, `${name}: ${cause.message}`, { cause }) : cause;
+    if (!(cause instanceof EvofeatError)) throw cause;
+    throw new EvofeatError(cause.code, `${name}: ${cause.message}`, { cause, option: cause.option ?? option });
   }
 }

@@ -110,12 +110,14 @@ export function checkLength(line: number, text: string): void {
   }
 }
 
-function* textOf(source: Source, encoding: string): Generator<string> {
+export function* textOf(source: Source, encoding: string = "utf-8"): Generator<string> {
   const decoder = decoderFor(encoding);
   const notText = (): EvofeatError =>
     badFile(
-      `The file is not ${encoding.toUpperCase()} text, nor NPY or NPZ. Save it as "CSV UTF-8", or set ` +
-        `${option("encoding")}: utf-16le for Excel's "Unicode Text", windows-1252 for its plain CSV.`,
+      `The file is not ${encoding.toUpperCase()} text, nor of another format that is read. Save it as "CSV UTF-8", or ` +
+        (decoder.encoding === "utf-8" ? `set ${option("encoding")}` : "name another encoding") +
+        `: utf-16le for Excel's "Unicode Text", windows-1252 for its plain CSV.`,
+      "encoding",
     );
   try {
     for (const chunk of source.chunks()) {
@@ -133,6 +135,9 @@ function decoderFor(encoding: string): TextDecoder {
   try {
     return new TextDecoder(encoding, { fatal: true });
   } catch {
-    throw badOption(`The encoding ${show(encoding)} is unknown. Use one such as utf-8, utf-16le or windows-1252.`);
+    throw badOption(
+      `The encoding ${show(encoding)} is unknown. Use one such as utf-8, utf-16le or windows-1252.`,
+      "encoding",
+    );
   }
 }

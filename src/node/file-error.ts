@@ -1,4 +1,3 @@
-import { getSystemErrorMap } from "node:util";
 import { EvofeatError } from "../core/errors.js";
 
 /** Runs file operations, and turns the system's refusal into one line. */
@@ -6,9 +5,10 @@ export function onFile<Result>(verb: "read" | "write", path: string, run: () => 
   try {
     return run();
   } catch (cause) {
-    const { errno, path: failed = path } = cause as NodeJS.ErrnoException;
+    const { errno, message, path: failed = path } = cause as NodeJS.ErrnoException;
     if (errno === undefined) throw cause;
-    const reason = getSystemErrorMap().get(errno)?.[1] ?? (cause as Error).message;
+    // The message is such as "ENOENT: no such file or directory, open 'a.csv'".
+    const reason = /^E[A-Z\d]+: ([^,]+)/.exec(message)?.[1] ?? message;
     throw new EvofeatError("INVALID_FILE", `Cannot ${verb} ${verb === "read" ? failed : path}: ${reason}.`, { cause });
   }
 }

@@ -1,16 +1,11 @@
-import { show } from "../../core/errors.js";
-import type { ReadOptions } from "../dataset.js";
+import type { Settings } from "../read-log.js";
 import { badFile, option } from "../refusals.js";
 import type { Source } from "../source.js";
-import { type Decimal, isNumber, isText, parseNumber, tidy } from "../table/cells.js";
-import { ID_NAME, LABEL_NAME } from "../table/roles.js";
-import { findSeparator, isRemark, recordsOf, sampleOf, splitRecord } from "./records.js";
-
-export interface Row {
-  readonly number: number;
-  readonly cells: readonly string[];
-  readonly remark: boolean;
-}
+import { type Decimal, isNumber, parseNumber, tidy } from "../table/cells.js";
+import { type CommentTest, commentTest } from "./comments.js";
+import { judgeFirstLine } from "./header.js";
+import { filledWidth, findSeparator, isRemark, type Row, recordsOf, sampleOf, splitRecord } from "./records.js";
+import type { Variant } from "./variants.js";
 
 /** How a delimited file is laid out, as its first lines show. */
 export interface Layout {
@@ -24,26 +19,39 @@ export interface Layout {
   readonly sample: Row[];
   /** How many lines of title were passed over. */
   readonly titles: number;
+  readonly isComment: CommentTest;
 }
 
-export function findLayout(source: Source, options: ReadOptions): Layout {
-  const separator = options.separator ?? findSeparator(source, options.encoding);
-  const all = sampleOf(recordsOf(source, separator, options.encoding)).map(
+export function findLayout(source: Source, settings: Settings, variant: Variant): Layout {
+  const separator = settings.separator ?? variant.separator ?? findSeparator(source, settings.encoding);
+  const all = sampleOf(recordsOf(source, separator, settings.encoding)).map(
     (record): Row => ({ number: record.number, cells: splitRecord(record, separator), remark: isRemark(record) }),
   );
   if (all.length === 0) throw badFile("The file is empty. Check that it was saved whole.");
+  if (variant.header !== undefined) {
+    const { header, start = 0 } = variant;
+    const sample = all.filter(({ number }) => number >= start);
+    return { separator, width: header.length, header, start, sample, titles: 0, isComment: () => false };
+  }
   const plain = all.filter((row) => !row.remark);
   const usual = commonest((plain.length > 0 ? plain : all).map((row) => row.cells.length));
-  const rows = all.filter((row) => !isComment(row, usual));
+  const isComment = commentTest(all, usual);
+  const rows = all.filter((row) => !(row.remark && isComment(row.cells)));
   const span = rows.reduce((most, row) => Math.max(most, filledWidth(row.cells)), 0);
 
   let titles = 0;
   while (titles < rows.length - 1 && isTitle(rows[titles], rows[titles + 1], Math.min(usual, span))) titles++;
   let sample = rows.slice(titles);
   if (sample.length === 0) throw badFile("The file has only comments. Check that it was saved whole.");
+  // numpy.savetxt writes its header as a comment.
+  const commentedHeader = (): string[] | undefined => {
+    const above = all[all.indexOf(sample[0]) - 1];
+    const names = above?.remark ? splitRecord({ ...above, text: uncommented(above, separator) }, separator) : [];
+    return names.length === usual && usual > 1 ? names : undefined;
+  };
   let header: readonly string[] | undefined;
-  if (options.header ?? isHeader(sample, usual, options)) {
-    header = sample[0].cells;
+  if (hasOwnHeader(sample, usual, settings, commentedHeader() !== undefined)) {
+    header = sample[0].cells.map((cell, at) => (at === 0 ? cell.replace(/^[#!]\s+(?=\S)/, "") : cell));
     sample = sample.slice(1);
   } else {
     // With no header below them, short lines that hold numbers are faulty data and not a title.
@@ -51,36 +59,26 @@ export function findLayout(source: Source, options: ReadOptions): Layout {
     if (data >= 0) [titles, sample] = [data, rows.slice(data)];
     // Several words right above the numbers are a header that does not fit, which is refused below.
     const last = rows[titles - 1]?.cells ?? [];
-    if (options.header === undefined && filledWidth(last) > 1) header = last.slice(0, filledWidth(last));
-    // numpy.savetxt writes its header as a comment.
-    const above = all[all.indexOf(sample[0]) - 1];
-    const names = above?.remark ? splitRecord({ ...above, text: uncommented(above, separator) }, separator) : [];
-    if (options.header === undefined && names.length === usual && usual > 1) header = names;
+    if (settings.header !== false)
+      header = commentedHeader() ?? (filledWidth(last) > 1 ? last.slice(0, filledWidth(last)) : undefined);
   }
   // R's write.table gives the row names no heading.
   if (header?.length === usual - 1 && sample.some((row) => filledWidth(row.cells) === usual)) header = ["", ...header];
   const used = sample.reduce((most, row) => Math.max(most, Math.min(filledWidth(row.cells), usual)), 0);
   const width = Math.max(used, filledWidth(header ?? []));
   if (header !== undefined && header.length < width) {
+    const mayBeTitle = settings.header === undefined;
     throw badFile(
       `The header has ${header.length} cells, but line ${sample[0].number} has ${width}. ` +
-        "Give every column a name, and put quotes around cells that hold the separator, such as decimal commas. " +
-        `If that line is a title, set ${option("header", "no-header")} to say that there is no header.`,
+        "Give every column a name, and put quotes around cells that hold the separator, such as decimal commas." +
+        (mayBeTitle
+          ? ` If that line is a title, set ${option("header", "no-header")} to say that there is no header.`
+          : ""),
+      mayBeTitle ? "header" : undefined,
     );
   }
   const start = sample[0]?.number ?? Infinity;
-  return { separator, width, header: header?.slice(0, width).map(tidy), start, sample, titles };
-}
-
-/** A line that starts with # or ! is data only where it has the shape of data: a label may start so too. */
-export function isComment({ cells, remark }: Row, width: number): boolean {
-  return (
-    remark && (cells.length < width || filledWidth(cells) > width || /^[#!]\s/.test(cells[0]) || !cells.some(isNumber))
-  );
-}
-
-export function filledWidth(cells: readonly string[]): number {
-  return cells.findLastIndex((cell) => cell.trim() !== "") + 1;
+  return { separator, width, header: header?.slice(0, width).map(tidy), start, sample, titles, isComment };
 }
 
 /** For each field, a decimal mark that one of its cells can only be read with. `fieldAt` gives −1 to skip a cell. */
@@ -95,6 +93,22 @@ export function decimalMarks(rows: readonly Row[], fieldAt: (row: number, cell: 
     }
   }
   return marks;
+}
+
+/** Whether the first of the rows is a header. `isCommented` says that a comment above it could be one. */
+function hasOwnHeader(rows: readonly Row[], width: number, settings: Settings, isCommented: boolean): boolean {
+  if (settings.header === false || (settings.header && !isCommented)) return settings.header;
+  const judgement = judgeFirstLine(
+    rows.map(({ cells }) => cells),
+    width,
+    settings,
+  );
+  if (typeof judgement === "boolean") return judgement;
+  if (settings.header) return true;
+  throw badFile(
+    `Line ${rows[0].number} could be a header or data: ${judgement}. Say which with ${option("header", "header or --no-header")}.`,
+    "header",
+  );
 }
 
 function uncommented({ cells }: Row, separator: string): string {
@@ -112,48 +126,4 @@ function isTitle({ cells }: Row, next: Row, width: number): boolean {
   if (filled >= width) return false;
   if (2 * filled <= width && (filled === 1 || cells.length !== width - 1)) return true;
   return !next.cells.some(isNumber) && filledWidth(next.cells) > filled;
-}
-
-function isHeader([first, ...rest]: readonly Row[], width: number, options: ReadOptions): boolean {
-  const heads = first.cells.map(tidy);
-  // In a transposed file, a first line of labels is data.
-  if (options.transpose && (heads[0] === options.label || LABEL_NAME.test(heads[0]))) return false;
-  if (rest.length === 0) return 2 * heads.filter(isText).length > heads.length;
-  if (heads.length === width - 1 && !heads.some(isNumber)) return true;
-  const named = new Set([
-    options.label,
-    options.id,
-    options.group,
-    ...(options.ignore ?? []),
-    ...(options.columns ?? []),
-  ]);
-  const below = (at: number): string[] => rest.slice(0, 20).map((row) => row.cells[at] ?? "");
-  const recurs = (at: number): boolean => rest.some((row) => row.cells[at]?.trim() === heads[at]);
-  const isKnown = (head: string, at: number): boolean =>
-    isText(head) &&
-    (named.has(head) || ID_NAME.test(head) || (LABEL_NAME.test(head) && head.length > 1)) &&
-    !recurs(at);
-  if (heads.some(isKnown)) return true;
-
-  const numeric = [...heads.keys()].filter((at) => below(at).some(isNumber));
-  const worded = numeric.filter((at) => isText(heads[at]));
-  if (numeric.length === 0 || 2 * worded.length > numeric.length) return true;
-  if (options.transpose && /^$|^(gene|probe|symbol|name|feature)/i.test(heads[0]) && !/\d/.test(heads[0])) return true;
-  // pandas numbers its columns from 0, and spectra are headed by their wavelengths.
-  const numbers = heads.filter(isNumber).map((head) => parseNumber(head) ?? Number.NaN);
-  const counts = numbers.length > 2 && numbers.every((value, at) => value === numbers[0] + at) && numbers[0] <= 1;
-  const lone = heads.some((head, at) => isText(head) && !recurs(at) && new Set(below(at)).size < below(at).length);
-  if (counts && numbers[0] === 0 && (heads[0] === "" || lone)) return true;
-  const steps = numbers.slice(1).map((value, at) => Math.sign(value - numbers[at]));
-  const ordered = steps.length > 1 && steps.every((step) => step !== 0 && step === steps[0]);
-  const isWhole = (cell: string): boolean => !/[.,]/.test(cell);
-  const numbered = new Set(numbers).size > 4 && numeric.every((at) => isWhole(heads[at]) && !below(at).some(isWhole));
-  if (worded.length === 0 && !numbered && !(ordered && (lone || (counts && numbers.length > 4)))) return false;
-  const reason =
-    worded.length > 0
-      ? `column ${worded[0] + 1} has ${show(heads[worded[0]])} among numbers`
-      : "its numbers look like names";
-  throw badFile(
-    `Line ${first.number} could be a header or data: ${reason}. Say which with ${option("header", "header or --no-header")}.`,
-  );
 }

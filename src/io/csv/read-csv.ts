@@ -1,55 +1,60 @@
-import { counted, show } from "../../core/errors.js";
-import type { Dataset, ReadOptions } from "../dataset.js";
-import { badFile, checkShape, option } from "../refusals.js";
+import { counted, type EvofeatError, show } from "../../core/errors.js";
+import { isNewData, type Settings, type Table } from "../read-log.js";
+import { badFile, option } from "../refusals.js";
 import type { Line, Source } from "../source.js";
-import { type Decimal, isMissing, isNumber, isText, parseNumber, tidy } from "../table/cells.js";
+import { type Decimal, isMissing, isNumber, parseNumber, tidy } from "../table/cells.js";
 import { Collector } from "../table/collector.js";
-import { type Field, findColumn, ID_NAME, listed } from "../table/roles.js";
-import { decimalMarks, filledWidth, findLayout, isComment, type Layout } from "./layout.js";
-import { batchesOf, isRemark, recordsOf, splitRecord } from "./records.js";
-
-/** How the file's lines and cells map to examples and fields. */
-interface Plan {
-  readonly rows: number;
-  readonly fields: readonly Field[];
-  /** For each cell of a line: its field, or in a transposed file its example. −1 where it is neither. */
-  readonly places: readonly number[];
-  /** What a transposed file's header gives. */
-  readonly ids?: string[];
-  readonly options: ReadOptions;
-  readonly notes: string[];
-}
+import { listed } from "../table/names.js";
+import { decimalMarks, findLayout, type Layout } from "./layout.js";
+import { planByCell } from "./plan.js";
+import { batchesOf, filledWidth, isFilled, isRemark, recordsOf, splitRecord } from "./records.js";
+import { planByLine } from "./transposed.js";
+import type { Variant } from "./variants.js";
 
 /** Reads delimited text as spreadsheets, R, pandas and GEO save it. */
-export function readCsv(source: Source, given: ReadOptions): Dataset {
-  const layout = findLayout(source, given);
+export function readCsv(source: Source, given: Settings, variant: Variant): Table {
+  const { transpose, log } = given;
+  const layout = findLayout(source, given, variant);
   const { separator, width, header, sample, titles } = layout;
-  const records = (): Iterable<Line> => dataRecords(source, layout, given);
-  const { rows, fields, places, ids, options, notes } = (given.transpose ? planByLine : planByCell)(
-    layout,
-    records(),
-    given,
-  );
+  if (titles > 0) log.note(`Passed over ${counted(titles, "line")} above the table.`);
+  if (header === undefined) log.note("There is no header: the first line is data.");
+  const passed: PassedLines = { empty: new Set(), commented: new Set() };
+  const records = (): Iterable<Line> => dataRecords(source, layout, given, passed);
+  const plan = (transpose ? planByLine : planByCell)(layout, records(), given, variant);
+  const { places, fields } = plan;
 
   let [line, cell] = [0, 0];
   const where = (): string => `Line ${line}, column ${cell + 1}${header?.[cell] ? ` (${show(header[cell])})` : ""}`;
-  const fieldAt = (index: number, at: number): number => (given.transpose ? index : places[at]);
-  // The sample is let go before the table is allocated: the engine lets garbage pile up in proportion to what is kept.
-  const marks = decimalMarks(sample.splice(0), (index, at) => (places[at] < 0 ? -1 : fieldAt(index, at)));
-  const collector = new Collector({ format: "csv", rows, fields, where }, options);
+  const fieldAt = (index: number, at: number): number => (transpose ? index : places[at]);
+  const marks = decimalMarks(sample, (index, at) => (places[at] < 0 ? -1 : fieldAt(index, at)));
+  const collector = new Collector({ ...plan, format: variant.format, where }, plan.settings);
+  // The sample is let go before the table is filled: the engine lets garbage pile up in proportion to what is kept.
+  sample.length = 0;
   const shown = (mark: Decimal): boolean => marks.some((found, field) => found === mark && collector.needs(field));
   const decimal = given.decimal ?? ([".", ","] as const).find(shown);
 
+  const fillCell = (row: number, field: number, text: string): void => {
+    const { categories } = fields[field];
+    if (collector.keeps(field)) collector.keep(row, field, tidy(text));
+    else if (categories !== undefined) {
+      for (const [at, category] of categories.entries())
+        collector.set(row, field, isMissing(text) ? Number.NaN : Number(category === tidy(text)), at);
+    } else if (collector.needs(field)) {
+      const value = parseNumber(text, decimal);
+      if (value !== undefined && (decimal !== undefined || !text.includes(","))) collector.set(row, field, value);
+      else refuseCell(row, field, text);
+    }
+  };
+  const refuseCell = (row: number, field: number, text: string): void => {
+    const place = where();
+    log.fault(row, () => notANumber(`${place} has ${show(text)}`, text, fields[field].text !== undefined, given));
+  };
   const fill = (record: Line, index: number): void => {
     [line, cell] = [record.number, -1];
     for (const batch of batchesOf(record, separator)) {
       for (const text of batch) {
         if (++cell >= width && text.trim() !== "") requireCells(record, layout);
-        if (!(places[cell] >= 0)) continue;
-        const row = given.transpose ? places[cell] : index;
-        const field = fieldAt(index, cell);
-        if (collector.needs(field)) collector.set(row, field, numberIn(text, decimal, where));
-        else if (collector.keeps(field)) collector.keep(row, field, tidy(text));
+        if (places[cell] >= 0) fillCell(transpose ? places[cell] : index, fieldAt(index, cell), text);
       }
     }
     if (cell + 1 < width) requireCells(record, layout);
@@ -64,10 +69,15 @@ export function readCsv(source: Source, given: ReadOptions): Dataset {
       throw error;
     }
   }
-  if (titles > 0) notes.push(`Passed over ${counted(titles, "line")} above the table.`);
-  if (header === undefined) notes.push("There is no header: the first line is data.");
-  const dataset = collector.finish();
-  return { ...dataset, ids: dataset.ids ?? ids, notes: [...notes, ...dataset.notes] };
+  notePassedLines(passed, given);
+  const table = collector.finish();
+  const aside = [...(plan.reading?.aside ?? []), ...(table.reading?.aside ?? [])];
+  return {
+    ...table,
+    ids: table.ids ?? plan.ids,
+    dialect: { separator, decimal, encoding: given.encoding ?? "utf-8" },
+    reading: { ...table.reading, ...plan.reading, aside, header: header !== undefined },
+  };
 }
 
 function requireCells(record: Line, { separator, width }: Layout): void {
@@ -79,12 +89,39 @@ function requireCells(record: Line, { separator, width }: Layout): void {
   );
 }
 
-function* dataRecords(source: Source, { separator, start, width }: Layout, { encoding }: ReadOptions): Generator<Line> {
+/** The numbers of lines that have the shape of a row, and were not read as one. */
+interface PassedLines {
+  readonly empty: Set<number>;
+  readonly commented: Set<number>;
+}
+
+function* dataRecords(source: Source, layout: Layout, settings: Settings, passed: PassedLines): Generator<Line> {
+  const { separator, start, width, header, isComment } = layout;
+  // Rows to predict that have no ids are matched to their answers by order, so one that is all empty must stay.
+  const wanted = new Set(settings.allColumns ?? settings.columns);
+  const keepsEmpty =
+    isNewData(settings) &&
+    settings.allowMissing &&
+    !settings.transpose &&
+    (header ?? []).every((name) => wanted.has(name));
   let [totals, last] = [0, 0];
-  for (const record of recordsOf(source, separator, encoding)) {
+  let empties: Line[] = [];
+  for (const record of recordsOf(source, separator, settings.encoding, true)) {
     if (record.number < start) continue;
-    if (isRemark(record) && isComment({ ...record, cells: splitRecord(record, separator), remark: true }, width))
+    if (!isFilled(record)) {
+      if (separator !== " " && record.text.split(separator).length === width) empties.push(record);
       continue;
+    }
+    if (isRemark(record)) {
+      const cells = splitRecord(record, separator);
+      if (isComment(cells)) {
+        if (filledWidth(cells) === width && cells.some(isNumber)) passed.commented.add(record.number);
+        continue;
+      }
+    }
+    if (keepsEmpty) yield* empties;
+    else for (const { number } of empties) passed.empty.add(number);
+    if (empties.length > 0) empties = [];
     last = /^[\s",;|]*(grand )?totals?:?["\s,;|]/i.test(record.text) ? record.number : 0;
     if (last > 0) totals++;
     yield record;
@@ -93,73 +130,31 @@ function* dataRecords(source: Source, { separator, start, width }: Layout, { enc
     throw badFile(`Line ${last} looks like a total of the others. Remove it, or rename it.`);
 }
 
-/** One line an example. */
-function planByCell(layout: Layout, records: Iterable<Line>, options: ReadOptions): Plan {
-  const { width, header, sample } = layout;
-  let rows = 0;
-  for (const _ of records) checkShape(++rows, width - 1);
-  const column = (at: number): string[] => sample.map(({ cells }) => cells[at] ?? "");
-  const fields: Field[] = [];
-  const places = Array.from({ length: width }, (_, at) => {
-    // A sheet's margin: no name, and nothing below.
-    const blank = header?.[at] === "" && rows === sample.length && column(at).every((cell) => cell.trim() === "");
-    return blank ? -1 : fields.push({ name: header?.[at], text: kindOfText(column(at)) }) - 1;
-  });
-  return { rows, fields, places, options, notes: [] };
+function notePassedLines({ empty, commented }: PassedLines, settings: Settings): void {
+  const lines = (numbers: Set<number>): string => `${numbers.size > 1 ? "lines" : "line"} ${listed([...numbers], 5)}`;
+  if (commented.size > 0) settings.log.note(`Passed over ${lines(commented)}, as commented out.`);
+  if (empty.size > 0 && isNewData(settings))
+    settings.log.note(`Passed over ${lines(empty)}, where every cell is empty.`);
 }
 
-/** One line a feature. A column of words names the features, or the one that `id` names, and the header the examples. */
-function planByLine(layout: Layout, records: Iterable<Line>, options: ReadOptions): Plan {
-  const { separator, width, header, sample } = layout;
-  const heads = Array.from({ length: width }, (_, at) => header?.[at]);
-  const words = new Set([...heads.keys()].filter((at) => kindOfText(sample.map(({ cells }) => cells[at] ?? ""))));
-  const [usual = header ? 0 : -1] = [...words].filter((at) => at === 0 || ID_NAME.test(heads[at] ?? ""));
-  const nameAt = options.id === undefined ? usual : findColumn(heads, options.id);
-  const ignored = new Set(options.ignore?.filter((column) => heads.includes(String(column))));
-  const others = [...heads.keys()].filter((at) => at !== nameAt && !ignored.has(heads[at] as string));
-  // Annotations are such as a gene's symbol and description, or the probe numbers where `id` names the symbols.
-  const isAnnotation = (at: number): boolean => words.has(at) || at === usual;
-  const examples = others.filter((at) => !isAnnotation(at));
-  const places = heads.map(() => -1);
-  for (const [row, at] of examples.entries()) places[at] = row;
-
-  const fields: Field[] = [];
-  for (const record of records) {
-    const cells = splitRecord(record, separator);
-    const name = nameAt < 0 ? undefined : tidy(cells[nameAt] ?? "") || `line ${record.number}`;
-    const text = cells[nameAt]?.trim() === "" ? undefined : kindOfText(examples.map((at) => cells[at] ?? ""));
-    checkShape(examples.length, fields.push({ name, text }) - 1);
-  }
-  const annotations = others.filter(isAnnotation).map((at) => heads[at] || at + 1);
-  return {
-    rows: examples.length,
-    fields,
-    places,
-    ids: header && examples.map((at) => header[at]),
-    options: { ...options, id: undefined, ignore: options.ignore?.filter((column) => !ignored.has(column)) },
-    notes: annotations.length > 0 ? [`Passed over the annotations in ${listed(annotations)}.`] : [],
-  };
-}
-
-function kindOfText(cells: readonly string[]): Field["text"] {
-  // An amount with a unit or a sign of currency is a number written wrongly, and no name.
-  const isAmount = (cell: string): boolean => !/\p{L}/u.test(cell) && /[%$€£]/.test(cell);
-  if (cells.some(isNumber) || !cells.some(isText) || cells.every(isAmount)) return undefined;
-  const present = cells.filter((cell) => !isMissing(cell));
-  return new Set(present).size === present.length ? "distinct" : "repeated";
-}
-
-function numberIn(cell: string, decimal: Decimal | undefined, where: () => string): number {
-  const value = parseNumber(cell, decimal);
-  if (value !== undefined && (decimal !== undefined || !cell.includes(","))) return value;
+function notANumber(facts: string, cell: string, isWorded: boolean, settings: Settings): EvofeatError {
+  if (isNumber(cell) && settings.decimal !== undefined)
+    return badFile(
+      `${facts}, but the decimal mark was given as ${show(settings.decimal)}. Write all numbers alike.`,
+      "decimal",
+    );
   if (isNumber(cell)) {
-    throw badFile(
-      `${where()} has ${show(cell)}, and the other numbers do not show whether its mark is for decimals or thousands. ` +
+    return badFile(
+      `${facts}, and the other numbers do not show whether its mark is for decimals or thousands. ` +
         `Write all numbers alike, or set ${option("decimal")} to "." or ",".`,
+      "decimal",
     );
   }
-  throw badFile(
-    `${where()} has ${show(cell)}, which is not a number. Correct it, or if these cells are no measurements, ` +
-      `name them with ${option("label")} or ${option("ignore")}.`,
+  if (isWorded || isNewData(settings))
+    return badFile(`${facts}, which is not a number. Write the measurements as numbers, and a missing one as NA.`);
+  return badFile(
+    `${facts}, which is not a number. Correct it, or write NA if it is missing. ` +
+      `If these cells are no measurements, add them to ${option("ignore")}.`,
+    "ignore",
   );
 }

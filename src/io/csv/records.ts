@@ -15,12 +15,27 @@ const SAMPLE_ENDS = [
   { lines: 4, characters: 1 << 21 },
 ];
 
+/** A record, split into its cells. */
+export interface Row {
+  readonly number: number;
+  readonly cells: readonly string[];
+  /** Whether it starts like a comment. */
+  readonly remark: boolean;
+}
+
+export function filledWidth(cells: readonly string[]): number {
+  return cells.findLastIndex((cell) => cell.trim() !== "") + 1;
+}
+
 export function isRemark({ text }: Line): boolean {
   return /^"?[#!]/.test(text);
 }
 
-/** Each record that holds something. One with a line break inside quotes spans several lines. */
-export function* recordsOf(source: Source, separator: string, encoding?: string): Generator<Line> {
+/**
+ * Each record that holds something, and with `withEmpty` those of empty cells too.
+ * One with a line break inside quotes spans several lines.
+ */
+export function* recordsOf(source: Source, separator: string, encoding?: string, withEmpty?: boolean): Generator<Line> {
   let open: Line | undefined;
   for (const line of linesOf(source, encoding)) {
     if (open !== undefined) {
@@ -33,7 +48,7 @@ export function* recordsOf(source: Source, separator: string, encoding?: string)
       const unclosed = hasOddQuotes(line.text) && parse(line.text, separator).errors.at(-1)?.code === "MissingQuotes";
       if (unclosed && !/^[#!]/.test(line.text)) open = line;
       else yield line;
-    }
+    } else if (withEmpty && /^[\s,;|"]+$/.test(line.text)) yield line;
   }
   if (open !== undefined) throw badFile(`Line ${open.number} opens a quote that never closes. Add the closing quote.`);
 }
@@ -88,11 +103,20 @@ export function findSeparator(source: Source, encoding?: string): string {
   };
   const scores = SEPARATORS.map(score);
   const best = Math.max(...scores);
+  // In a table with tabs, another mark that some lines lack is inside the cells, as between featureCounts' exons.
+  const isTabbed = scores[0] > 0 && lines.every((text) => filledWidth(text.split("\t")) > 1);
+  if (
+    isTabbed &&
+    sample.some(
+      (line) => !isRemark(line) && line.text.includes("\t") && !line.text.includes(SEPARATORS[scores.indexOf(best)]),
+    )
+  )
+    return "\t";
   if (best >= 0) return SEPARATORS[scores.indexOf(best)];
   return score(" ") >= 0 ? " " : ",";
 }
 
-function isFilled({ text }: Line): boolean {
+export function isFilled({ text }: Line): boolean {
   return /[^\s,;|"]/.test(text) && text !== "\x1a" && !GEO_NOTE.test(text);
 }
 

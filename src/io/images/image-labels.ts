@@ -1,7 +1,6 @@
 import { show } from "../../core/errors.js";
 import type { Dataset, ReadOptions } from "../dataset.js";
 import { badFile, badOption, option } from "../refusals.js";
-import { typedLabels } from "../table/cells.js";
 
 export const IMAGE_EXTENSION = /\.(pgm|ppm|pnm|png|jpe?g|gif|bmp|tiff?|webp|heic|avif)$/i;
 
@@ -9,28 +8,33 @@ export const IMAGE_EXTENSION = /\.(pgm|ppm|pnm|png|jpe?g|gif|bmp|tiff?|webp|heic
 export function imageLabels(paths: readonly string[], label: ReadOptions["label"]): Pick<Dataset, "y" | "labelSource"> {
   if (label === false) return {};
   if (label !== undefined && label !== "folder" && label !== "parent" && label !== "prefix") {
-    throw badOption(`For images, ${option("label")} is "folder", "parent" or "prefix", and not ${show(label)}.`);
+    throw badOption(
+      `For images, ${option("label")} is "folder", "parent" or "prefix", and not ${show(label)}.`,
+      "label",
+    );
   }
   const parts = paths.map((path) => path.split("/"));
   const nested = parts.find((part) => part.length > 2);
   const [loose, filed] = [parts.find((part) => part.length === 1), parts.find((part) => part.length > 1)];
   if (label === "prefix" || (label === undefined && !filed)) {
     const y = parts.map((part) => prefix(part[part.length - 1]));
-    return y.includes("") ? {} : { y: typedLabels(y), labelSource: "the start of each file's name" };
+    return y.includes("") ? {} : { y, labelSource: "the start of each file's name" };
   }
   if (loose) {
     throw badFile(
       `${show(loose[0])} is in no class's folder. Move it into one, or set ${option("label")} to "prefix".`,
+      "label",
     );
   }
   if (label === undefined && nested) {
     throw badFile(
       `The class of ${show(nested.join("/"))} could be ${show(nested[0])} or ${show(nested.at(-2))}. ` +
         `Set ${option("label")} to "folder" for the outer folder, or "parent" for the inner.`,
+      "label",
     );
   }
   const y = parts.map((part) => part[label === "parent" ? part.length - 2 : 0]);
-  return { y: typedLabels(y), labelSource: "the folders' names" };
+  return { y, labelSource: "the folders' names" };
 }
 
 /** Ada_King_03.png and cat12.jpg lose their number, and subject01.happy all after its first word. */

@@ -1,6 +1,6 @@
 import { EvofeatError } from "../../core/errors.js";
-import { checkOptions } from "../../core/options.js";
-import { type ImageSize, sizeRule } from "../dataset.js";
+import { checkOptions, pictureSize } from "../../core/options.js";
+import type { ImageSize } from "../dataset.js";
 import { checkShape } from "../refusals.js";
 import { resize, toGrey } from "./picture.js";
 
@@ -9,8 +9,8 @@ export function imageToRow(
   image: ImageSize & { readonly data: ArrayLike<number> },
   options?: { size?: ImageSize },
 ): Float64Array {
-  const { size = image } = checkOptions("imageToRow", options, { size: sizeRule });
-  const channels = sizeRule.accepts(image) ? image.data?.length / (image.width * image.height) : 0;
+  const { size = image } = checkOptions("imageToRow", options, { size: pictureSize });
+  const channels = pictureSize.accepts(image) ? image.data?.length / (image.width * image.height) : 0;
   if (![1, 2, 3, 4].includes(channels)) {
     throw new EvofeatError(
       "INVALID_DATA",

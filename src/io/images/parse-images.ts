@@ -1,10 +1,11 @@
 import { counted, show } from "../../core/errors.js";
 import { compareLabels } from "../../core/labels.js";
 import { checkOptions } from "../../core/options.js";
+import { assemble } from "../assemble.js";
 import { type Dataset, type ImageSize, type ReadOptions, readRules } from "../dataset.js";
-import { withLabelFile } from "../label-file.js";
+import { ReadLog, type Settings, type Table } from "../read-log.js";
 import { badFile, badOption, checkShape, option, within } from "../refusals.js";
-import { listed } from "../table/roles.js";
+import { listed } from "../table/names.js";
 import { decodeImage, isImage } from "./decode-image.js";
 import { IMAGE_EXTENSION, imageLabels } from "./image-labels.js";
 import { resize } from "./picture.js";
@@ -15,17 +16,28 @@ export interface ImageFile {
   readonly bytes: Uint8Array;
 }
 
-const TABLE_OPTIONS = ["id", "group", "ignore", "transpose", "header", "separator", "decimal"] as const;
+const TABLE_OPTIONS = [
+  "id",
+  "group",
+  "ignore",
+  "keep",
+  "sheet",
+  "transpose",
+  "header",
+  "separator",
+  "decimal",
+] as const;
 
 /** Makes one row of grey levels from each image, in the order of their paths. Other files are passed over and counted. */
 export function parseImages(files: Iterable<ImageFile>, options?: ReadOptions): Dataset {
   const checked = checkOptions("parseImages", options, readRules);
-  return withLabelFile(checked, (rest) => readImages([...files], checked.labels ? { ...rest, label: false } : rest));
+  return assemble({ ...checked, log: new ReadLog(checked) }, (settings) => readImages([...files], settings));
 }
 
-function readImages(files: readonly ImageFile[], options: ReadOptions): Dataset {
-  const misplaced = TABLE_OPTIONS.find((name) => options[name]);
-  if (misplaced) throw badOption(`These are images, and ${option(misplaced)} is for tables. Leave it out.`);
+function readImages(files: readonly ImageFile[], options: Settings): Table {
+  const ignoresOwn = options.ignore?.some((column) => !options.labelHeadings?.includes(String(column)));
+  const misplaced = TABLE_OPTIONS.find((name) => (name === "ignore" ? ignoresOwn : options[name]));
+  if (misplaced) throw badOption(`These are images, and ${option(misplaced)} is for tables. Leave it out.`, misplaced);
   const entries = files.map((file) => {
     const path = file.path.replaceAll("\\", "/").normalize();
     // Padded numbers put 2.pgm before 10.pgm, in every locale.
@@ -38,17 +50,18 @@ function readImages(files: readonly ImageFile[], options: ReadOptions): Dataset 
   );
   if (images.length === 0) {
     throw badFile(
-      `There is no PGM, PNG, JPEG or GIF image among ${counted(files.length, "file")}. To read a table, name its file.`,
+      `There is no PGM, PNG, JPEG, GIF or TIFF image among ${counted(files.length, "file")}. To read a table, name its file.`,
     );
   }
   const ids = belowSharedFolder(images.map(({ path }) => path));
-  const labels = imageLabels(ids, options.label);
+  const labels = imageLabels(ids, options.labelsElsewhere ? false : options.label);
 
   const decode = (row: number): ReturnType<typeof decodeImage> =>
     within(ids[row], () => decodeImage(images[row].file.bytes));
   const { width, height } = options.size ?? decode(0);
   const columns = width * height;
-  within(`Without a smaller size from ${option("size")}`, () => checkShape(images.length, columns));
+  const facts = options.size ? "At that size" : `Without a smaller size from ${option("size")}`;
+  within(facts, () => checkShape(images.length, columns), "size");
   const values = new Float64Array(images.length * columns);
   for (let row = 0; row < images.length; row++) {
     const picture = decode(row);
@@ -56,13 +69,14 @@ function readImages(files: readonly ImageFile[], options: ReadOptions): Dataset 
       throw badFile(
         `${show(ids[row])} is ${showSize(picture)}, but ${show(ids[0])} is ${showSize({ width, height })}. ` +
           `Scale all to one size with ${option("size")}, such as 64x64.`,
+        "size",
       );
     }
     values.set(resize(picture, { width, height }), row * columns);
   }
   const read = new Set(images);
   const strays = entries.filter((entry) => !read.has(entry)).map(({ path }) => path);
-  const notes = strays.length > 0 ? [`Passed over ${counted(strays.length, "other file")}: ${listed(strays, 3)}.`] : [];
+  if (strays.length > 0) options.log.note(`Passed over ${counted(strays.length, "other file")}: ${listed(strays, 3)}.`);
   return {
     format: "images",
     X: { rows: images.length, columns, values },
@@ -70,7 +84,6 @@ function readImages(files: readonly ImageFile[], options: ReadOptions): Dataset 
     ids,
     imageSize: { width, height },
     missing: 0,
-    notes,
   };
 }
 

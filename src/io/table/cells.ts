@@ -2,7 +2,8 @@ import type { Label } from "../../core/interfaces.js";
 
 export type Decimal = "." | ",";
 
-const MISSING = /^(|na|n\/a|#n\/a|<na>|-?nan|null|\?)$/i;
+/** Those that start with # are a spreadsheet's errors. */
+const MISSING = /^(|na|n\/a|<na>|-?nan|null|\?|#(n\/a|nv|div\/0!|value!|ref!|num!|null!|name\?))$/i;
 const PLAIN = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 const GROUPED = {
   ".": /^[-+]?[1-9]\d{0,2}([,'’\s]\d{3})+(\.\d*)?$/,
@@ -37,6 +38,23 @@ export function isNumber(cell: string): boolean {
 
 export function isText(cell: string): boolean {
   return !isNumber(cell) && !isMissing(cell);
+}
+
+export function hasFraction(cell: string): boolean {
+  return /[.,]\d*[1-9]/.test(cell) && isNumber(cell) && !Number.isInteger(parseNumber(cell) ?? 0.5);
+}
+
+/** Whether cells hold words and not numbers: all different, or with repeats. */
+export function kindOfText(cells: readonly string[]): "distinct" | "repeated" | undefined {
+  if (cells.length > 2 && cells.slice(0, 3).every(isNumber)) return undefined;
+  // An amount with a unit or a sign of currency is a number written wrongly, and no name.
+  const isAmount = (cell: string): boolean => !/\p{L}/u.test(cell) && /[%$€£]/.test(cell);
+  const present = cells.filter((cell) => !isMissing(cell));
+  const values = [...new Set(present)];
+  const words = values.filter(isText);
+  // A few numbers among many words are names too, such as the dates that Excel makes of gene symbols.
+  if (words.length <= 4 * (values.length - words.length) || words.every(isAmount)) return undefined;
+  return values.length === present.length ? "distinct" : "repeated";
 }
 
 /** A name or a label to keep. It is copied, since a slice would keep its whole line in memory. */

@@ -1,71 +1,88 @@
 import { type Dense, zeros } from "../../core/dense.js";
-import { counted, show } from "../../core/errors.js";
+import { show } from "../../core/errors.js";
 import type { Label } from "../../core/interfaces.js";
-import type { Dataset, ReadOptions } from "../dataset.js";
+import type { Column, Dataset, Reading } from "../dataset.js";
+import { isNewData, type Settings, type Table } from "../read-log.js";
 import { badFile, checkShape, option } from "../refusals.js";
-import { isMissing, typedLabels } from "./cells.js";
-import { assignRoles, describeField, distinctNames, type Field, listed, type Roles } from "./roles.js";
+import { isMissing } from "./cells.js";
+import { findCounters } from "./counters.js";
+import { matchColumns } from "./match-columns.js";
+import { distinctNames, listed } from "./names.js";
+import { describeRoles, noteRoles } from "./role-report.js";
+import { describeField, type Fields, Roles } from "./roles.js";
+import { without } from "./without.js";
 
-export interface TableShape {
+export interface TableShape extends Fields {
   readonly format: Dataset["format"];
-  readonly rows: number;
-  readonly fields: readonly Field[];
-  /** Where the format puts the labels by custom. */
-  readonly usualLabel?: number;
   /** A cell's place in the file, such as `Line 3, column 2`. */
   where(row: number, field: number): string;
 }
 
+/** How many columns that are set aside keep their cells for the leak check, and their names for a model. */
+const MOST_ASIDE = 32;
+
 /** Sorts a table's cells into X, labels, ids and groups, in any order. Every format's reader fills one. */
 export class Collector {
-  readonly notes: string[] = [];
   readonly #shape: TableShape;
-  readonly #options: ReadOptions;
+  readonly #settings: Settings;
   readonly #roles: Roles;
+  readonly #label: number | undefined;
+  readonly #group: number | undefined;
   readonly #X: Dense;
   readonly #featureNames: string[] | undefined;
   /** Each field's first feature, or −1. A nominal field has one feature for each category. */
   readonly #firstFeature: Int32Array;
   /** Each feature's column in X, or −1 where the caller did not ask for it. */
   readonly #columnOf: Int32Array;
-  /** The cells of the label, id and group fields. */
+  /** The cells of the fields that are no measurements. */
   readonly #kept = new Map<number, Label[]>();
+  /** Where the fields begin among the log's roles. */
+  readonly #firstRole: number;
   #missing = 0;
 
-  constructor(shape: TableShape, options: ReadOptions) {
+  constructor(shape: TableShape, settings: Settings) {
     const { rows, fields } = shape;
+    const { log, columns } = settings;
     if (rows === 0) throw badFile("The file has no rows of data. Check that it was saved whole.");
     checkShape(rows, 0);
     this.#shape = shape;
-    this.#options = options;
-    this.#roles = assignRoles(fields, options, shape.usualLabel);
-    const { label, id, group, ignored } = this.#roles;
-    for (const field of [label, id, group]) if (field !== undefined) this.#kept.set(field, new Array(rows));
+    this.#settings = settings;
+    const roles = new Roles(shape, settings);
+    this.#roles = roles;
+    this.#firstRole = log.roles.length;
+    log.roles = log.roles.concat(describeRoles(shape, roles.verdicts, settings.transpose ? "line" : "column"));
+    if (roles.refusal) throw roles.refusal;
+    [this.#label, this.#group] = [roles.holder("label"), roles.holder("group")];
+    for (const field of [this.#label, roles.holder("id"), this.#group, ...this.#aside()])
+      if (field !== undefined) this.#kept.set(field, new Array(rows));
 
     const found: string[] = [];
     this.#firstFeature = Int32Array.from(fields, ({ name, categories }, field) => {
-      if (this.#kept.has(field) || ignored.has(field)) return -1;
+      if ((roles.verdicts.get(field)?.role ?? "measurement") !== "measurement") return -1;
       const first = found.length;
       if (categories === undefined) found.push(name || `column ${field + 1}`);
       else for (const category of categories) found.push(`${name}=${category}`);
       return first;
     });
     if (found.length === 0) throw badFile("The file has no columns of numbers. Check its separator, and its header.");
-    const names = fields.some(({ name }) => name !== undefined) ? distinctNames(found) : undefined;
-    const wanted = names && options.columns;
+    const isNamed = fields.some(({ name }) => name !== undefined);
+    const wanted = isNamed ? columns : undefined;
     checkShape(rows, (wanted ?? found).length);
-    this.#columnOf = wanted ? matchColumns(names, wanted) : Int32Array.from(found.keys());
-    this.#featureNames = wanted ? [...wanted] : names;
+    const match = wanted && matchColumns(found, wanted, settings);
+    this.#columnOf = match?.columnOf ?? Int32Array.from(found.keys());
+    this.#featureNames = wanted ? [...wanted] : isNamed ? distinctNames(found) : undefined;
     this.#X = zeros(rows, (wanted ?? found).length);
+    for (const column of match?.absent ?? []) {
+      for (let row = 0; row < rows; row++) this.#X.values[row * this.#X.columns + column] = Number.NaN;
+      this.#missing += rows;
+    }
 
-    const repeats = names?.filter((name, at) => name !== found[at]) ?? [];
-    if (repeats.length > 0) this.notes.push(`Repeated column names are kept apart, as ${listed(repeats, 3)}.`);
-    if (id !== undefined && options.id === undefined) this.notes.push(`${describeField(fields, id)} names the rows.`);
-    for (const at of this.#roles.spareIds) this.notes.push(`${describeField(fields, at)} holds ids, and is left out.`);
-    if (options.columns && !names) this.notes.push("The columns have no names, so they are taken in order.");
+    const repeats = wanted ? [] : (this.#featureNames?.filter((name, at) => name !== found[at]) ?? []);
+    if (repeats.length > 0) log.note(`Repeated column names are kept apart, as ${listed(repeats, 3)}.`);
+    if (columns && !isNamed) log.note("The columns have no names, so they are taken in order.");
   }
 
-  /** Whether a field's cells are labels, ids or groups, which go to `keep`. */
+  /** Whether a field's cells go to `keep`: labels, ids, groups and annotations. */
   keeps(field: number): boolean {
     return this.#firstFeature[field] < 0 && this.#kept.has(field);
   }
@@ -76,17 +93,19 @@ export class Collector {
     return feature >= 0 && this.#columnOf[feature] >= 0;
   }
 
-  keep(row: number, field: number, value: Label): void {
-    const { label, group } = this.#roles;
-    const absent = typeof value === "string" ? isMissing(value) : !Number.isFinite(Number(value));
-    // Rows to predict need no labels.
-    if (absent && (field === label || field === group) && this.#options.columns === undefined) {
-      throw badFile(
-        `${this.#shape.where(row, field)} has no ${field === label ? "label" : "group"} (${show(value)}). ` +
-          "Fill it in, or remove that example.",
-      );
-    }
+  /** `absent` is for a format that has its own mark for a missing cell, and in which NA may be a class. */
+  keep(row: number, field: number, value: Label, absent?: boolean): void {
     (this.#kept.get(field) as Label[])[row] = value;
+    if (field !== this.#label && field !== this.#group) return;
+    if (!(absent ?? (typeof value === "string" ? isMissing(value) : !Number.isFinite(Number(value))))) return;
+    const { log } = this.#settings;
+    const place = this.#shape.where(row, field);
+    if (field === this.#label) {
+      const advice = `Fill it in, or pass over such rows with ${option("skipUnlabelled")}.`;
+      log.unlabelled.set(row, () => badFile(`${place} has no label (${show(value)}). ${advice}`, "skipUnlabelled"));
+    } else if (!isNewData(this.#settings)) {
+      log.fault(row, () => badFile(`${place} has no group (${show(value)}). Fill it in, or remove that example.`));
+    }
   }
 
   /** Sets a cell of X. NaN is a missing cell. */
@@ -98,47 +117,92 @@ export class Collector {
     this.#X.values[row * this.#X.columns + column] = value;
   }
 
-  finish(): Dataset {
-    const { label, id, group } = this.#roles;
+  /** Adds to a cell of X, for a format that may give one cell in parts. */
+  add(row: number, field: number, value: number): void {
+    if (!this.needs(field)) return;
+    const earlier = this.#X.values[row * this.#X.columns + this.#columnOf[this.#firstFeature[field]]];
+    if (!Number.isNaN(earlier)) this.set(row, field, earlier + value);
+  }
+
+  finish(): Table {
+    const { log } = this.#settings;
+    const { fields } = this.#shape;
+    const counters = this.#leaveOutCounters();
+    for (const field of this.#aside()) {
+      const cells = this.#kept.get(field);
+      if (cells) log.roles[this.#firstRole + field] = { ...log.roles[this.#firstRole + field], cells };
+    }
+    noteRoles(fields, this.#roles.verdicts, this.#settings);
     const kept = (field: number | undefined): Label[] | undefined => this.#kept.get(field ?? -1);
-    const [labels, groups] = [kept(label), kept(group)];
     return {
       format: this.#shape.format,
-      X: this.#X,
-      y: labels && typedLabels(labels),
-      featureNames: this.#featureNames,
-      labelSource: label === undefined ? undefined : `c${describeField(this.#shape.fields, label).slice(1)}`,
-      ids: kept(id)?.map(String),
-      groups: groups && typedLabels(groups),
+      X: without(this.#X, new Set(), counters),
+      y: kept(this.#label),
+      featureNames: this.#featureNames?.filter((_, column) => !counters.has(column)),
+      labelSource: this.#label === undefined ? undefined : `c${describeField(fields, this.#label).slice(1)}`,
+      ids: kept(this.#roles.holder("id"))?.map(String),
+      groups: kept(this.#group),
       missing: this.#missing,
-      notes: this.notes,
+      reading: { ...this.#reading(), features: this.#X.columns - counters.size },
+    };
+  }
+
+  /** The columns of X that only number the rows. In a table sorted by class, they would give the class away. */
+  #leaveOutCounters(): Set<number> {
+    const left = new Set<number>();
+    if (isNewData(this.#settings)) return left;
+    const { roles } = this.#settings.log;
+    for (const column of findCounters(this.#X)) {
+      const field = this.#firstFeature.indexOf(column);
+      if (this.#roles.verdicts.has(field)) continue;
+      const verdict = { role: "left-out", reason: "it counts the rows" } as const;
+      this.#roles.verdicts.set(field, verdict);
+      const { rows, columns, values } = this.#X;
+      const preview = Array.from({ length: Math.min(5, rows) }, (_, row) => String(values[row * columns + column]));
+      roles[this.#firstRole + field] = { ...roles[this.#firstRole + field], ...verdict, preview };
+      left.add(column);
+    }
+    return left;
+  }
+
+  #aside(): number[] {
+    return [...this.#roles.verdicts]
+      .filter(([, { role }]) => role === "annotation" || role === "left-out")
+      .map(([field]) => field)
+      .slice(0, MOST_ASIDE);
+  }
+
+  #reading(): Reading {
+    const { fields } = this.#shape;
+    const isNamed = this.#featureNames !== undefined;
+    const known = (field: number | undefined): Column | undefined =>
+      field === undefined ? undefined : isNamed ? fields[field].name : field + 1;
+    const id = this.#roles.holder("id");
+    const others = [...this.#roles.verdicts]
+      .filter(([field, { role }]) => role !== "measurement" && field !== id && field !== this.#label)
+      .flatMap(([field]) => known(field) ?? []);
+    return {
+      transpose: this.#settings.transpose === true,
+      id: known(id),
+      label: known(this.#label),
+      aside: isNamed ? others.slice(0, MOST_ASIDE) : others,
+      width: isNamed ? undefined : fields.length,
     };
   }
 
   #admit(row: number, field: number, value: number): void {
-    if (!Number.isNaN(value)) {
-      throw badFile(`${this.#shape.where(row, field)} is ${value}, which is not finite. Replace it with a number.`);
-    }
-    if (!this.#options.allowMissing) {
-      throw badFile(
-        `${this.#shape.where(row, field)} is missing. Fill it in, or set ${option("allowMissing", "impute")} ` +
-          "to have missing cells filled from the training rows.",
-      );
-    }
-    this.#missing++;
-  }
-}
-
-function matchColumns(names: readonly string[], wanted: readonly string[]): Int32Array {
-  const present = new Set(names);
-  const absent = wanted.filter((name) => !present.has(name));
-  if (absent.length > 0) {
-    throw badFile(
-      `The file lacks ${absent.length} of the ${counted(wanted.length, "column")} needed: ${listed(absent)}. ` +
-        "Columns are matched by name: add or rename these.",
+    const { log, allowMissing, like } = this.#settings;
+    if (Number.isNaN(value)) this.#missing++;
+    if ((Number.isNaN(value) && allowMissing) || log.faults.has(row)) return;
+    const place = this.#shape.where(row, field);
+    const remedy = `${like ? "fit the model again with" : "set"} ${option("allowMissing")}`;
+    log.fault(row, () =>
+      Number.isNaN(value)
+        ? badFile(
+            `${place} is missing. Fill it in, or ${remedy} to have missing cells filled from the training rows.`,
+            "allowMissing",
+          )
+        : badFile(`${place} is ${value}, which is not finite. Replace it with a number.`),
     );
   }
-  const columnOf = new Map(wanted.map((name, column) => [name, column]));
-  if (columnOf.size < wanted.length) throw badFile("The columns to read have a name twice. Give each its own name.");
-  return Int32Array.from(names, (name) => columnOf.get(name) ?? -1);
 }

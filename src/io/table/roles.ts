@@ -1,120 +1,255 @@
-import { counted, show } from "../../core/errors.js";
-import type { Column, ReadOptions } from "../dataset.js";
+import { type EvofeatError, show } from "../../core/errors.js";
+import type { Column, Role } from "../dataset.js";
+import { isNewData, type Settings } from "../read-log.js";
 import { badFile, badOption, option } from "../refusals.js";
+import { hasFraction } from "./cells.js";
+import { GROUP_NAME, ID_NAME, isNumbering, LABEL_NAME, NAME_OF_NAMES, READ_TALLY } from "./headings.js";
+import { columnsNamed, findColumn, findColumns, listed, numberKey, rejoined } from "./names.js";
 
-/** A column of the file, or a row of a transposed one. */
+/** A field's role, and the reason for it as a clause. */
+export interface Verdict {
+  readonly role: Role;
+  readonly reason: string;
+  readonly suggested?: Role;
+  /** Whether an option, a model or the file's own format gave the role, so that it needs no note. */
+  readonly given?: boolean;
+}
+
+/** A column of the file, or a line of a transposed one. */
 export interface Field {
   readonly name?: string;
   /** Its first cells are words and not numbers: all different, or with repeats. */
   readonly text?: "distinct" | "repeated";
   /** The values of a nominal column, each of which becomes a column of X. */
   readonly categories?: readonly string[];
+  /** The role that the format gives it, as Orange's flags do. */
+  readonly declared?: Verdict;
 }
 
-/** Indices into the fields. */
-export interface Roles {
-  readonly label?: number;
-  readonly id?: number;
-  readonly group?: number;
-  readonly ignored: ReadonlySet<number>;
-  /** Further columns of ids, which are among the ignored. */
-  readonly spareIds: readonly number[];
+export interface Fields {
+  readonly rows: number;
+  readonly fields: readonly Field[];
+  /** Where the format puts the labels by custom. */
+  readonly usualLabel?: number;
+  /** Whether the rows have ids that are in no field, as a transposed file's header gives them. */
+  readonly hasIds?: boolean;
+  /** A field's first few cells, as text. */
+  firstCells(field: number): readonly string[];
 }
 
-export const LABEL_NAME = /^(class|label|target|y|class[ _.]?label)$/i;
-export const ID_NAME = /^(id|id_ref|unnamed: 0|(sample|subject|patient|row)[ _.]?(id|name))$/i;
-/** Over words, more headings than those mean ids. */
-const NAME_OF_NAMES = new RegExp(`${ID_NAME.source}|^(sample|file|file[ _.]?name)$`, "i");
-
-/** Finds the columns that the options name, then those that speak for themselves. */
-export function assignRoles(fields: readonly Field[], options: ReadOptions, usualLabel?: number): Roles {
-  const names = fields.map((field) => field.name);
-  const find = (column: Column | false | undefined): number | undefined =>
-    column === undefined || column === false ? undefined : findColumn(names, column);
-  let [label, id] = [find(options.label), find(options.id)];
-  const group = find(options.group);
-  const ignored = new Set(options.ignore?.map((column) => findColumn(names, column)));
-  if (label !== undefined && (label === group || label === id || ignored.has(label))) {
-    throw badOption(`${describeField(fields, label)} holds the labels, so it cannot be the id, the group or ignored.`);
-  }
-  const wanted = new Set(options.columns);
-  const free = (test: (field: Field, index: number) => boolean): number[] =>
-    [...fields.keys()].filter(
-      (at) =>
-        test(fields[at], at) &&
-        ![label, id, group].includes(at) &&
-        !ignored.has(at) &&
-        !wanted.has(fields[at].name as string),
-    );
-
-  if (options.label === undefined) {
-    const named = free(({ name }) => LABEL_NAME.test(name ?? ""));
-    // Beside an x, a y is a coordinate.
-    const likely = named.filter(
-      (at) => !/^y$/i.test(names[at] ?? "") || !names.some((name) => /^x$/i.test(name ?? "")),
-    );
-    const strong = likely.filter((at) => names[at]?.length !== 1);
-    const candidates = strong.length > 0 ? strong : likely;
-    if (candidates.length > 1 && options.columns === undefined) throw unclearLabel(fields, candidates);
-    label = candidates[0] ?? free((_, at) => at === usualLabel)[0];
-  }
-  // pandas writes its row numbers before a table's own ids, and neither is a measurement.
-  const idLike = free(({ name, text }, at) =>
-    name === "" ? at === 0 : (text ? NAME_OF_NAMES : ID_NAME).test(name ?? ""),
-  );
-  id ??= idLike.at(-1) ?? free(({ text }, at) => text === "distinct" && at === 0)[0];
-  const spareIds = idLike.filter((at) => at !== id && !fields[at].categories);
-  for (const at of spareIds) ignored.add(at);
-  if (options.label === undefined && label === undefined) {
-    const candidates = free(({ text }) => text !== undefined);
-    if (candidates.length > 1 && options.columns === undefined) throw unclearLabel(fields, candidates);
-    label = candidates[0];
-  }
-  return { label, id, group, ignored, spareIds };
-}
-
-export function findColumn(names: readonly (string | undefined)[], column: Column): number {
-  const wanted = String(column).trim().normalize();
-  if (typeof column === "string") {
-    if (names.includes(wanted)) return names.indexOf(wanted);
-    const alike = [...names.keys()].filter((at) => names[at]?.toLowerCase() === wanted.toLowerCase());
-    if (alike.length === 1) return alike[0];
-  }
-  const position = wanted === "first" ? 1 : wanted === "last" ? names.length : Number(wanted);
-  if (Number.isInteger(position) && position >= 1 && position <= names.length) return position - 1;
-  const known = names.filter((name) => name !== undefined);
-  throw badFile(
-    `There is no column ${show(column)}. ${known.length > 0 ? `The columns are ${listed(known)}` : "The columns have no names"}. ` +
-      `Give a name, a position from 1 to ${names.length}, "first" or "last".`,
-  );
-}
+/** With fewer rows, a column of labels may well have no repeats. */
+const ROWS_TO_REPEAT = 10;
+/** More columns of words than this, and than of numbers, are a table that was misread or is not of numbers. */
+const FEW_ANNOTATIONS = 8;
 
 /** `Column "age"`, or `Column 3`. */
 export function describeField(fields: readonly Field[], at: number): string {
   return `Column ${fields[at].name ? show(fields[at].name) : at + 1}`;
 }
 
-/** The first few of some values, and how many more there are. */
-export function listed(values: readonly unknown[], most: number = 8): string {
-  const shown = values.slice(0, most).map(show).join(", ");
-  return values.length > most ? `${shown} and ${counted(values.length - most, "other")}` : shown;
-}
+/**
+ * Decides each field's role, for every format. Options come first, then what a model or the format says, and then what
+ * the names and cells show. A field with no verdict is a measurement.
+ */
+export class Roles {
+  readonly verdicts = new Map<number, Verdict>();
+  /** Set where the labels could be in several fields. */
+  refusal: EvofeatError | undefined;
+  readonly #table: Fields;
+  readonly #settings: Settings;
+  readonly #names: (string | undefined)[];
+  readonly #wanted: ReadonlySet<string>;
 
-/** Keeps repeated names apart: TP53, TP53#2, TP53#3. */
-export function distinctNames(names: readonly string[]): string[] {
-  const taken = new Set(names);
-  const counts = new Map<string, number>();
-  return names.map((name) => {
-    let count = (counts.get(name) ?? 0) + 1;
-    while (count > 1 && taken.has(`${name}#${count}`)) count++;
-    counts.set(name, count);
-    return count === 1 ? name : `${name}#${count}`;
-  });
-}
+  constructor(table: Fields, settings: Settings) {
+    this.#table = table;
+    this.#settings = settings;
+    this.#names = table.fields.map(({ name }) => name);
+    this.#wanted = new Set((settings.allColumns ?? settings.columns)?.map(numberKey));
+    this.#followOptions();
+    this.#followTraining();
+    this.#followFormat();
+    this.#findNamedLabel();
+    this.#findIds();
+    this.#findWordedLabel();
+    this.#setWordsAside();
+  }
 
-function unclearLabel(fields: readonly Field[], candidates: readonly number[]): Error {
-  return badFile(
-    `The columns ${listed(candidates.map((at) => fields[at].name || at + 1))} could each hold the labels. ` +
-      `Name one with ${option("label")}, and leave out other text with ${option("ignore")}.`,
-  );
+  /** The field that is the label, the id or the group. */
+  holder(role: "label" | "id" | "group"): number | undefined {
+    // One column may be named as both the id and the group.
+    const { id } = this.#settings;
+    if (role === "id" && id !== undefined) return findColumn(this.#names, id, "id");
+    return [...this.verdicts].find(([, verdict]) => verdict.role === role)?.[0];
+  }
+
+  #followOptions(): void {
+    const settings = this.#settings;
+    const give = (at: number, role: Role, by: string): void => {
+      const earlier = this.verdicts.get(at)?.role;
+      if (earlier !== undefined && earlier !== role && (earlier === "label" || role === "measurement")) {
+        const clash =
+          earlier === "label"
+            ? "holds the labels, so it cannot be the id, the group, ignored or"
+            : "has another role, so it cannot be";
+        throw badOption(`${describeField(this.#table.fields, at)} ${clash} kept as a measurement.`, by);
+      }
+      if (earlier === undefined) this.verdicts.set(at, { role, reason: `the ${by} option names it`, given: true });
+    };
+    for (const role of ["label", "group", "id"] as const) {
+      const column = settings[role];
+      if (column !== undefined && column !== false) give(findColumn(this.#names, column, role), role, role);
+    }
+    for (const by of ["ignore", "keep"] as const) {
+      for (const column of rejoined(settings[by] ?? [], this.#names)) {
+        const isForLabels = by === "ignore" && columnsNamed(settings.labelHeadings ?? [], column).length > 0;
+        if (isForLabels && columnsNamed(this.#names, column).length === 0) continue;
+        for (const at of findColumns(this.#names, column, by)) give(at, by === "keep" ? "measurement" : "left-out", by);
+      }
+    }
+  }
+
+  #followTraining(): void {
+    const { id, label, aside = [], width } = this.#settings.like ?? {};
+    const count = this.#names.length;
+    const find = (column: Column | undefined): number[] => {
+      if (typeof column !== "number") return column === undefined ? [] : columnsNamed(this.#names, column);
+      // Positions hold in a file as wide as the training file, and in one that lacks just its labels.
+      if (this.#names.some((name) => name !== undefined) && this.#wanted.size > 0) return [];
+      if (count === width) return [column - 1];
+      const lacksLabel = typeof label === "number" && count + 1 === width && this.#seeksLabel();
+      return lacksLabel && column !== label ? [column - (column > label ? 2 : 1)] : [];
+    };
+    const give = (column: Column | undefined, role: Role): void => {
+      for (const at of find(column).filter((at) => at < count && this.#isFree(at)))
+        this.verdicts.set(at, { role, reason: "so it was in the training file", given: true });
+    };
+    for (const column of aside) give(column, "annotation");
+    if (!this.#table.hasIds) give(id, this.holder("id") === undefined ? "id" : "annotation");
+    give(label, this.#seeksLabel() ? "label" : "annotation");
+  }
+
+  #followFormat(): void {
+    for (const at of this.#free(({ declared }) => declared !== undefined)) {
+      const declared = this.#table.fields[at].declared as Verdict;
+      const spare = declared.role === "label" && !this.#seeksLabel();
+      this.verdicts.set(at, spare ? { role: "left-out", reason: "it holds other labels" } : declared);
+    }
+    const tallies = this.#free(({ name }) => READ_TALLY.test(name ?? ""));
+    // Old versions of HTSeq wrote their tallies without underscores.
+    if (tallies.length > 0) tallies.push(...this.#free(({ name }) => name === "ambiguous"));
+    for (const at of tallies) this.verdicts.set(at, { role: "left-out", reason: "it is a program's own tally" });
+  }
+
+  #findNamedLabel(): void {
+    if (!this.#seeksLabel() && !this.#settings.labelsElsewhere) return;
+    const [names, { usualLabel, fields }] = [this.#names, this.#table];
+    const hasX = names.some((name) => /^x$/i.test(name ?? ""));
+    // Beside an x, a y is a coordinate.
+    const named = this.#free(({ name = "" }) => LABEL_NAME.test(name) && !(hasX && name.length === 1));
+    const strong = named.filter((at) => names[at]?.length !== 1);
+    let candidates = strong.length > 0 ? strong : named;
+    const isNumeric = (at: number): boolean => !fields[at].text && !fields[at].categories;
+    const usual = this.#free((_, at) => at === usualLabel);
+    if (candidates.length === 1 && isNumeric(candidates[0])) {
+      const [at] = candidates;
+      const [weak, measured] = [strong.length === 0, this.#table.firstCells(at).some(hasFraction)];
+      const words = this.#free(({ text, name = "" }) => text === "repeated" && !NAME_OF_NAMES.test(name));
+      if (weak && measured && (words.length > 0 || this.#settings.labelsElsewhere)) candidates = [];
+      else if (usual.length > 0 && (weak || measured)) candidates = [];
+      else if ((weak || measured) && !this.#settings.labelsElsewhere) candidates = [at, ...words];
+    }
+    if (this.#settings.labelsElsewhere) {
+      for (const at of candidates) this.verdicts.set(at, { role: "left-out", reason: "it holds other labels" });
+    } else if (candidates.length > 0) this.#chooseLabel(candidates, "its name says so");
+    else this.#chooseLabel(usual, "the format puts the labels last");
+  }
+
+  #findIds(): void {
+    const { labelCells } = this.#settings;
+    const { firstCells, hasIds } = this.#table;
+    // pandas writes its row numbers before a table's own ids, and neither is a measurement.
+    const named = this.#free(({ name, text }, at) =>
+      name === "" ? at === 0 : (text ? NAME_OF_NAMES : ID_NAME).test(name ?? ""),
+    );
+    const numbered = this.#free(
+      ({ name = "", text }, at) => !text && isNumbering(name) && !firstCells(at).some(hasFraction),
+    );
+    const listedInLabels = this.#free(
+      ({ name, text }, at) =>
+        labelCells !== undefined &&
+        (text !== undefined || named.includes(at) || numbered.includes(at) || labelCells.has(name || "\0")) &&
+        (text !== "repeated" || named.includes(at) || GROUP_NAME.test(name ?? "")) &&
+        firstCells(at).every((cell) => labelCells.has(cell) || labelCells.has(numberKey(cell))),
+    );
+    const [first] = this.#free(({ text }, at) => text === "distinct" && at === 0);
+    const usual = named.at(-1) ?? first;
+    if (this.holder("id") === undefined && !(hasIds && usual === undefined)) {
+      const joins = listedInLabels.length > 0 && !listedInLabels.includes(usual);
+      const id = joins ? listedInLabels[0] : usual;
+      const reason = joins
+        ? "the file of labels lists its values"
+        : this.#names[id] && named.includes(id)
+          ? "its name says so"
+          : "it comes first, and names the rows";
+      if (id !== undefined) this.verdicts.set(id, { role: "id", reason });
+    }
+    for (const at of [...named, ...numbered]) {
+      if (this.#isFree(at) && at !== this.#table.usualLabel)
+        this.verdicts.set(at, { role: "annotation", reason: "it holds ids" });
+    }
+  }
+
+  #findWordedLabel(): void {
+    if (!this.#seeksLabel() || this.refusal !== undefined) return;
+    const words = this.#free(({ text }) => text !== undefined);
+    const repeated = words.filter((at) => this.#table.fields[at].text === "repeated");
+    if (repeated.length === 1 && words.length > 1 && this.#table.rows >= ROWS_TO_REPEAT)
+      this.#chooseLabel(repeated, "it is the only column of words that repeat");
+    else this.#chooseLabel(words, "it is the only column of words");
+  }
+
+  #setWordsAside(): void {
+    const words = this.#free(({ text }) => text !== undefined);
+    const isMisread = words.length > Math.max(FEW_ANNOTATIONS, this.#names.length / 2);
+    if (isMisread && !isNewData(this.#settings)) return;
+    for (const at of words) {
+      const suggested = GROUP_NAME.test(this.#names[at] ?? "") && this.#table.fields[at].text === "repeated";
+      const suggestion = suggested && this.holder("group") === undefined ? { suggested: "group" as const } : {};
+      this.verdicts.set(at, { role: "annotation", reason: "it holds words", ...suggestion });
+    }
+  }
+
+  #chooseLabel(candidates: readonly number[], reason: string): void {
+    if (candidates.length === 1 || (candidates.length > 1 && isNewData(this.#settings))) {
+      this.verdicts.set(candidates[0], { role: "label", reason });
+    } else if (candidates.length > 1) {
+      const mayGroup = this.#settings.group === undefined && candidates.some((at) => this.#table.fields[at].text);
+      this.refusal = badFile(
+        `The columns ${listed(candidates.map((at) => this.#names[at] || at + 1))} could each hold the labels. ` +
+          `Name one with ${option("label")}.` +
+          (mayGroup
+            ? ` If another says which rows belong together, as a patient does, name it with ${option("group")}.`
+            : ""),
+        "label",
+      );
+    }
+  }
+
+  #seeksLabel(): boolean {
+    const { label, labelsElsewhere } = this.#settings;
+    return label === undefined && !labelsElsewhere && this.holder("label") === undefined;
+  }
+
+  #isFree(at: number): boolean {
+    const name = this.#names[at];
+    return (
+      !this.verdicts.has(at) && !(name !== undefined && this.#wanted.size > 0 && this.#wanted.has(numberKey(name)))
+    );
+  }
+
+  /** The fields that pass a test, have no role yet, and are not among the columns that the caller asked for. */
+  #free(test: (field: Field, at: number) => boolean): number[] {
+    const { fields } = this.#table;
+    return [...fields.keys()].filter((at) => test(fields[at], at) && this.#isFree(at));
+  }
 }

@@ -1,0 +1,51 @@
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: the signatures of binary formats are made of them
+
+import { unsupported } from "./refusals.js";
+import { bytesOf, type Source, signature } from "./source.js";
+
+const FROM_R = "write.csv(as.data.frame(x), 'data.csv')";
+
+/** Formats that are not read: how each starts, what it is, and how to convert it. */
+const CONVERSIONS: readonly (readonly [start: RegExp, kind: string, advice: string])[] = [
+  [
+    /^MATLAB 7\.3/,
+    "a MATLAB 7.3 file",
+    "Convert it in MATLAB with writematrix([X y], 'data.csv'), naming its variables",
+  ],
+  [
+    /^MATLAB /,
+    "a MATLAB file",
+    "Convert it in Python with import numpy, scipy.io; numpy.savez('data.npz', **{k: v.toarray() if hasattr(v, 'toarray') " +
+      "else v for k, v in scipy.io.loadmat('data.mat').items() if k[0] != '_'})",
+  ],
+  [/^\xd0\xcf\x11\xe0/, "an old or encrypted Excel workbook", 'Open it and choose File, Save As, "CSV UTF-8" or XLSX'],
+  [/^\x89HDF/, "an HDF5 file", "Load its arrays in Python, then numpy.savez('data.npz', X=X, y=y)"],
+  [/^PAR1/, "a Parquet file", "Convert it with pandas.read_parquet(path).to_csv('data.csv')"],
+  [/^ARROW1/, "a Feather file", "Convert it with pandas.read_feather(path).to_csv('data.csv')"],
+  [/^RD[XAB][23]\n/, "an RData file", `Convert it in R with x <- get(load(path)[1]); ${FROM_R}`],
+  [/^X\n\0\0\0[\x02\x03]/, "an RDS file of R data", `Convert it in R with x <- readRDS(path); ${FROM_R}`],
+  [/^\$FL[23]@/, "an SPSS file", "Convert it with pandas.read_spss(path).to_csv('data.csv')"],
+  [/^\x80[\x02-\x05]/, "a Python pickle", "Load it in Python, then numpy.savez('data.npz', X=X, y=y)"],
+  [
+    /^BZh[1-9](1AY&SY|\x17rE8P)/,
+    "a bz2 file",
+    "Unpack it with bunzip2, or if it is R data, load it in R and use write.csv",
+  ],
+  [/^\xfd7zXZ\0/, "an xz file", "Unpack it with unxz, or if it is R data, load it in R and use write.csv"],
+  [/^\x28\xb5\x2f\xfd/, "a Zstandard file", "Unpack it with unzstd"],
+  [/^7z\xbc\xaf/, "a 7z archive", "Unpack it with 7z x, and read what it holds"],
+  [/^.{257}ustar[\0 ]/s, "a tar archive", "Unpack it with tar -xf, and read what it holds"],
+  [/^RIFF.{4}WEBP/s, "a WebP image", "Convert it to PNG, as with magick in.webp out.png"],
+  [/^.{4}ftyp(hei[cx]|mif1|avif)/s, "a HEIC or AVIF image", "Convert it to PNG, as with magick in.heic out.png"],
+  [/^BM.{4}\0\0\0\0/s, "a BMP image", "Convert it to PNG, as with magick in.bmp out.png"],
+  [/^(II\+\0|MM\0\+)/, "a BigTIFF image", "Convert it to PNG, as with magick in.tif out.png"],
+];
+
+/** Names a format that is known but not read, with one line on converting it. */
+export function refuseKnownFormat(source: Source): void {
+  const head = signature(bytesOf(source, 512), 0, 512);
+  // A table's first word may be "MATLAB" or "PAR1" too, but it has no zero bytes.
+  if (/^(MATLAB |PAR1|ARROW1)/.test(head) && !head.includes("\0")) return;
+  const [, kind, advice] = CONVERSIONS.find(([start]) => start.test(head)) ?? [];
+  if (kind !== undefined) throw unsupported(`This is ${kind}. ${advice}.`);
+}

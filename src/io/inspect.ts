@@ -1,0 +1,62 @@
+import { EvofeatError } from "../core/errors.js";
+import { checkOptions } from "../core/options.js";
+import { type Column, type ColumnRole, type Dataset, type ReadOptions, type Role, readRules } from "./dataset.js";
+import { parseSource, sourceOfData } from "./parse-dataset.js";
+import { ReadLog } from "./read-log.js";
+
+export interface Inspection {
+  readonly dataset?: Dataset;
+  readonly error?: EvofeatError;
+  /** Undefined for images, and where the refusal came before the columns were known. */
+  readonly roles?: ColumnRole[];
+}
+
+/** Reads as `parseDataset` does, but gives a refusal together with the columns that were found before it. */
+export function inspectDataset(data: Uint8Array | ArrayBuffer, options: ReadOptions = {}, name?: string): Inspection {
+  const log = new ReadLog(options);
+  try {
+    const dataset = parseSource(sourceOfData(data), checkOptions("parseDataset", options, readRules), name, log);
+    return { dataset, roles: dataset.roles };
+  } catch (error) {
+    if (!(error instanceof EvofeatError)) throw error;
+    return { error, roles: log.roles.length > 0 ? log.roles : undefined };
+  }
+}
+
+/** The roles that a column can be given. `transposed` says whether the file has a column for each example. */
+export function rolesFor({ place, role }: ColumnRole, transposed: boolean = false): Role[] {
+  const choices: Record<ColumnRole["place"], Role[]> = {
+    column: transposed ? ["measurement", "id", "left-out"] : ["measurement", "label", "id", "group", "left-out"],
+    line: ["measurement", "label", "group", "left-out"],
+    labels: role === "id" ? [] : ["label", "group", "left-out"],
+    note: ["label", "group", "annotation"],
+  };
+  return [...new Set([...choices[place], role])];
+}
+
+/** The options that give a column a role, in place of any that they gave it before. `all` tells repeated names apart. */
+export function withRole(
+  options: ReadOptions,
+  column: ColumnRole,
+  role: Role,
+  all: readonly ColumnRole[] = [],
+): ReadOptions {
+  const { name, position, place } = column;
+  const isRepeated = all.some((other) => other.place === place && other.name === name && other.position !== position);
+  const key: Column = name && !isRepeated ? name : position;
+  const isOther = (given: Column | false | undefined): boolean => given !== name && given !== key;
+  const single = <Given extends Column | false>(own: Role, given: Given | undefined): Given | Column | undefined =>
+    role === own ? key : isOther(given) ? given : undefined;
+  const list = (own: Role, given: readonly Column[] = []): Column[] | undefined => {
+    const columns = [...given.filter(isOther), ...(role === own ? [key] : [])];
+    return columns.length > 0 ? columns : undefined;
+  };
+  return {
+    ...options,
+    label: single("label", options.label),
+    id: single("id", options.id),
+    group: single("group", options.group),
+    ignore: list("left-out", options.ignore),
+    keep: list("measurement", options.keep),
+  };
+}

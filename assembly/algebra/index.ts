@@ -1,5 +1,6 @@
 export { factorRows, substituteRows } from "./cholesky";
 export { addMoments, boundColumns, scaleColumns, widenRanges } from "./columns";
+export { compareRow } from "./compare-row";
 export { multiplyStrips, packStrips } from "./product";
 export { gatherColumn, rotateBand, sweepTridiagonal } from "./ql";
 export { expandBand, reduceRows } from "./tridiagonal";

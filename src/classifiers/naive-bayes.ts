@@ -1,4 +1,4 @@
-import { zeros } from "../core/dense.js";
+import { range, rowOf, zeros } from "../core/dense.js";
 import { EvofeatError } from "../core/errors.js";
 import { BaseEstimator } from "../core/estimator.js";
 import { beginFit, factsOf } from "../core/fit.js";
@@ -12,6 +12,7 @@ import { countClassStates } from "../kernels/information.js";
 import { log } from "../kernels/math.js";
 import { packStates, surveyColumns } from "../kernels/states.js";
 import { BayesModel, LARGEST_PARAMETER } from "../models/bayes-model.js";
+import { type ColumnMap, keptColumns } from "../models/column-map.js";
 import {
   type DiscretizeOptions,
   discretizeRules,
@@ -21,6 +22,7 @@ import {
   stateCount,
 } from "../preprocess/discretize.js";
 import { finishFit } from "../preprocess/finish-fit.js";
+import { centreColumns } from "../preprocess/varying-columns.js";
 import { type ClassWeight, classWeightRule, classWeights } from "./class-weight.js";
 
 /** They take 800 MB. */
@@ -66,9 +68,22 @@ export class NaiveBayes extends BaseEstimator<Settings> {
           "Use fewer columns, classes or bins.",
       );
     }
-    const likelihoods = await context.run(learnBayes(view, training, options));
-    return finishFit(training, new BayesModel(factsOf(training, options), classes, likelihoods));
+    const columns = options.likelihood === "gaussian" ? await context.run(gaussianColumns(view)) : undefined;
+    const likelihoods = await context.run(
+      learnBayes(columns ? keptColumns(view, columns.kept) : view, training, options),
+    );
+    for (const [column, centre] of columns?.scaling.centre.entries() ?? []) {
+      const means = rowOf(likelihoods.table, 2 * column);
+      for (let c = 0; c < means.length; c++) means[c] -= centre;
+    }
+    return finishFit(training, new BayesModel(factsOf(training, options), classes, likelihoods, columns));
   }
+}
+
+/** A squared distance from even a column's limit would outweigh the row, so a cell beyond it is read as the mean. */
+function* gaussianColumns(view: View): Steps<ColumnMap> {
+  const { kept, scaling } = yield* centreColumns(view);
+  return { kept, scaling: { ...scaling, bounds: scaling.bounds && { ...scaling.bounds, faint: range(kept.length) } } };
 }
 
 export function learnBayes(view: View, labels: Encoded, options: Settings): Steps<Likelihoods> {

@@ -1,6 +1,5 @@
 import { EvofeatError } from "./errors.js";
 import type { Progress, RunOptions } from "./interfaces.js";
-import type { Workers } from "./pool.js";
 import { RUNNER } from "./pool.js";
 import type { Steps } from "./steps.js";
 
@@ -29,6 +28,13 @@ export type TaskRunner = <Input, Output>(
   onDone: () => void,
 ) => Promise<Output[]>;
 
+/** What a pool of workers gives a fit. */
+export interface Pool {
+  readonly run: TaskRunner;
+  /** Aborts when the pool is closed, with the error that ends its fits. */
+  readonly closing: AbortSignal;
+}
+
 export const runInPlace: TaskRunner = async (task, jobs, onDone) => {
   const outputs = [];
   for (const { input, context } of jobs) {
@@ -46,19 +52,34 @@ export class FitContext {
   readonly signal: AbortSignal | undefined;
   readonly onProgress: RunOptions["onProgress"];
   readonly path: readonly string[];
-  readonly #workers: Workers | undefined;
+  #runner: TaskRunner;
+  /** Undefined where there is no pool, or it was closed before the fit began. */
+  #closing: AbortSignal | undefined;
 
   constructor({ signal, onProgress, workers }: RunOptions = {}, path: readonly string[] = []) {
+    const pool = workers?.[RUNNER] as Pool | undefined;
     this.signal = signal;
     this.onProgress = onProgress;
     this.path = path;
-    this.#workers = workers;
+    this.#runner = pool?.run ?? runInPlace;
+    this.#closing = pool?.closing.aborted ? undefined : pool?.closing;
   }
 
   /** The context of a named part of this fit. */
   child(name: string): FitContext {
-    const { signal, onProgress } = this;
-    return new FitContext({ signal, onProgress, workers: this.#workers }, [...this.path, name]);
+    return this.#derived([...this.path, name], this.onProgress, this.#runner);
+  }
+
+  /** The context of a part that reports no progress of its own. */
+  silent(): FitContext {
+    return this.#derived(this.path, undefined, this.#runner);
+  }
+
+  #derived(path: readonly string[], onProgress: RunOptions["onProgress"], runner: TaskRunner): FitContext {
+    const context = new FitContext({ signal: this.signal, onProgress }, path);
+    context.#runner = runner;
+    context.#closing = this.#closing;
+    return context;
   }
 
   report(progress: Omit<Progress, "path">): void {
@@ -67,6 +88,7 @@ export class FitContext {
 
   throwIfAborted(): void {
     if (this.signal?.aborted) throw new EvofeatError("ABORTED", "The fit was aborted.", { cause: this.signal.reason });
+    this.#closing?.throwIfAborted();
   }
 
   /** Runs steps to their end, and lets the event loop turn between them. */
@@ -94,25 +116,29 @@ export class FitContext {
    * Runs a task on each input, on the workers if there are any. Progress is the stage "`unit`s", and each job's path
    * gains "`unit` 1", "`unit` 2" and so on. Tasks inside a task run in place.
    */
-  map<Input, Output>(task: Task<Input, Output>, inputs: readonly Input[], unit: string): Promise<Output[]> {
-    const { signal, onProgress } = this;
+  async map<Input, Output>(task: Task<Input, Output>, inputs: readonly Input[], unit: string): Promise<Output[]> {
     const jobs = inputs.map((input, index) => ({
       input,
-      context: new FitContext({ signal, onProgress }, [...this.path, `${unit} ${index + 1}`]),
+      context: this.#derived([...this.path, `${unit} ${index + 1}`], this.onProgress, runInPlace),
     }));
     let done = 0;
     const report = (): void => this.report({ stage: `${unit}s`, done: done++, total: inputs.length });
     report();
-    const runner = (this.#workers?.[RUNNER] as TaskRunner | undefined) ?? runInPlace;
-    return runner(task, jobs, report);
+    this.throwIfAborted();
+    return this.#runner(task, jobs, report);
   }
 }
 
-/** Waits for one turn of the event loop, without a timer, which background tabs would slow to one a second. */
+/** Waits for one turn of the event loop. A timer is the last resort: background tabs slow it to one a second. */
 function pause(): Promise<void> {
   return new Promise((resolve) => {
     if (typeof setImmediate === "function") {
       setImmediate(resolve);
+      return;
+    }
+    // Some workerd setups have neither, and they do not slow timers.
+    if (typeof MessageChannel !== "function") {
+      setTimeout(resolve);
       return;
     }
     const { port1, port2 } = new MessageChannel();

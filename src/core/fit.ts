@@ -23,6 +23,15 @@ export interface Unlabelled {
   readonly warnings: string[];
   /** True where the model will be a part of another, or is fitted only to be scored. */
   readonly nested: boolean;
+  /** True where only the model's labels will be read, so that its probabilities need no extra work. */
+  readonly labelsOnly: boolean;
+}
+
+/** What a fit inside another is told of its rows, and of the use that its model will have. */
+export interface NestedOptions extends Pick<RunOptions, "groups" | "featureNames" | "imageSize"> {
+  /** The caller will get the model. */
+  readonly standalone?: boolean;
+  readonly labelsOnly?: boolean;
 }
 
 export interface FitRules extends DataRules {
@@ -50,7 +59,7 @@ export const runRules: Rules<RunOptions> = {
 };
 
 /** The contexts of nested fits, by the run options that `fitNested` made for them. */
-const inherited = new WeakMap<RunOptions, { context: FitContext; nested: boolean }>();
+const inherited = new WeakMap<RunOptions, Pick<Unlabelled, "context" | "nested" | "labelsOnly">>();
 
 /** Checks the arguments of a `fit` that needs no labels. */
 export async function beginUnlabelled(
@@ -64,7 +73,8 @@ export async function beginUnlabelled(
     throw new EvofeatError("INVALID_LABELS", `y is ${show(y)}. ${advice}`);
   }
   const { groups, featureNames, imageSize, metadata, ...rest } = checkOptions("fit", run, runRules);
-  const { context, nested } = (run && inherited.get(run)) ?? { context: new FitContext(rest), nested: false };
+  const use = (run && inherited.get(run)) ?? { context: new FitContext(rest), nested: false, labelsOnly: false };
+  const { context } = use;
   const view = await context.run(checkData(X, rules));
   if (view.rows === 1 && !rules?.single) {
     throw new EvofeatError("INVALID_DATA", "X has only one row. Fitting needs at least two rows.");
@@ -74,6 +84,7 @@ export async function beginUnlabelled(
       "INVALID_OPTION",
       `featureNames has ${counted(featureNames.length, "name")}, but X has ${counted(view.columns, "column")}. ` +
         "Pass one for each column.",
+      { option: "featureNames" },
     );
   }
   if (imageSize !== undefined && imageSize.width * imageSize.height !== view.columns) {
@@ -85,14 +96,13 @@ export async function beginUnlabelled(
   }
   if (!rules?.single) await context.run(requireVariation(view));
   return {
+    ...use,
     view,
-    context,
     groupOf: groups === undefined ? null : encodeLabels(groups, view.rows, "groups").classOf,
     featureNames: featureNames === undefined ? null : [...featureNames],
     imageSize: imageSize === undefined ? null : { width: imageSize.width, height: imageSize.height },
     metadata: copyMetadata(metadata),
     warnings: [],
-    nested,
   };
 }
 
@@ -117,23 +127,20 @@ export function factsOf<Options extends object>(input: Unlabelled, options: Opti
   return { options, featureCount: view.columns, featureNames, metadata, warnings: [...new Set(warnings)] };
 }
 
-/** Fits an estimator inside another fit, under that fit's context. `standalone` says that the caller will get the model. */
+/** Fits an estimator inside another fit, under that fit's context. */
 export function fitNested<Model>(
   estimator: Estimator<Model>,
   view: View,
   y: Labels,
   context: FitContext,
-  {
-    standalone = false,
-    ...extra
-  }: Pick<RunOptions, "groups" | "featureNames" | "imageSize"> & { standalone?: boolean } = {},
+  { standalone = false, labelsOnly = false, ...extra }: NestedOptions = {},
 ): Promise<Model> {
   const run: RunOptions = { ...extra, signal: context.signal };
   if (context.onProgress !== undefined) {
     run.onProgress = (progress): void =>
       context.onProgress?.({ ...progress, path: [...context.path, ...(progress.path ?? [])] });
   }
-  inherited.set(run, { context, nested: !standalone });
+  inherited.set(run, { context, nested: !standalone, labelsOnly });
   // evofeat's own estimators read a view in place. A user's gets a Matrix.
   return estimator.fit(estimator instanceof BaseEstimator ? view : view.toMatrix(), y, run);
 }
@@ -154,6 +161,9 @@ function copyMetadata(metadata: unknown): Json {
   try {
     return JSON.parse(JSON.stringify(metadata ?? null));
   } catch (cause) {
-    throw new EvofeatError("INVALID_OPTION", "metadata cannot be written as JSON. Pass plain data.", { cause });
+    throw new EvofeatError("INVALID_OPTION", "metadata cannot be written as JSON. Pass plain data.", {
+      cause,
+      option: "metadata",
+    });
   }
 }

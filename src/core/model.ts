@@ -1,3 +1,4 @@
+import { lastPrototype } from "./absent-members.js";
 import { range } from "./dense.js";
 import type { Data, Json } from "./interfaces.js";
 import type { Profile } from "./profile.js";
@@ -25,7 +26,7 @@ export type ColumnFlow = "each-column" | "same-columns" | "new-features";
 /** What evofeat's own models share. The last constructor in a chain freezes the model. */
 export abstract class BaseModel<Options extends object = object> implements Facts<Options> {
   readonly method: string;
-  /** The estimator's options, with each "auto" resolved. A function among them is recorded as "custom". */
+  /** The estimator's options, with each "auto" resolved. A function or an estimator of the user's is recorded as "custom". */
   readonly options: Readonly<Options>;
   /** The columns that rows must have. */
   readonly featureCount: number;
@@ -37,9 +38,13 @@ export abstract class BaseModel<Options extends object = object> implements Fact
   #profile: Profile | undefined;
   #requiredColumns: readonly number[] | undefined;
 
+  static {
+    Object.setPrototypeOf(BaseModel.prototype, lastPrototype());
+  }
+
   constructor(method: string, facts: Facts<Options>) {
     this.method = method;
-    this.options = frozen(JSON.parse(JSON.stringify(facts.options, describeCustom)));
+    this.options = frozen(withEstimators(describe(facts.options), facts.options)) as Options;
     this.featureCount = facts.featureCount;
     this.featureNames = frozen(facts.featureNames);
     this.metadata = frozen(facts.metadata);
@@ -84,7 +89,7 @@ export abstract class BaseModel<Options extends object = object> implements Fact
 
   /** The saved form, which `JSON.stringify` writes and `loadModel` reads. */
   toJSON(): SavedModel {
-    return saveModel(this.method, this, this.state(), this.#profile);
+    return saveModel(this.method, { ...this, options: describe(this.options) }, this.state(), this.#profile);
   }
 }
 
@@ -99,6 +104,22 @@ export function frozen<T>(value: T): T {
     for (const part of Object.values(Object.freeze(value))) frozen(part);
   }
   return value;
+}
+
+/** Options as plain data. An estimator of evofeat's becomes its method and options. */
+function describe(options: object): unknown {
+  return JSON.parse(JSON.stringify(options, describeCustom));
+}
+
+/** Puts back each estimator that its description states in full, so that a constructor accepts the options. */
+function withEstimators(described: unknown, given: unknown): unknown {
+  if (typeof described !== "object" || described === null) return described;
+  const source = Object(given);
+  if (typeof source.fit === "function") return JSON.stringify(given) === JSON.stringify(described) ? given : described;
+  if (Array.isArray(described)) return described.map((part, at) => withEstimators(part, source[at]));
+  return Object.fromEntries(
+    Object.entries(described).map(([name, part]) => [name, withEstimators(part, source[name])]),
+  );
 }
 
 function describeCustom(_name: string, value: unknown): unknown {

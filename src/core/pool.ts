@@ -3,7 +3,7 @@ export const RUNNER: unique symbol = Symbol.for("evofeat.runner");
 
 /** A pool of worker threads, from `createWorkers`. */
 export interface Workers {
-  /** Opaque to callers. A fit context uses it as its `TaskRunner`. */
+  /** Opaque to callers. A fit context uses it as its `Pool`. */
   readonly [RUNNER]: unknown;
   /** Stops the threads. */
   close(): Promise<void>;

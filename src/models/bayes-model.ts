@@ -1,13 +1,16 @@
-import type { Dense } from "../core/dense.js";
+import { batches } from "../core/batches.js";
+import { type Dense, range, rowOf, stack } from "../core/dense.js";
 import type { Label } from "../core/interfaces.js";
 import type { Loader } from "../core/load.js";
 import type { Facts } from "../core/model.js";
 import type { State } from "../core/save.js";
-import type { View } from "../core/view.js";
+import { View } from "../core/view.js";
 import type { Likelihoods } from "../kernels/bayes.js";
 import { bayesScores } from "../kernels/bayes.js";
+import { scaleRows } from "../kernels/columns.js";
 import { softmax } from "../kernels/math.js";
 import { ClassifierModel } from "./classifier-model.js";
+import { type ColumnMap, keptColumns, loadColumnMap } from "./column-map.js";
 import { loadCuts } from "./cuts.js";
 
 /** Below this no sum over a row's columns can overflow. */
@@ -16,19 +19,34 @@ export const LARGEST_PARAMETER = 1e280;
 /** The model of NaiveBayes. */
 export class BayesModel<L extends Label, Options extends object> extends ClassifierModel<L, Options> {
   readonly #likelihoods: Likelihoods;
+  readonly #columns: ColumnMap | undefined;
 
-  constructor(facts: Facts<Options>, classes: readonly L[], likelihoods: Likelihoods) {
+  /** With `columns`, the likelihoods are of the kept columns, bounded and centred. Only a Gaussian model has them. */
+  constructor(facts: Facts<Options>, classes: readonly L[], likelihoods: Likelihoods, columns?: ColumnMap) {
     super("naive-bayes", facts, classes);
     this.#likelihoods = likelihoods;
+    this.#columns = columns;
     Object.freeze(this);
   }
 
   protected probabilities(view: View): Dense {
-    return softmax(bayesScores(view, this.#likelihoods));
+    if (this.#columns === undefined) return softmax(bayesScores(view, this.#likelihoods));
+    const { kept, scaling } = this.#columns;
+    const scores = Array.from(batches(keptColumns(view, kept)), ({ rows }) =>
+      bayesScores(View.of(scaleRows(rows, scaling)), this.#likelihoods),
+    );
+    return softmax(stack(scores));
+  }
+
+  protected override columnsRead(): ArrayLike<number> {
+    const { cuts } = this.#likelihoods;
+    if (cuts === null) return this.#columns?.kept ?? super.columnsRead();
+    // No value reaches the cuts of a column that was constant.
+    return range(cuts.rows).filter((column) => rowOf(cuts, column)[0] < Number.MAX_VALUE);
   }
 
   protected state(): State {
-    return { classes: this.classes, ...this.#likelihoods };
+    return { classes: this.classes, ...this.#likelihoods, columns: this.#columns };
   }
 }
 
@@ -36,12 +54,14 @@ export const loadNaiveBayes: Loader = (state, facts) => {
   const classes = state.field("classes").classes();
   const offsets = state.field("offsets").floats(classes.length);
   const cuts = state.field("cuts").optional((saved) => loadCuts(saved, facts.featureCount));
-  const rows = facts.featureCount * (cuts === null ? 2 : cuts.columns + 1);
+  const columns = state.field("columns").added((saved) => loadColumnMap(saved, facts.featureCount));
+  state.field("columns").require(columns === undefined || cuts === null, "absent where there are cuts");
+  const rows = (columns?.kept.length ?? facts.featureCount) * (cuts === null ? 2 : cuts.columns + 1);
   const table = state.field("table").dense({ rows, columns: classes.length });
   const isBounded = (value: number): boolean => Math.abs(value) <= LARGEST_PARAMETER;
   state.require(
     offsets.every(isBounded) && table.values.every(isBounded),
     `numbers up to ${LARGEST_PARAMETER} in size`,
   );
-  return new BayesModel(facts, classes, { offsets, cuts, table });
+  return new BayesModel(facts, classes, { offsets, cuts, table }, columns);
 };

@@ -6,7 +6,7 @@ import { BaseModel, type Facts, frozen } from "../core/model.js";
 import { between, checkOptions, type Rules } from "../core/options.js";
 import { hasNoRows, tableOf } from "../core/to-view.js";
 import type { View } from "../core/view.js";
-import { warningsAgainst } from "./profile.js";
+import { warningsAgainst } from "./unlike-rows.js";
 
 /** Stands for a class's index where a row gets no class. */
 export const REJECTED = -1;

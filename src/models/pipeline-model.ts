@@ -1,4 +1,5 @@
-import { type Dense, range } from "../core/dense.js";
+import type { Matrix } from "ml-matrix";
+import { type Dense, fromMatrix, range, toMatrix } from "../core/dense.js";
 import { counted, EvofeatError } from "../core/errors.js";
 import type { Estimator, Transformer } from "../core/interfaces.js";
 import type { Loader } from "../core/load.js";
@@ -7,6 +8,7 @@ import { child, type State } from "../core/save.js";
 import { toView } from "../core/to-view.js";
 import type { View } from "../core/view.js";
 import { columnsBehind, effectsThrough, flowOf } from "./column-flow.js";
+import { temper } from "./temper.js";
 import { WrapperModel } from "./wrapper-model.js";
 
 export interface PipelineOptions {
@@ -17,6 +19,8 @@ export interface PipelineParts {
   readonly steps: readonly object[];
   /** For each step but the last: its features' training deviations where it is a projection, and otherwise null. */
   readonly deviations?: readonly (Float64Array | null)[];
+  /** The power to which the last step's probabilities are raised. Absent where no earlier step read the labels. */
+  readonly inverseTemperature?: number;
 }
 
 export class PipelineModel extends WrapperModel<PipelineOptions> {
@@ -40,6 +44,13 @@ export class PipelineModel extends WrapperModel<PipelineOptions> {
 
   protected override prepare(view: View): View {
     return (this.steps.slice(0, -1) as Transformer[]).reduce(applyStep, view);
+  }
+
+  protected override adjust(probabilities: Matrix): Matrix {
+    const { inverseTemperature } = this.#parts;
+    return inverseTemperature === undefined
+      ? probabilities
+      : toMatrix(temper(fromMatrix(probabilities), inverseTemperature));
   }
 
   protected withInner(last: object): PipelineModel {
@@ -93,5 +104,6 @@ export const loadPipeline: Loader = (state, facts, loadChild) => {
         .list(steps.length - 1)
         .map((item, at) => item.optional((values) => values.floats(steps[at + 1].featureCount))),
     );
-  return new PipelineModel(facts, { steps, deviations });
+  const inverseTemperature = state.field("inverseTemperature").added((value) => value.number(Number.MIN_VALUE, 1));
+  return new PipelineModel(facts, { steps, deviations, inverseTemperature });
 };

@@ -1,38 +1,67 @@
+import { range } from "../core/dense.js";
 import type { Saved } from "../core/load.js";
 import type { BaseModel } from "../core/model.js";
-import type { Profile } from "../core/profile.js";
-import { finish } from "../core/steps.js";
+import type { Departure, Profile, Ranges } from "../core/profile.js";
+import { finish, type Steps } from "../core/steps.js";
 import type { View } from "../core/view.js";
 import { columnRanges } from "../kernels/columns.js";
+import { compareRows } from "../kernels/compare-rows.js";
 
-/** A cell is wild when it lies this many times its column's training range outside that range. */
-const WILD = 20;
+const MEASURES = ["below", "above", "outside", "far", "negative", "missing", "spread", "shape"] as const;
 
-/** Sentences on how these rows differ from the training rows. */
-export function warningsAgainst({ profile }: BaseModel, view: View): string[] {
-  if (profile === undefined) return [];
-  const { columns, low, high } = profile;
-  const found = finish(columnRanges(view.selectColumns(columns)));
-  const isWild = (at: number): boolean =>
-    Math.max(low[at] - found.low[at], found.high[at] - high[at]) > WILD * (high[at] - low[at]);
-  const column = columns.find((_, at) => isWild(at));
-  return column === undefined ? [] : [`Column ${column} has a value far outside its training range. Check its units.`];
+export function profiledColumns(view: View, columns: Int32Array | null): View {
+  return columns === null ? view : view.selectColumns(columns);
+}
+
+/** Each column's range, over the cells that are not missing. */
+export function* rangesOf(view: View): Steps<Ranges> {
+  // Only the kernel's pairs of columns pass over a NaN, so an odd last column is paired with the first.
+  const isPaired = view.complete || view.columns % 2 === 0;
+  const paired = isPaired ? view : view.selectColumns(range(view.columns + 1).map((at) => at % view.columns));
+  const { low, high } = yield* columnRanges(paired);
+  return { low: low.subarray(0, view.columns), high: high.subarray(0, view.columns) };
+}
+
+export function joinRanges(first: Ranges, second: Ranges): Ranges {
+  return {
+    low: first.low.map((value, at) => Math.min(value, second.low[at])),
+    high: first.high.map((value, at) => Math.max(value, second.high[at])),
+  };
+}
+
+/** What a profile keeps of the departures of ordinary rows. */
+export function summarise(departures: readonly Departure[]): Pick<Profile, "usual" | "leastSpread"> {
+  const greatest = (name: keyof Departure): number => departures.reduce((most, row) => Math.max(most, row[name]), 0);
+  return {
+    usual: departureOf((name) => Math.min(greatest(name), Number.MAX_VALUE)),
+    leastSpread: departures.reduce((least, { spread }) => Math.min(least, spread), Number.MAX_VALUE),
+  };
 }
 
 /** Takes rows that a new model has just learned from into its profile, and gives that model. */
 export function alsoKnowing<Model extends BaseModel>(model: Model, view: View): Model {
-  if (model.profile === undefined) return model;
-  const { columns, low, high } = model.profile;
-  const found = finish(columnRanges(view.selectColumns(columns)));
-  model.profile = {
-    columns,
-    low: low.map((value, at) => Math.min(value, found.low[at])),
-    high: high.map((value, at) => Math.max(value, found.high[at])),
-  };
+  const { profile } = model;
+  if (profile === undefined) return model;
+  const rows = profiledColumns(view, profile.columns);
+  const ranges = joinRanges(profile, finish(rangesOf(rows)));
+  const { usual, leastSpread } = summarise([profile.usual, ...finish(compareRows(rows, ranges))]);
+  model.profile = { ...profile, ...ranges, usual, leastSpread: Math.min(leastSpread, profile.leastSpread) };
   return model;
 }
 
 export function loadProfile(saved: Saved, featureCount: number): Profile {
-  const columns = saved.field("columns").indices(featureCount);
-  return { columns, low: saved.field("low").floats(columns.length), high: saved.field("high").floats(columns.length) };
+  const columns = saved.field("columns").optional((field) => field.indices(featureCount));
+  const count = columns?.length ?? featureCount;
+  saved.field("columns").require(count > 0, "at least one column");
+  return {
+    columns,
+    low: saved.field("low").floats(count),
+    high: saved.field("high").floats(count),
+    usual: departureOf((name) => saved.field("usual").field(name).number(0)),
+    leastSpread: saved.field("leastSpread").number(0),
+  };
+}
+
+function departureOf(value: (name: keyof Departure) => number): Departure {
+  return Object.fromEntries(MEASURES.map((name) => [name, value(name)])) as Record<keyof Departure, number>;
 }

@@ -16,7 +16,8 @@ import { hasNoRows, tableOf, toView } from "../core/to-view.js";
 import type { View } from "../core/view.js";
 import { classificationOf } from "./classifier-model.js";
 import { type Importance, rankColumns } from "./importance.js";
-import { alsoKnowing, warningsAgainst } from "./profile.js";
+import { alsoKnowing } from "./profile.js";
+import { warningsAgainst } from "./unlike-rows.js";
 
 type RowWithGaps = Row | ArrayLike<number | null | undefined>;
 
@@ -74,6 +75,11 @@ export abstract class WrapperModel<Options extends object> extends BaseModel<Opt
     return view;
   }
 
+  /** This model's probabilities, from the inner model's. Each is rows × classes. */
+  protected adjust(probabilities: Matrix): Matrix {
+    return probabilities;
+  }
+
   /** The effects of this model's input columns, from those of the inner model's. Each is columns × classes. */
   protected effectsBehind(effects: Dense): Dense {
     return effects;
@@ -110,7 +116,7 @@ export abstract class WrapperModel<Options extends object> extends BaseModel<Opt
     offer("importance", () => rankColumns(this.effectsBehind(inner.classEffects()), this.featureNames), "classEffects");
     offer("predict", (X: Data, options?: PredictOptions) => this.#predict(X, options));
     offer("predictProba", (X: Data) =>
-      hasNoRows(X) ? new Matrix(0, inner.classes.length) : inner.predictProba(this.#rows(X)),
+      hasNoRows(X) ? new Matrix(0, inner.classes.length) : this.adjust(inner.predictProba(this.#rows(X))),
     );
     offer("classify", (row: Row, options?: PredictOptions) => this.#classify(row, options), "predictProba");
     offer("warningsFor", (X: Data) => (hasNoRows(X) ? [] : warningsAgainst(this, this.check(X))), "predict");
@@ -128,8 +134,14 @@ export abstract class WrapperModel<Options extends object> extends BaseModel<Opt
   #classify(row: Row, options: PredictOptions | undefined): unknown {
     const inner = this.#inner;
     const view = this.prepare(this.check(tableOf(row)));
-    if (inner instanceof BaseModel) return inner.classify(view.toDense().values, options);
-    const rows = view.toMatrix();
-    return classificationOf(inner.classes, inner.predict(rows, options)[0], inner.predictProba(rows).getRow(0));
+    const { classes } = inner;
+    if (!(inner instanceof BaseModel)) {
+      const rows = view.toMatrix();
+      return classificationOf(classes, inner.predict(rows, options)[0], inner.predictProba(rows).getRow(0));
+    }
+    const { label, ranking } = inner.classify(view.toDense().values, options) as Classification<Label, Label | null>;
+    const shares = new Map(ranking.map((entry) => [entry.label, entry.probability]));
+    const probabilities = Matrix.rowVector(classes.map((name) => shares.get(name) as number));
+    return classificationOf(classes, label, this.adjust(probabilities).getRow(0));
   }
 }

@@ -20,5 +20,5 @@ export type Request =
 export type Reply =
   | { readonly type: "progress"; readonly progress: Progress }
   | { readonly type: "done"; readonly output: Packed }
-  /** Cloning keeps only the built-in kinds of error, so an EvofeatError's code travels beside it. */
-  | { readonly type: "failed"; readonly error: Error; readonly code: ErrorCode | null };
+  /** Cloning keeps only the built-in kinds of error, so an EvofeatError's code and option travel beside it. */
+  | { readonly type: "failed"; readonly error: Error; readonly code: ErrorCode | null; readonly option?: string };

@@ -1,4 +1,4 @@
-import { runInPlace, type TaskRunner } from "../core/context.js";
+import { type Pool, runInPlace, type TaskRunner } from "../core/context.js";
 import { EvofeatError, show } from "../core/errors.js";
 import { integer } from "../core/options.js";
 import { RUNNER, type Workers } from "../core/pool.js";
@@ -21,10 +21,14 @@ export function createWorkers(count: number = countCores()): Workers {
   const threads = Array.from({ length: count }, () => new Thread());
   const lend = lender([...threads]);
   const batches = new Set<{ cancel(error: unknown): void }>();
-  let isClosed = false;
+  const closing = new AbortController();
 
   const run: TaskRunner = async (task, jobs, onDone) => {
-    if (isClosed) throw new EvofeatError("INVALID_OPTION", "The pool is closed. Make another with createWorkers().");
+    if (closing.signal.aborted) {
+      throw new EvofeatError("INVALID_OPTION", "The pool is closed. Make another with createWorkers().", {
+        option: "workers",
+      });
+    }
     if (jobs.length === 0 || !tasks.has(task.name) || !jobs.every(({ input }) => isPortable(input))) {
       return runInPlace(task, jobs, onDone);
     }
@@ -49,14 +53,14 @@ export function createWorkers(count: number = countCores()): Workers {
   };
 
   const close = async (): Promise<void> => {
-    isClosed = true;
     const reason = new EvofeatError("ABORTED", "The pool was closed during the fit. Await the fit before close().");
+    closing.abort(reason);
     const stopped = threads.map((thread) => thread.stop(reason));
     for (const batch of batches) batch.cancel(reason);
     await Promise.all(stopped);
   };
 
-  return Object.freeze({ [RUNNER]: run, close });
+  return Object.freeze({ [RUNNER]: { run, closing: closing.signal } satisfies Pool, close });
 }
 
 /** Lends threads first come, first served. The one given back last goes out first, since its kernels are warm. */

@@ -88,7 +88,8 @@ export class Thread {
     }
     this.#pending = null;
     if (reply.type === "done") pending?.resolve(reply.output);
-    else pending?.reject(reply.code === null ? reply.error : new EvofeatError(reply.code, reply.error.message));
+    else if (reply.code === null) pending?.reject(reply.error);
+    else pending?.reject(new EvofeatError(reply.code, reply.error.message, { option: reply.option }));
   }
 }
 

@@ -2,7 +2,7 @@ import { BaseEstimator } from "../core/estimator.js";
 import { BaseModel } from "../core/model.js";
 import type { SavedModel } from "../core/save.js";
 import { View } from "../core/view.js";
-import { loadModel } from "../models/load-model.js";
+import { rebuildModel } from "../models/load-model.js";
 import { createEstimator, methods } from "../registry.js";
 
 type Typed = Float64Array<ArrayBuffer>;
@@ -108,7 +108,7 @@ export class Unpacker {
       case "estimator":
         return createEstimator(packed.method, this.unpack(packed.options) as object);
       case "model":
-        return loadModel(packed.saved);
+        return rebuildModel(packed.saved, createEstimator);
     }
   }
 }

@@ -37,7 +37,8 @@ port.onmessage = async ({ data }: MessageEvent<Request>): Promise<void> => {
     const { packed, transfer } = new Packer().pack(await serve(data));
     send({ type: "done", output: packed }, transfer);
   } catch (error) {
-    send({ type: "failed", error: error as Error, code: error instanceof EvofeatError ? error.code : null });
+    const { code = null, option } = error instanceof EvofeatError ? error : {};
+    send({ type: "failed", error: error as Error, code, option });
   }
 };
 

@@ -1,3 +1,3 @@
-export { dot } from "../algebra/vector";
+export { addScaled, dot } from "../algebra/vector";
 export { descendRows } from "./descent";
 export { optimisePairs } from "./pairs";

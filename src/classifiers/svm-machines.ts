@@ -4,8 +4,8 @@ import type { Training } from "../core/fit.js";
 import { makeFolds, type Split } from "../core/folds.js";
 import { Random } from "../core/random.js";
 import type { Steps } from "../core/steps.js";
-import type { Solver } from "../kernels/svm.js";
-import type { Solution } from "../kernels/svm-dual.js";
+
+import type { Solution, Solver } from "../kernels/svm-dual.js";
 import type { Machines } from "../models/machines.js";
 import { machineCount, winnerOf } from "../models/machines.js";
 import { classWeights } from "./class-weight.js";

@@ -50,3 +50,14 @@ function* solveIn(arena: Arena, factor: Dense, rows: Dense): Steps<Dense> {
   }
   return result;
 }
+
+/** (L·Lᵀ)⁻¹·x. `factor` comes from `cholesky`. */
+export function* solveVector(factor: Dense, vector: Float64Array): Steps<Float64Array> {
+  const { values } = yield* solveRows(factor, { rows: 1, columns: vector.length, values: vector });
+  for (let i = values.length - 1; i >= 0; i--) {
+    const row = rowOf(factor, i);
+    values[i] /= row[i];
+    for (let j = 0; j < i; j++) values[j] -= values[i] * row[j];
+  }
+  return values;
+}

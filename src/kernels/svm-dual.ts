@@ -1,4 +1,8 @@
+import type { Steps } from "../core/steps.js";
 import type { Arena } from "./arena.js";
+
+/** A solver yields after touching about this many values. */
+export const CELLS_PER_CALL: number = 1 << 18;
 
 /** One two-class problem on a solver's rows. */
 export interface Problem {
@@ -55,3 +59,6 @@ export function finishDual([beta, low, high]: Float64Array[], sums: Float64Array
   const bias = free > 0 ? total / free : (limits[0] + limits[limits.length - 1]) / 2;
   return { coefficients: beta.slice(), bias, decisions: sums.map((sum) => sum + bias), converged };
 }
+
+/** Solves one problem after another on the same rows. */
+export type Solver = (problem: Problem) => Steps<Solution>;

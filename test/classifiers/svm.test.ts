@@ -5,7 +5,8 @@ import { fromMatrix } from "../../src/core/dense.js";
 import { finish } from "../../src/core/steps.js";
 import { View } from "../../src/core/view.js";
 import { balancedAccuracy, loadModel, SVM } from "../../src/index.js";
-import { withPairSolver, withRowSolver } from "../../src/kernels/svm.js";
+import { withPairSolver } from "../../src/kernels/svm.js";
+import { withRowSolver } from "../../src/kernels/svm-rows.js";
 import { kernelMatrix, optimalityBreach } from "../../src/reference/svm.js";
 import { blobs, score } from "../support/blobs.js";
 

@@ -1,4 +1,4 @@
-import { plattFolds } from "../../src/classifiers/svm-machines.js";
+import { calibrationFolds } from "../../src/classifiers/svm-machines.js";
 import { accuracy, pairFeatures, SVM } from "../../src/index.js";
 import { type Contender, race, type Suite } from "../race.js";
 import { type Rows, readTable } from "../tables.js";
@@ -31,7 +31,7 @@ export const svmSuite: Suite = async (folder) => {
       for (const kernel of ["linear", "rbf"] as const) {
         const estimator = new SVM({ kernel, classWeight: isBalanced ? "balanced" : "none" });
         const { tolerance } = (await estimator.fit(train.X, train.y)).options;
-        const settings = [[tolerance, plattFolds(train.y.length), Number(isBalanced)]];
+        const settings = [[tolerance, calibrationFolds(train.y.length), Number(isBalanced)]];
         const theirs = peer("scikit-learn SVC", kernel, { X: train.X, y: [train.y], test: test.X, settings });
         if (theirs === undefined) return;
         const ours: Contender = {

@@ -1,37 +1,48 @@
-import { type Dense, rowOf, tabulate, zeros } from "../core/dense.js";
+import { type Dense, pickRows, range, rowOf, zeros } from "../core/dense.js";
 import { counted, show } from "../core/errors.js";
 import type { Training } from "../core/fit.js";
 import { makeFolds, type Split } from "../core/folds.js";
+import { countClasses, pick } from "../core/labels.js";
 import { Random } from "../core/random.js";
 import type { Steps } from "../core/steps.js";
-
 import type { Solution, Solver } from "../kernels/svm-dual.js";
-import type { Machines } from "../models/machines.js";
-import { machineCount, winnerOf } from "../models/machines.js";
+import { classDecisions, machineCount, type SoftmaxRule } from "../models/machines.js";
 import { classWeights } from "./class-weight.js";
-import { fitSigmoid } from "./platt.js";
+import { calibrateDecisions, type Decided, smallClasses, winnersUnder } from "./svm-calibration.js";
 import type { SolverSettings } from "./svm-options.js";
 
-/** With many rows, three folds fit a sigmoid's two numbers as well as five. */
-export function plattFolds(rows: number): number {
+/** With this many rows of every class held out, further folds would not move the temperature. */
+const ENOUGH_HELD_OUT = 1000;
+
+export interface Machines {
+  /** Machines × training rows. */
+  readonly coefficients: Dense;
+  readonly biases: Float64Array;
+  readonly rule: SoftmaxRule;
+}
+
+/** With many rows, three folds find a temperature as well as five. */
+export function calibrationFolds(rows: number): number {
   return rows < 1000 ? 5 : 3;
 }
 
 export function* trainMachines(solver: Solver, training: Training, settings: SolverSettings): Steps<Machines> {
-  const { classes, classOf, groupOf, context, warnings } = training;
-  const { C, maxPasses, seed } = settings;
-  // The folds only place a sigmoid, and the last digit of a solution costs as much as all the others.
+  const { classes, classOf, counts, context, warnings } = training;
+  const { C, maxPasses, classWeight } = settings;
+  // The folds only set a temperature, and the last digit of a solution costs as much as all the others.
   const foldTolerance = Math.min(1, 10 * settings.tolerance);
   const [rows, count] = [classOf.length, machineCount(classes.length)];
-  const folds = makeFolds(classOf, classes.length, groupOf, plattFolds(rows), new Random(seed, "platt"));
+  const folds = foldsFor(training, settings.seed);
   const coefficients = zeros(count, rows);
-  const decisions = zeros(count, rows);
-  const [biases, slopes, offsets] = [0, 1, 2].map(() => new Float64Array(count));
+  const biases = new Float64Array(count);
+  const [fitted, heldOut] = [zeros(rows, count), zeros(rows, count)];
+  // A machine whose class lies wholly in the fold answers as its margin on the other side does.
+  heldOut.values.fill(-1);
 
-  const weightOf = classWeights(settings.classWeight, training.counts);
-  const weigh = (signs: Float64Array): Float64Array => signs.map((sign, row) => sign * weightOf[classOf[row]]);
-  const solve = function* (weights: Float64Array, tolerance: number): Steps<Solution> {
-    const solution = yield* solver({ costs: weights.map((weight) => C * weight), tolerance, maxPasses });
+  const weightOf = classWeights(classWeight, counts);
+  const solve = function* (signs: Float64Array, tolerance: number): Steps<Solution> {
+    const costs = signs.map((sign, row) => C * sign * weightOf[classOf[row]]);
+    const solution = yield* solver({ costs, tolerance, maxPasses });
     if (!solution.converged) {
       warnings.push(
         `The SVM did not converge in ${counted(maxPasses, "pass", "passes")}. Lower C, standardize, or raise maxPasses.`,
@@ -44,55 +55,66 @@ export function* trainMachines(solver: Solver, training: Training, settings: Sol
   for (let machine = 0; machine < count; machine++) {
     const positive = count === 1 ? 1 : machine;
     const signs = Float64Array.from(classOf, (index) => (index === positive ? 1 : -1));
-    const whole = yield* solve(weigh(signs), settings.tolerance);
+    const whole = yield* solve(signs, settings.tolerance);
     rowOf(coefficients, machine).set(whole.coefficients);
-    rowOf(decisions, machine).set(whole.decisions);
     biases[machine] = whole.bias;
+    for (let row = 0; row < rows; row++) fitted.values[row * count + machine] = whole.decisions[row];
 
-    const held = yield* holdOut(signs, folds, (chosen) => solve(weigh(chosen), foldTolerance));
-    const isUsable = hasBothSides(held.signs);
-    if (!isUsable) {
-      warnings.push(
-        "Some class has too few rows or groups to hold any out, so the SVM's probabilities are optimistic.",
-      );
+    for (const { train, test } of folds) {
+      const trained = new Float64Array(rows);
+      for (const row of train) trained[row] = signs[row];
+      if (!trained.includes(1)) continue;
+      const { decisions } = yield* solve(trained, foldTolerance);
+      for (const row of test) heldOut.values[row * count + machine] = decisions[row];
     }
-    const { slope, offset } = isUsable
-      ? fitSigmoid(held.decisions, weigh(held.signs))
-      : fitSigmoid(whole.decisions, weigh(signs));
-    [slopes[machine], offsets[machine]] = [slope, offset];
     context.report({ stage: "machines", done: machine + 1, total: count });
   }
-  warnIfOneSided(decisions, training);
-  return { coefficients, biases, slopes, offsets };
-}
 
-/** Each row's decision by a machine that did not see it. Its sign becomes 0 where no such machine could be trained. */
-function* holdOut(
-  signs: Float64Array,
-  folds: readonly Split[],
-  solve: (signs: Float64Array) => Steps<Solution>,
-): Steps<{ signs: Float64Array; decisions: Float64Array }> {
-  const held = { signs: new Float64Array(signs.length), decisions: new Float64Array(signs.length) };
-  for (const { test } of folds) {
-    const trained = signs.slice();
-    for (const row of test) trained[row] = 0;
-    if (!hasBothSides(trained)) continue;
-    const { decisions } = yield* solve(trained);
-    for (const row of test) [held.signs[row], held.decisions[row]] = [signs[row], decisions[row]];
+  const tested = folds.flatMap(({ test }) => test);
+  const held = { decisions: classDecisions(pickRows(heldOut, tested)), classOf: pick(classOf, tested) };
+  const seen = { decisions: classDecisions(fitted), classOf };
+  const heldClasses = new Set(held.classOf).size;
+  if (heldClasses < classes.length) {
+    warnings.push("Some class has too few rows or groups to hold any out, so the SVM's probabilities are unreliable.");
   }
-  return held;
+  const rule = calibrateDecisions(heldClasses > 1 ? held : seen, counts, classWeight);
+  warnings.push(...lostClassWarnings(seen, held, rule, training, settings));
+  return { coefficients, biases, rule };
 }
 
-function hasBothSides(signs: Float64Array): boolean {
-  return signs.includes(1) && signs.includes(-1);
+/** Folds that train on two classes or more. Each tests only rows of the classes that it trains on. */
+function foldsFor({ classOf, counts, groupOf }: Training, seed: number): Split[] {
+  const folds = makeFolds(classOf, counts.length, groupOf, calibrationFolds(classOf.length), new Random(seed, "platt"));
+  const fewest = counts.reduce((least, count) => Math.min(least, count));
+  const needed = groupOf === null ? Math.ceil((folds.length * ENOUGH_HELD_OUT) / fewest) : folds.length;
+  return folds.slice(0, needed).flatMap(({ train, test }) => {
+    const known = new Set(pick(classOf, train));
+    return known.size > 1 ? [{ train, test: test.filter((row) => known.has(classOf[row])) }] : [];
+  });
 }
 
-/** With overlapping classes of unequal size, the hinge loss is often least at w = 0, which ranks rows by noise. */
-function warnIfOneSided({ rows, columns, values }: Dense, { classes, warnings }: Training): void {
-  const byRow = tabulate(columns, rows, (row, machine) => values[machine * columns + row]);
-  const first = winnerOf(rowOf(byRow, 0));
-  for (let row = 1; row < byRow.rows; row++) if (winnerOf(rowOf(byRow, row)) !== first) return;
-  warnings.push(
-    `The SVM gives every training row the class ${show(classes[first])}. Try classWeight: "balanced", or a larger C.`,
+/** With overlapping classes of unequal size, the hinge loss is often least where a small class is never predicted. */
+function lostClassWarnings(
+  seen: Decided,
+  held: Decided,
+  rule: SoftmaxRule,
+  { classes, counts }: Training,
+  { classWeight }: SolverSettings,
+): string[] {
+  const winners = winnersUnder(seen.decisions, rule);
+  if (winners.every((winner) => winner === winners[0])) {
+    const advice = classWeight === "none" ? 'classWeight: "balanced", or a larger C' : "a larger C";
+    return [`The SVM gives every training row the class ${show(classes[winners[0]])}. Try ${advice}.`];
+  }
+  if (classWeight === "balanced") return [];
+  const [given, tested] = [winnersUnder(held.decisions, rule), held.classOf].map((classOf) =>
+    countClasses(classOf, classes.length),
   );
+  const isSmall = smallClasses(counts);
+  const lost = range(classes.length).find((index) => isSmall[index] && tested[index] > 0 && given[index] === 0);
+  if (lost === undefined) return [];
+  return [
+    `The SVM gave no held-out row the small class ${show(classes[lost])}, and will seldom predict it. ` +
+      'To make the classes count equally, use classWeight: "balanced".',
+  ];
 }

@@ -1,4 +1,4 @@
-import { autoOr, between, checkOptions, flag, integer, oneOf, type Rules, seed } from "../core/options.js";
+import { autoOr, between, checkOptions, either, flag, integer, oneOf, type Rules, seed } from "../core/options.js";
 import { DEFAULT_SEED } from "../core/random.js";
 import { type ClassWeight, classWeightRule } from "./class-weight.js";
 
@@ -7,8 +7,11 @@ export interface SVMOptions {
   kernel?: "linear" | "rbf";
   /** The cost of a margin error. Default 1. */
   C?: number;
-  /** For "rbf", exp(−gamma·‖a − b‖²). "auto", the default, is 1 over the sum of the columns' variances. */
-  gamma?: "auto" | number;
+  /**
+   * For "rbf", exp(−gamma·‖a − b‖²). "auto", the default, is 1 over the sum of the columns' variances. Null, which a
+   * linear model's options hold, means the same.
+   */
+  gamma?: "auto" | number | null;
   /** Divides each column by its deviation. Default true. */
   standardize?: boolean;
   /** "balanced" gives each class the same total cost, and the same prior. Default "none". */
@@ -20,7 +23,7 @@ export interface SVMOptions {
   seed?: number;
 }
 
-export type SVMSettings = Required<SVMOptions>;
+export type SVMSettings = Required<Omit<SVMOptions, "gamma">> & { gamma: "auto" | number };
 
 /** The settings of one fit. */
 export type SolverSettings = SVMSettings & { readonly tolerance: number };
@@ -28,7 +31,7 @@ export type SolverSettings = SVMSettings & { readonly tolerance: number };
 export const svmRules: Rules<SVMOptions> = {
   kernel: oneOf("linear", "rbf"),
   C: between(1e-12, 1e12),
-  gamma: autoOr(between(1e-300, 1e300)),
+  gamma: either(oneOf("auto", null), between(1e-300, 1e300)),
   standardize: flag,
   classWeight: classWeightRule,
   tolerance: autoOr(between(1e-12, 1)),
@@ -37,15 +40,16 @@ export const svmRules: Rules<SVMOptions> = {
 };
 
 export function svmSettings(options: SVMOptions | undefined): SVMSettings {
+  const named = checkOptions("SVM", options, svmRules);
   return {
     kernel: "linear",
     C: 1,
-    gamma: "auto",
     standardize: true,
     classWeight: "none",
     tolerance: "auto",
     maxPasses: 2000,
     seed: DEFAULT_SEED,
-    ...checkOptions("SVM", options, svmRules),
+    ...named,
+    gamma: named.gamma ?? "auto",
   };
 }

@@ -13,12 +13,13 @@ import { withPairSolver } from "../kernels/svm.js";
 import type { Solver } from "../kernels/svm-dual.js";
 import { withRowSolver } from "../kernels/svm-rows.js";
 import { keptColumns } from "../models/column-map.js";
-import { type Machines, machineCount } from "../models/machines.js";
+import { machineCount } from "../models/machines.js";
 import { SVMModel, type SVMParts } from "../models/svm-model.js";
+import { columnDeviations } from "../preprocess/deviations.js";
 import { finishFit } from "../preprocess/finish-fit.js";
 import { standardizeColumns } from "../preprocess/standardize.js";
 import { centreColumns } from "../preprocess/varying-columns.js";
-import { trainMachines } from "./svm-machines.js";
+import { type Machines, trainMachines } from "./svm-machines.js";
 import { type SolverSettings, type SVMOptions, type SVMSettings, svmSettings } from "./svm-options.js";
 
 /** The Gram matrix and its copy in Wasm memory then take 1.6 GB. */
@@ -28,7 +29,7 @@ const MOST_CELLS = 200_000_000;
 /** Up to here a Gram matrix costs next to nothing, however few the columns. */
 const FEW_ROWS = 200;
 
-/** A support vector machine, linear or RBF, one class against the rest, with probabilities by Platt scaling. */
+/** A support vector machine, linear or RBF, one class against the rest, with probabilities calibrated on held-out rows. */
 export class SVM extends BaseEstimator<SVMSettings> {
   constructor(options?: SVMOptions) {
     super("svm", svmSettings(options));
@@ -36,6 +37,7 @@ export class SVM extends BaseEstimator<SVMSettings> {
       throw new EvofeatError(
         "INVALID_OPTION",
         'The option gamma of SVM has no effect on a linear kernel. Add kernel: "rbf".',
+        { option: "gamma" },
       );
     }
   }
@@ -79,11 +81,12 @@ function* learn<L extends Label>(
   const table = { view: keptColumns(training.view, columns.kept), scaling: columns.scaling };
   const byRows = options.kernel === "linear" && !suitsGram(table.view.rows, table.view.columns);
   const tolerance = options.tolerance !== "auto" ? options.tolerance : byRows ? 0.01 : 0.001;
-  const { coefficients, gamma, ...sigmoids } = yield* solve(table, byRows, training, { ...options, tolerance });
-  const common = { classes: training.classes, columns, ...sigmoids };
+  const { coefficients, gamma, biases, rule } = yield* solve(table, byRows, training, { ...options, tolerance });
+  const common = { classes: training.classes, columns, biases, rule };
   if (gamma === null) {
     const weights = yield* multiply(transposed(table), transposed(coefficients));
-    return { parts: { ...common, weights, radial: null }, tolerance };
+    const deviations = options.standardize ? undefined : yield* columnDeviations(table.view, table.scaling);
+    return { parts: { ...common, weights, deviations, radial: null }, tolerance };
   }
   const machines = Array.from(range(coefficients.rows), (machine) => rowOf(coefficients, machine));
   const support = range(table.view.rows).filter((row) => machines.some((line) => line[row] !== 0));

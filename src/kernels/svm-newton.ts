@@ -78,7 +78,8 @@ export function* solveByNewton(
     const direction = yield* newtonStep(placed, hinge, band, downhill);
     arena.f64(scratch, columns).set(direction.subarray(0, columns));
     for (let row = 0; row < rows; row++) {
-      if (costs[row] !== 0) changes[row] = kernels.dot(scratch, table + 8 * row * columns, columns) + direction[columns];
+      if (costs[row] !== 0)
+        changes[row] = kernels.dot(scratch, table + 8 * row * columns, columns) + direction[columns];
       if (row % rowsPerCall === 0) yield;
     }
     const length = stepLength(hinge, changes, dot(weights, direction, columns), dot(direction, direction, columns));
@@ -106,7 +107,7 @@ interface Hinge {
 function coefficient({ costs, anchor, gaps, width }: Hinge, row: number, change: number): number {
   const cost = costs[row];
   const free = anchor[row] + (Math.abs(cost) * (gaps[row] - change)) / width;
-  return cost > 0 ? (free < 0 ? 0 : free > cost ? cost : free) : free > 0 ? 0 : free < cost ? cost : free;
+  return cost > 0 ? Math.max(0, Math.min(free, cost)) : Math.min(0, Math.max(free, cost));
 }
 
 /** The farthest that a row lies from its margin while its β could still follow. */

@@ -1,18 +1,28 @@
 import type { Matrix } from "ml-matrix";
 import { batches, requireFinite } from "../core/batches.js";
-import { type Dense, rowOf, stack, sum, tabulate, toMatrix } from "../core/dense.js";
-import type { Data, Label } from "../core/interfaces.js";
+import { argmax, type Dense, range, rowOf, stack, toMatrix, zeros } from "../core/dense.js";
+import { EvofeatError } from "../core/errors.js";
+import type { Data, Label, PredictOptions } from "../core/interfaces.js";
 import type { Loader } from "../core/load.js";
 import type { Facts } from "../core/model.js";
 import type { State } from "../core/save.js";
 import { View } from "../core/view.js";
 import { scaleRows } from "../kernels/columns.js";
+import { softmax } from "../kernels/math.js";
 import { project } from "../kernels/product.js";
 import { radial } from "../kernels/svm.js";
 import { squaredLengths } from "../linalg/rows.js";
 import { ClassifierModel } from "./classifier-model.js";
 import { type ColumnMap, keptColumns, loadColumnMap } from "./column-map.js";
-import { logistic, type Machines, machineCount, winnerOf } from "./machines.js";
+import { type Importance, rankColumns } from "./importance.js";
+import {
+  classDecisions,
+  logitsOf,
+  machineCount,
+  plattProbabilities,
+  type Sigmoids,
+  type SoftmaxRule,
+} from "./machines.js";
 
 /** The options of SVM as a fit settled them. A linear model has no gamma. */
 interface Resolved {
@@ -26,11 +36,16 @@ interface Resolved {
   seed: number;
 }
 
-export interface SVMParts<L extends Label> extends Omit<Machines, "coefficients"> {
+export type SVMParts<L extends Label> = Boundaries<L> & ({ readonly rule: SoftmaxRule } | Sigmoids);
+
+interface Boundaries<L extends Label> {
   readonly classes: readonly L[];
   readonly columns: ColumnMap;
   /** One column a machine. One row for each kept column, or under `radial` for each support vector. */
   readonly weights: Dense;
+  readonly biases: Float64Array;
+  /** Of the kept columns, in a linear model that does not standardize. */
+  readonly deviations?: Float64Array;
   /** `vectors` has one column for each scaled support vector. */
   readonly radial: { readonly gamma: number; readonly vectors: Dense } | null;
 }
@@ -48,31 +63,44 @@ export class SVMModel<L extends Label = Label> extends ClassifierModel<L, Resolv
     Object.freeze(this);
   }
 
-  /** The class with the largest decision. Close to a boundary, another may have the largest probability. */
-  protected override winners(view: View): Int32Array {
-    const decisions = this.#decide(view);
-    return new Int32Array(decisions.rows).map((_, row) => winnerOf(rowOf(decisions, row)));
+  /** A model of format version 1 takes the largest decision, even where another class is more probable. */
+  protected override winners(view: View, options: PredictOptions): Int32Array {
+    if ("rule" in this.#parts) return super.winners(view, options);
+    const decisions = classDecisions(this.#decide(view));
+    return range(decisions.rows).map((row) => argmax(rowOf(decisions, row)));
   }
 
   protected probabilities(view: View): Dense {
-    const { slopes, offsets } = this.#parts;
-    const { rows, columns, values } = this.#decide(view);
-    const sides = logistic(values.map((decision, at) => slopes[at % columns] * decision + offsets[at % columns]));
-    if (columns === 1) return sides;
-    const odds = tabulate(rows, columns, (row, machine) => sides.values[2 * (row * columns + machine) + 1]);
-    for (let row = 0; row < rows; row++) {
-      const line = rowOf(odds, row);
-      const total = sum(line);
-      for (let machine = 0; machine < columns; machine++) line[machine] /= total;
-    }
-    return odds;
+    const [parts, decisions] = [this.#parts, this.#decide(view)];
+    if (!("rule" in parts)) return plattProbabilities(decisions, parts);
+    return softmax(requireFinite(logitsOf(classDecisions(decisions), parts.rule), 0));
   }
 
   /** Each row's decision value for each of `classes` against the rest. The margins lie at ±1. */
   decisions(X: Data): Matrix {
-    const found = this.#decide(this.check(X));
-    const { rows, columns, values } = found;
-    return toMatrix(columns > 1 ? found : tabulate(rows, 2, (row, side) => (2 * side - 1) * values[row]));
+    return toMatrix(classDecisions(this.#decide(this.check(X))));
+  }
+
+  /** Every column by its effect on the decisions, largest first. Only a linear model has this. */
+  importance(): Importance[] {
+    return rankColumns(this.classEffects(), this.featureNames);
+  }
+
+  /** @internal Input columns × classes: the change in each decision for one training deviation of each column. */
+  classEffects(): Dense {
+    const { columns, weights, deviations, radial: kernel } = this.#parts;
+    if (kernel !== null || !(this.options.standardize || deviations)) {
+      const reason = kernel === null ? "was saved without its columns' deviations" : "has no weight for each column";
+      throw new EvofeatError("UNSUPPORTED", `This SVM ${reason}. Fit a linear SVM, or use columnStatistics.`);
+    }
+    const byClass = classDecisions(weights);
+    // With two classes, the difference between their effects is to be the one machine's weight.
+    const share = weights.columns / byClass.columns;
+    const effects = zeros(this.featureCount, byClass.columns);
+    for (const [at, column] of columns.kept.entries()) {
+      rowOf(effects, column).set(rowOf(byClass, at).map((weight) => share * weight * (deviations?.[at] ?? 1)));
+    }
+    return effects;
   }
 
   protected override columnsRead(): Int32Array {
@@ -116,6 +144,18 @@ export const loadSVM: Loader = (state, facts) => {
   const weights = state
     .field("weights")
     .dense({ rows: kernel?.vectors.columns ?? columns.kept.length, columns: machines });
-  const [biases, slopes, offsets] = ["biases", "slopes", "offsets"].map((name) => state.field(name).floats(machines));
-  return new SVMModel(facts, { classes, columns, biases, slopes, offsets, weights, radial: kernel });
+  const perMachine = (name: string): Float64Array => state.field(name).floats(machines);
+  const rule = state.field("rule").added((saved) => ({
+    inverseTemperature: saved.field("inverseTemperature").number(Number.MIN_VALUE),
+    offsets: saved.field("offsets").floats(classes.length),
+  }));
+  return new SVMModel(facts, {
+    classes,
+    columns,
+    weights,
+    biases: perMachine("biases"),
+    deviations: state.field("deviations").added((saved) => saved.floats(columns.kept.length)),
+    radial: kernel,
+    ...(rule === undefined ? { slopes: perMachine("slopes"), offsets: perMachine("offsets") } : { rule }),
+  });
 };

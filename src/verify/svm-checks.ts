@@ -3,8 +3,8 @@ import { fromMatrix } from "../core/dense.js";
 import { finish } from "../core/steps.js";
 import { View } from "../core/view.js";
 import { radial, withPairSolver } from "../kernels/svm.js";
-import { withRowSolver } from "../kernels/svm-rows.js";
 import type { Problem, Solution } from "../kernels/svm-dual.js";
+import { withRowSolver } from "../kernels/svm-rows.js";
 import { decisions, kernelMatrix, optimalityBreach } from "../reference/svm.js";
 import { F64_TOLERANCE, type KernelCheck, randomClasses, randomMatrix, relativeError, type Sample } from "./check.js";
 

@@ -1,0 +1,100 @@
+import { argmax, type Dense, pickRows, range, rowOf, sum } from "../core/dense.js";
+import { pick, rowsByClass } from "../core/labels.js";
+import { log } from "../kernels/math.js";
+import { calibrate, thin } from "../linalg/calibrate.js";
+import { meanRow } from "../linalg/rows.js";
+import { logitsOf, type SoftmaxRule } from "../models/machines.js";
+import type { ClassWeight } from "./class-weight.js";
+
+/** A class is small when another has this many times its rows. */
+const IMBALANCE = 1.5;
+
+/** Rows with known classes, and their decisions (rows × classes). */
+export interface Decided {
+  readonly decisions: Dense;
+  readonly classOf: Int32Array;
+}
+
+/** For each class, whether it is small beside the largest. */
+export function smallClasses(counts: Int32Array): boolean[] {
+  const most = counts[argmax(counts)];
+  return Array.from(counts, (count) => IMBALANCE * count <= most);
+}
+
+/** Each row's class under a rule. */
+export function winnersUnder(decisions: Dense, rule: SoftmaxRule): Int32Array {
+  const logits = logitsOf(decisions, rule);
+  return range(logits.rows).map((row) => argmax(rowOf(logits, row)));
+}
+
+/**
+ * The rule that turns decisions into probabilities, from held-out rows. `counts` are the classes' training rows.
+ *
+ * One temperature for all classes leaves the largest decision the winner. That fails a small class on wide data: the
+ * margins fit the training rows, and new rows all fall on the large class's side. Offsets mend it. They are kept if the
+ * classes are to count equally, or if they get more held-out rows right.
+ */
+export function calibrateDecisions(held: Decided, counts: Int32Array, classWeight: ClassWeight): SoftmaxRule {
+  const { decisions, classOf } = held;
+  const members = rowsByClass(classOf, counts.length);
+  const plain = (): SoftmaxRule => softmaxFor(held, thin(range(classOf.length), counts.length));
+  if (!smallClasses(counts).includes(true)) return plain();
+
+  const logCounts = Float64Array.from(counts, log);
+  const shifted = softmaxFor(held, equalShares(members), cutShifts(decisions, members, logCounts));
+  if (classWeight === "balanced") return shifted;
+  const withPriors = { ...shifted, offsets: shifted.offsets.map((offset, at) => offset + logCounts[at]) };
+  const [first, second] = [plain(), withPriors].map((rule) => ({
+    rule,
+    right: winnersUnder(decisions, rule).filter((winner, row) => winner === classOf[row]).length,
+  }));
+  return (second.right > first.right ? second : first).rule;
+}
+
+/** The temperature of least Brier score on some of the rows, for decisions plus `shifts`. */
+function softmaxFor(
+  { decisions, classOf }: Decided,
+  rows: Int32Array,
+  shifts: Float64Array = new Float64Array(decisions.columns),
+): SoftmaxRule {
+  const scores = logitsOf(pickRows(decisions, rows), { inverseTemperature: 1, offsets: shifts });
+  let squares = 0;
+  for (let row = 0; row < scores.rows; row++) {
+    const line = rowOf(scores, row);
+    const mean = sum(line) / line.length;
+    for (const score of line) squares += (score - mean) * (score - mean);
+  }
+  // A small C gives tiny decisions, so the temperature is sought in units of their spread.
+  const unit = Math.sqrt(squares / scores.values.length) || 1;
+  const found = calibrate({ ...scores, values: scores.values.map((score) => score / unit) }, pick(classOf, rows));
+  const inverseTemperature = found.inverseTemperature / unit;
+  return { inverseTemperature, offsets: shifts.map((shift) => inverseTemperature * shift) };
+}
+
+/** Rows in which every class that has any appears equally often, by repeating or skipping some. */
+function equalShares(members: readonly number[][]): Int32Array {
+  const most = members.reduce((longest, rows) => Math.max(longest, rows.length), 0);
+  const each = thin(range(most), members.length * members.length).length;
+  const spread = (rows: number[]): number[] =>
+    Array.from(range(each), (at) => rows[Math.floor((at * rows.length) / each)]);
+  return Int32Array.from(members.filter((rows) => rows.length > 0).flatMap(spread));
+}
+
+/**
+ * What to add to each class's decision so that its cut lies midway between its own rows and the other classes'.
+ * A few rows place a cut poorly, so the shifts are smoothed to a line in the logarithm of the classes' sizes.
+ */
+function cutShifts(decisions: Dense, members: readonly number[][], logCounts: Float64Array): Float64Array {
+  const seen = [...members.keys()].filter((index) => members[index].length > 0);
+  const means = seen.map((index) => meanRow(pickRows(decisions, members[index])));
+  const centre = sum(seen.map((index) => logCounts[index])) / seen.length;
+  let [products, squares] = [0, 0];
+  for (const [at, index] of seen.entries()) {
+    const own = means[at][index];
+    const others = (sum(means.map((mean) => mean[index])) - own) / (seen.length - 1);
+    products += ((logCounts[index] - centre) * (own + others)) / 2;
+    squares += (logCounts[index] - centre) * (logCounts[index] - centre);
+  }
+  const slope = squares > 1e-12 ? products / squares : 0;
+  return logCounts.map((logCount) => slope * (centre - logCount));
+}

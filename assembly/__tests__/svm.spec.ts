@@ -1,4 +1,4 @@
-import { descendRows, dot, optimisePairs, radialRows } from "../svm";
+import { addScaled, descendRows, dot, optimisePairs, radialRows } from "../svm";
 import { blank, expectNear, expectValues, place } from "./memory";
 
 /** The points 1 and −1 on a line, of opposite classes, with 5 positive and far beyond its margin, then padding. */
@@ -59,6 +59,14 @@ describe("radialRows", () => {
     const products = blank(16);
     radialRows(products, 1, 2, blank(8), place<f64>([3, 1]), 1.0 / 3);
     expectValues<f64>(products, [1 / Math.E, 1 / Math.cbrt(Math.E)]);
+  });
+});
+
+describe("addScaled", () => {
+  test("includes the value after the last whole vector, and none beyond", () => {
+    const sums = place<f64>([1, 1, 1, 1]);
+    addScaled(sums, place<f64>([1, 2, 3, 4]), -2, 3);
+    expectValues<f64>(sums, [-1, -3, -5, 1]);
   });
 });
 

@@ -40,16 +40,16 @@ export const svmRules: Rules<SVMOptions> = {
 };
 
 export function svmSettings(options: SVMOptions | undefined): SVMSettings {
-  const named = checkOptions("SVM", options, svmRules);
+  const { gamma, ...named } = checkOptions("SVM", options, svmRules);
   return {
     kernel: "linear",
     C: 1,
+    gamma: gamma ?? "auto",
     standardize: true,
     classWeight: "none",
     tolerance: "auto",
     maxPasses: 2000,
     seed: DEFAULT_SEED,
     ...named,
-    gamma: named.gamma ?? "auto",
   };
 }

@@ -4,7 +4,7 @@ import { type Arena, roundUp, withArenaSteps } from "./arena.js";
 
 /**
  * The lower triangular L with L·Lᵀ = matrix + ridge·I, for a positive semi-definite matrix of which the lower triangle
- * is read, and a positive ridge. It is padded to a side that is a multiple of 4, and is for `solveRows` alone.
+ * is read, and a positive ridge. It is padded to a side that is a multiple of 4, and is for `solveRows` and `solveVector` alone.
  */
 export function cholesky(matrix: Dense, ridge: number): Steps<Dense> {
   return withArenaSteps(factorIn, matrix, ridge);

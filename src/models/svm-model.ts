@@ -152,10 +152,10 @@ export const loadSVM: Loader = (state, facts) => {
   return new SVMModel(facts, {
     classes,
     columns,
-    weights,
     biases: perMachine("biases"),
+    ...(rule === undefined ? { slopes: perMachine("slopes"), offsets: perMachine("offsets") } : { rule }),
+    weights,
     deviations: state.field("deviations").added((saved) => saved.floats(columns.kept.length)),
     radial: kernel,
-    ...(rule === undefined ? { slopes: perMachine("slopes"), offsets: perMachine("offsets") } : { rule }),
   });
 };

@@ -1,7 +1,7 @@
 import { CholeskyDecomposition, Matrix, solve } from "ml-matrix";
 import { fromMatrix } from "../core/dense.js";
 import { finish } from "../core/steps.js";
-import { cholesky, solveRows } from "../kernels/cholesky.js";
+import { cholesky, solveRows, solveVector } from "../kernels/cholesky.js";
 import { F64_TOLERANCE, type KernelCheck, randomMatrix, relativeError } from "./check.js";
 
 export const choleskyChecks: readonly KernelCheck[] = [
@@ -11,9 +11,18 @@ export const choleskyChecks: readonly KernelCheck[] = [
     error: ({ matrix, random }) => {
       const [square, ridge] = [matrix.mmul(matrix.transpose()), 0.1 + random.fraction()];
       const rows = randomMatrix(1 + random.below(9), square.rows, random);
-      const found = finish(solveRows(finish(cholesky(fromMatrix(square), ridge)), fromMatrix(rows)));
-      const { lowerTriangularMatrix } = new CholeskyDecomposition(Matrix.eye(square.rows).mul(ridge).add(square));
-      return relativeError(found, solve(lowerTriangularMatrix, rows.transpose()).transpose());
+      const factor = finish(cholesky(fromMatrix(square), ridge));
+      const plain = new CholeskyDecomposition(Matrix.eye(square.rows).mul(ridge).add(square));
+      return Math.max(
+        relativeError(
+          finish(solveRows(factor, fromMatrix(rows))),
+          solve(plain.lowerTriangularMatrix, rows.transpose()).transpose(),
+        ),
+        relativeError(
+          finish(solveVector(factor, Float64Array.from(rows.getRow(0)))),
+          plain.solve(Matrix.columnVector(rows.getRow(0))),
+        ),
+      );
     },
   },
 ];

@@ -1,6 +1,5 @@
 import { Matrix } from "ml-matrix";
 import { describe, expect, test } from "vitest";
-import { fitSigmoid } from "../../src/classifiers/platt.js";
 import { fromMatrix } from "../../src/core/dense.js";
 import { finish } from "../../src/core/steps.js";
 import { View } from "../../src/core/view.js";
@@ -10,6 +9,7 @@ import { withRowSolver } from "../../src/kernels/svm-rows.js";
 import { kernelMatrix, optimalityBreach } from "../../src/reference/svm.js";
 import { blobs, score } from "../support/blobs.js";
 
+const largest = (matrix) => matrix.to2DArray().map((row) => row.indexOf(Math.max(...row)));
 const meanTop = (matrix) => matrix.max("row").reduce((a, b) => a + b) / matrix.rows;
 
 describe("the solvers", () => {
@@ -29,6 +29,14 @@ describe("the solvers", () => {
     expect(converged).toBe(true);
     expect(optimalityBreach(kernel, problem.costs, coefficients, bias)).toBeLessThan(1e-3);
     expect(optimalityBreach(kernel, problem.costs, coefficients, bias + 0.1)).toBeGreaterThan(0.09);
+  });
+
+  test.each([1, 100])("with costs of %i, Newton's method ends within 150 passes what takes descent thousands", (C) => {
+    const costs = problem.costs.map((cost, row) => (row % 5 === 0 ? 0 : C * cost));
+    const solve = (solver) => solver({ costs, tolerance: 1e-4, maxPasses: 150 });
+    const { coefficients, bias, converged } = finish(withRowSolver(View.of(fromMatrix(matrix)), undefined, 0, solve));
+    expect(converged).toBe(true);
+    expect(optimalityBreach(products, costs, coefficients, bias)).toBeLessThan(1e-3);
   });
 });
 
@@ -106,15 +114,101 @@ describe("SVM", () => {
   });
 });
 
-describe("Platt scaling", () => {
-  test("gives two separable decisions their smoothed targets", () => {
-    // Three rows a side give targets of 1/5 and 4/5, log-odds of ∓ln 4, at decisions 1 and 5.
-    const { slope, offset } = fitSigmoid(Float64Array.of(1, 1, 1, 5, 5, 5, 9), Float64Array.of(-1, -1, -1, 1, 1, 1, 0));
-    expect(slope).toBeCloseTo(Math.log(4) / 2, 6);
-    expect(offset).toBeCloseTo(-1.5 * Math.log(4), 6);
+describe("SVM probabilities", () => {
+  test.each(["linear", "rbf"])("%s is as sure as it is right among 20 classes", async (kernel) => {
+    const { X, y, unseen } = blobs({ rows: 160, columns: 100, classes: 20, gap: 0.6 });
+    const model = await new SVM({ kernel }).fit(X, y);
+    expect(score(model, unseen)).toBeGreaterThan(0.8);
+    expect(Math.abs(meanTop(model.predictProba(unseen.X)) - score(model, unseen))).toBeLessThan(0.07);
   });
 
-  test("never reverses the ranking", () => {
-    expect(fitSigmoid(Float64Array.of(1, -1), Float64Array.of(-1, 1))).toEqual({ slope: 1e-3, offset: 0 });
+  test.each([2, 6])("among %i classes of one size, the largest decision is the most probable", async (classes) => {
+    const { X, y, unseen } = blobs({ rows: 60, columns: 30, classes, gap: 0.2 });
+    const model = await new SVM().fit(X, y);
+    expect(model.predict(unseen.X)).toEqual(largest(model.predictProba(unseen.X)));
+    expect(model.predict(unseen.X)).toEqual(largest(model.decisions(unseen.X)));
+  });
+
+  test("do not depend on the size of the decisions, which a tiny C shrinks", async () => {
+    const { X, y, unseen } = blobs({ rows: 60, classes: 2 });
+    expect(meanTop((await new SVM({ C: 1e-10 }).fit(X, y)).predictProba(unseen.X))).toBeGreaterThan(0.9);
+  });
+});
+
+describe("a small class on wide data", () => {
+  const shifted = (shift) => {
+    const { X, unseen } = blobs({ rows: 100, columns: 2000, gap: 0 });
+    const plant = (rows, isSmall) => ({
+      X: rows.map((row, at) => row.map((value, column) => value + (column < 100 && isSmall(at) ? shift : 0))),
+      y: rows.map((_, at) => Number(isSmall(at))),
+    });
+    return { ...plant(X, (at) => at < 5), unseen: plant(unseen.X, (at) => at % 2 === 0) };
+  };
+
+  test.each(["linear", "rbf"])(
+    "is found by %s where it stands apart, though no decision favours it",
+    async (kernel) => {
+      const { X, y, unseen } = shifted(1);
+      const model = await new SVM({ kernel }).fit(X, y);
+      expect(largest(model.decisions(unseen.X))).not.toContain(1);
+      expect(score(model, unseen)).toBeGreaterThan(0.85);
+      expect(model.predict(unseen.X)).toEqual(largest(model.predictProba(unseen.X)));
+    },
+  );
+
+  test("is found with balanced weights where it overlaps the large one", async () => {
+    const { X, y, unseen } = shifted(0.6);
+    expect(score(await new SVM({ classWeight: "balanced" }).fit(X, y), unseen)).toBeGreaterThan(0.72);
+  });
+
+  test("draws a warning where it is never predicted", async () => {
+    const { X, y } = shifted(0);
+    expect((await new SVM().fit(X, y)).warnings).toEqual([expect.stringMatching(/small class 1.*"balanced"/)]);
+  });
+});
+
+describe("SVM model", () => {
+  const { X, y } = blobs({ gap: 0.6 });
+
+  test.each(["linear", "rbf"])("the options of a %s model fit that model again", async (kernel) => {
+    const model = await new SVM({ kernel }).fit(X, y);
+    expect(JSON.stringify(await new SVM(model.options).fit(X, y))).toBe(JSON.stringify(model));
+  });
+
+  test.each(["maxDistance", "reject"])("refuses %s", async (option) => {
+    const model = await new SVM().fit(X, y);
+    expect(() => model.predict(X, { [option]: 0.1 })).toThrow(expect.objectContaining({ code: "UNSUPPORTED", option }));
+  });
+
+  test.each(["linear", "rbf"])("%s is swayed by neither a dead column nor one wild cell", async (kernel) => {
+    const { X, y, unseen } = blobs({ columns: 300, gap: 0.3 });
+    const withDead = (rows, noise) => rows.map((row, at) => [...row, 1e-30 * (at % 7) + noise]);
+    const model = await new SVM({ kernel }).fit(withDead(X, 0), y);
+    const scoreOn = (rows) => score(model, { X: rows, y: unseen.y });
+    const clean = withDead(unseen.X, 0);
+    expect(scoreOn(withDead(unseen.X, 1e-9))).toBeGreaterThan(scoreOn(clean) - 0.02);
+    expect(scoreOn(clean.map((row, at) => row.with(at, -999)))).toBeGreaterThan(scoreOn(clean) - 0.05);
+  });
+
+  test.each([true, false])(
+    "importance is a decision's change for one deviation, standardize %s",
+    async (standardize) => {
+      const rows = X.map((row) => [7, ...row.map((value, column) => value * (1 + column))]);
+      const model = loadModel(JSON.stringify(await new SVM({ standardize }).fit(rows, y.map(Boolean))));
+      const [centre, deviations] = [
+        new Matrix(rows).mean("column"),
+        new Matrix(rows).standardDeviation("column", { unbiased: false }),
+      ];
+      for (const { column, weight } of model.importance()) {
+        const decisions = model.decisions([centre, centre.with(column, centre[column] + deviations[column])]);
+        expect(weight).toBeCloseTo(decisions.get(1, 1) - decisions.get(0, 1), 9);
+      }
+      expect(model.requiredColumns).not.toContain(0);
+    },
+  );
+
+  test("an RBF model has no importance", async () => {
+    const model = await new SVM({ kernel: "rbf" }).fit(X, y);
+    expect(() => model.importance()).toThrow(expect.objectContaining({ code: "UNSUPPORTED" }));
   });
 });

@@ -5,6 +5,7 @@ import { mutualInformationMatrix, SliceAggregate } from "../src/index.js";
 import { triangleStart } from "../src/kernels/triangle.js";
 import { paretoScores } from "../src/models/aggregate.js";
 import { discretize } from "../src/reference/discretize.js";
+import * as plain from "../src/reference/information.js";
 import * as reference from "../src/reference/slicing.js";
 import { randomSlicing } from "../src/slicing/slice-population.js";
 import { informationTriangle, pack, relevanceOf } from "./careful/information.js";
@@ -46,8 +47,8 @@ export const slicing: Suite = async (folder) => {
   const size = X[0].length;
   const shape = `${folder === undefined ? "random data" : "isolet"}, ${X.length} × ${size}`;
   const states = discretize(new Matrix(X), THREE_STATES);
-  const matrix = reference.informationMatrix(states);
-  const relevance = states.map((column) => reference.mutualInformation(column, y));
+  const matrix = plain.informationMatrix(states);
+  const relevance = states.map((column) => plain.mutualInformation(column, y));
   const inJs = (): SliceSearch => {
     const packed = pack(X);
     return new SliceSearch(informationTriangle(packed), relevanceOf(packed, y), SLICES);
@@ -71,7 +72,7 @@ export const slicing: Suite = async (folder) => {
       ),
       timed(
         "ml-matrix reference",
-        () => reference.informationMatrix(discretize(new Matrix(X), THREE_STATES)),
+        () => plain.informationMatrix(discretize(new Matrix(X), THREE_STATES)),
         (found) => sampleCells(size, (i, j) => found.get(i, j)),
       ),
     ],

@@ -1,5 +1,6 @@
 import { countSubsets, informationOfBand, tableSubsets } from "../information/band";
 import { countClassStates } from "../information/class-counts";
+import { conditionalInformation, listCells } from "../information/conditional";
 import {
   classInformation,
   fillEntropyTable,
@@ -54,12 +55,12 @@ function bandCounts(): usize {
 
 describe("surveyPanel", () => {
   test("tells three values from four across two panels, and sums from the first value", () => {
-    const survey = blank(8 * 16);
-    surveyPanel(place<f64>([1, 5, 2, 7]), 2, 2, survey, 16, true);
-    surveyPanel(place<f64>([3, 7, 0, 4]), 2, 2, survey, 16, false);
-    expectValues<f64>(survey, [1, 5, 0, 4, 3, 7]);
-    expectValues<i64>(survey + 48, [-1, 0]);
-    expectValues<f64>(survey + 64, [2, 3, 6, 9, 0, 4, 3, 7]);
+    const survey = blank(8 * 32);
+    surveyPanel(place<f64>([1, 5, 2, 7]), 2, 2, survey, 32, true);
+    surveyPanel(place<f64>([3, 7, 0, 4]), 2, 2, survey, 32, false);
+    const parts: f64[][] = [[1, 5], [0, 4], [3, 7], [], [2, 3], [6, 9], [0, 4], [3, 7]];
+    for (let part = 0; part < 8; part++) expectValues<f64>(survey + 32 * part, parts[part]);
+    expectValues<i64>(survey + 96, [-1, 0]);
   });
 });
 
@@ -206,5 +207,29 @@ describe("classInformation", () => {
     classInformation(sumsOf(counts, 4, 6), sumsOf(margins(), 4, 3), classSum, 4, 4, table(), UNIT, out);
     expectValues<f64>(out, [1, 1]);
     expectValues<f64>(out + 16, [0, 0], 0);
+  });
+});
+
+describe("conditional information", () => {
+  test("lists the cells of two or more rows", () => {
+    const list = blank(256);
+    expect<usize>(listCells(planes(), 2, 3, place<i32>([4]), 1, list)).toBe(list + 16);
+    expectValues<i32>(list, [3, 0, 0, 2]);
+  });
+
+  test("finds a bit in one column where the class is its exclusive or with the other", () => {
+    // The classes are 0 0 1 1. The columns are 0 1 0 1, then 0 1 1 0, then a copy of the first, each as 2 and 3 states.
+    const ends = place<i32>([2, 4]);
+    for (let states = 2; states <= 3; states++) {
+      const columns = blank(96);
+      const bytes = 16 * (states - 1);
+      for (let j = 0; j < 3; j++) store<i64>(columns + bytes * j, j === 1 ? 6 : 10);
+      const byClass = blank(512);
+      const byState = listCells(columns, 2, states, ends, 2, byClass);
+      const end = listCells(columns, 2, states, ends + 4, 1, byState);
+      const out = blank(24);
+      conditionalInformation(columns, 2, states, byClass, byState, end, table(), UNIT, 0, 3, out);
+      expectValues<f64>(out, [0, 1, 0]);
+    }
   });
 });

@@ -16,7 +16,7 @@ export function countClassStates(
   const stateBytes = (<usize>classes) << 2;
   for (let j = 0; j < columns; j++, counts += stateBytes * states) {
     for (let s = 1; s < states; s++, planes += words << 3) {
-      countBothByClass(planes, planes, ends, classes, counts + stateBytes * s);
+      inline.always(countBothByClass(planes, planes, ends, classes, counts + stateBytes * s));
     }
     for (let at: usize = 0; at < stateBytes; at += 4) {
       let rest = load<i32>(ends + at) - (at == 0 ? 0 : load<i32>(ends + at - 4));

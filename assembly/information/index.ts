@@ -1,5 +1,6 @@
 export { countSubsets, informationOfBand, tableSubsets } from "./band";
 export * from "./class-counts";
+export * from "./conditional";
 export {
   classInformation,
   fillEntropyTable,

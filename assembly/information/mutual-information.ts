@@ -20,7 +20,7 @@ export function fillEntropyTable(table: usize, rows: i32, scale: f64): void {
   }
 }
 
-function term(table: usize, count: i32): i64 {
+export function term(table: usize, count: i32): i64 {
   return load<i64>(table + (count << 3));
 }
 

@@ -3,7 +3,7 @@
 import { runSuites } from "../race.js";
 import { cold, extraction } from "./extraction.js";
 import { convolutions, gradients } from "./representations.js";
-import { information, mrmr, sliceSearch } from "./slicing.js";
+import { cmim, information, jmi, mrmr, sliceSearch } from "./slicing.js";
 import { svmSuite } from "./svm.js";
 
 await runSuites({
@@ -13,6 +13,8 @@ await runSuites({
   convolutions,
   information,
   mrmr,
+  jmi,
+  cmim,
   "slice-search": sliceSearch,
   svm: svmSuite,
 });

@@ -17,12 +17,18 @@ while (length(line <- readLines(input, 1)) > 0) {
     y <- factor(read_table(folder, "y"))
     loaded <- folder
   }
+  # Any job but "matrix" is a selector and a count, such as "JMI:50".
+  if (job != "matrix") {
+    select <- get(sub(":.*", "", job))
+    count <- as.integer(sub(".*:", "", job))
+  }
   invisible(gc())
   start <- Sys.time()
-  result <- if (job == "matrix") miMatrix(X, zeroDiag = FALSE, threads = 1) else MRMR(X, y, k = 50, threads = 1)
+  result <- if (job == "matrix") miMatrix(X, zeroDiag = FALSE, threads = 1) else select(X, y, k = count, threads = 1)
   milliseconds <- 1000 * as.numeric(Sys.time() - start, units = "secs")
   nats <- if (job == "matrix") result[, seq(1, ncol(X), 97)] else result$score
-  writeBin(as.vector(nats) / log(2), file.path(folder, "answer.f64"))
+  picks <- if (job == "matrix") NULL else result$selection - 1
+  writeBin(as.vector(c(nats / log(2), picks)), file.path(folder, "answer.f64"))
   cat(milliseconds, "\n")
   flush(stdout())
 }

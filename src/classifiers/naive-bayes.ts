@@ -10,17 +10,11 @@ import type { View } from "../core/view.js";
 import type { Likelihoods } from "../kernels/bayes.js";
 import { countClassStates } from "../kernels/information.js";
 import { log } from "../kernels/math.js";
-import { packStates, surveyColumns } from "../kernels/states.js";
+import { surveyColumns } from "../kernels/states.js";
 import { BayesModel, LARGEST_PARAMETER } from "../models/bayes-model.js";
 import { type ColumnMap, keptColumns } from "../models/column-map.js";
-import {
-  type DiscretizeOptions,
-  discretizeRules,
-  learnCuts,
-  resolveDiscretizing,
-  sortByClass,
-  stateCount,
-} from "../preprocess/discretize.js";
+import { stateCount } from "../preprocess/cut-points.js";
+import { type DiscretizeOptions, discretize, discretizeRules, resolveDiscretizing } from "../preprocess/discretize.js";
 import { finishFit } from "../preprocess/finish-fit.js";
 import { centreColumns } from "../preprocess/varying-columns.js";
 import { type ClassWeight, classWeightRule, classWeights } from "./class-weight.js";
@@ -95,8 +89,8 @@ export function learnBayes(view: View, labels: Encoded, options: Settings): Step
 function* learnCategorical(view: View, labels: Encoded, options: Settings, offsets: Float64Array): Steps<Likelihoods> {
   const { counts } = labels;
   const { bins, smoothing } = options;
-  const cuts = yield* learnCuts(view, options);
-  const found = yield* countClassStates(yield* packStates(sortByClass(view, labels), cuts), counts);
+  const { cuts, planes } = yield* discretize(view, labels, options);
+  const found = yield* countClassStates(planes, counts);
   const logs = new Float64Array(counts.reduce((a, b) => Math.max(a, b)) + 1).map((_, n) => log(n + smoothing));
   const totals = Array.from({ length: bins }, (_, s) => Float64Array.from(counts, (n) => log(n + (s + 1) * smoothing)));
   const table = zeros(view.columns * bins, counts.length);

@@ -1,6 +1,6 @@
 import type { Steps } from "../core/steps.js";
 import { type Arena, roundUp, withArenaSteps } from "./arena.js";
-import { fittingKernels } from "./fitting.js";
+import { type FittingKernels, fittingKernels } from "./fitting.js";
 import { classEnds, type Planes, putPlanes, wordsFor } from "./states.js";
 
 /** Past this many states a byte histogram is faster than (states − 1)² passes over planes. */
@@ -25,6 +25,13 @@ export function pairWork({ rows, states }: Planes): number {
   return states * states + Math.min(2 * rows, (states - 1) * (states - 1) * wordsFor(rows));
 }
 
+/** One information for each column, all of them about one other column. */
+export interface Terms {
+  of(column: number): number;
+  /** The array is valid until the next call or allocation. */
+  all(): Float64Array;
+}
+
 /** Discretised columns in memory, ready to give the mutual information between them. */
 export class Information {
   /** Whether `rows` is any faster than `row`. */
@@ -32,23 +39,30 @@ export class Information {
   /** Holds what `row` and `relevance` computed last, as f64. */
   readonly #out: number;
   readonly #arena: Arena;
+  readonly #kernels: FittingKernels;
   readonly #planes: Planes;
+  readonly #pairWork: number;
   readonly #bits: number;
   readonly #table: number;
   readonly #unit: number;
   readonly #margins: number;
   readonly #sums: number;
   readonly #scratch: number;
-  readonly #triples: number = 0;
   readonly #bytes: number = 0;
   #bandMemory: number[] | undefined;
+  #triples = 0;
+  #classEnds = 0;
+  /** The first value of `out`. */
+  #first: Float64Array = new Float64Array(0);
   #work = 0;
 
   constructor(arena: Arena, planes: Planes) {
     const { rows, columns, states } = planes;
     const kernels = fittingKernels(arena);
     this.#arena = arena;
+    this.#kernels = kernels;
     this.#planes = planes;
+    this.#pairWork = pairWork(planes);
     this.hasBands = states === 3 && rows <= MOST_BAND_ROWS;
     // N × scale stays under 2⁵⁶, so that sums of N·log₂ N × scale fit in an i64.
     const scale = 0x100_0000 * (1 << Math.clz32(rows));
@@ -63,11 +77,6 @@ export class Information {
     kernels.sumEntropyTerms(this.#margins, columns, states, this.#table, this.#sums);
     this.#scratch = arena.allocate(4 * Math.max(states * states, 13 * BAND));
     this.#out = arena.reserve(8 * (columns + 1));
-    // Tabling the triples takes about rows³ / 6 steps, which only many columns repay.
-    if (states === 3 && rows <= MOST_SHORT_ROWS && 8 * columns > rows * rows) {
-      this.#triples = arena.reserve(4 * (rows + 1) * (rows + 1) * (rows + 2));
-      kernels.tableTriples(this.#table, rows, this.#triples);
-    }
     if (states > MOST_PLANE_STATES) {
       this.#bytes = arena.allocate(rows * columns);
       kernels.unpackStates(this.#bits, wordsFor(rows), rows, columns, states, this.#bytes);
@@ -76,11 +85,74 @@ export class Information {
 
   /** I(column, j) for j from `from` up to `to`. The array is valid until the next call or allocation. */
   row(column: number, from: number, to: number): Float64Array {
-    const kernels = fittingKernels(this.#arena);
+    this.#computeRow(column, from, to);
+    return this.#arena.f64(this.#out, to - from);
+  }
+
+  /** I(j; column) for each j. */
+  redundancy(column: number): Terms {
+    return this.#terms((from, to) => this.#computeRow(column, from, to));
+  }
+
+  /** I(j; class | column) for each j, where the rows are sorted by class. */
+  conditional(column: number, classSizes: Int32Array): Terms {
+    const arena = this.#arena;
+    const { listCells, conditionalInformation } = this.#kernels;
+    const { rows, states } = this.#planes;
+    const [words, classes] = [wordsFor(rows), classSizes.length];
+    const planes = this.#bits + 8 * words * (states - 1) * column;
+    this.#classEnds ||= arena.put(classEnds(classSizes));
+    const byClass = arena.reserve(16 * states * (2 * words + classes + 1));
+    const byState = listCells(planes, words, states, this.#classEnds, classes, byClass) >>> 0;
+    // The last class's end alone makes all the rows one class.
+    const end = listCells(planes, words, states, this.#classEnds + 4 * (classes - 1), 1, byState) >>> 0;
+    arena.top = end;
+    const work = (states * (end - byClass)) / 16;
+    return this.#terms((from, to) => {
+      conditionalInformation(
+        this.#bits,
+        words,
+        states,
+        byClass,
+        byState,
+        end,
+        this.#table,
+        this.#unit,
+        from,
+        to,
+        this.#out,
+      );
+      this.#work += (to - from) * work;
+    });
+  }
+
+  /** `compute` writes the terms of the columns `from` up to `to` to `out`. */
+  #terms(compute: (from: number, to: number) => void): Terms {
+    const { columns } = this.#planes;
+    return {
+      of: (column): number => {
+        compute(column, column + 1);
+        // An allocation may have grown the memory, which empties the array.
+        if (this.#first.length === 0) this.#first = this.#arena.f64(this.#out, 1);
+        return this.#first[0];
+      },
+      all: (): Float64Array => {
+        compute(0, columns);
+        return this.#arena.f64(this.#out, columns);
+      },
+    };
+  }
+
+  #computeRow(column: number, from: number, to: number): void {
+    const kernels = this.#kernels;
     const { rows, states } = this.#planes;
     const words = wordsFor(rows);
     const out = this.#out;
-    const [bits, margins, sums, table, unit] = [this.#bits, this.#margins, this.#sums, this.#table, this.#unit];
+    const bits = this.#bits;
+    const margins = this.#margins;
+    const sums = this.#sums;
+    const table = this.#table;
+    const unit = this.#unit;
     if (this.#triples !== 0) {
       kernels.informationOfShortColumns(bits, rows, margins, sums, table, unit, column, from, to, this.#triples, out);
     } else if (states === 3) {
@@ -105,8 +177,7 @@ export class Information {
     } else {
       kernels.informationOfBytes(this.#bytes, rows, states, sums, table, unit, column, from, to, this.#scratch, out);
     }
-    this.#work += (to - from) * pairWork(this.#planes);
-    return this.#arena.f64(out, to - from);
+    this.#work += (to - from) * this.#pairWork;
   }
 
   /**
@@ -115,6 +186,7 @@ export class Information {
    */
   *rows(from: number, to: number, visit: (column: number, row: Float64Array) => void, whole = false): Steps<void> {
     const { columns } = this.#planes;
+    this.#tableTriples();
     for (let first = from; first < to; first += BAND) {
       const last = Math.min(first + BAND, to);
       const length = whole ? columns : last;
@@ -126,6 +198,14 @@ export class Information {
         if (this.isDue()) yield;
       }
     }
+  }
+
+  /** This takes about rows³ / 6 steps, which only the rows of many columns repay. */
+  #tableTriples(): void {
+    const { rows, columns, states } = this.#planes;
+    if (this.#triples !== 0 || states !== 3 || rows > MOST_SHORT_ROWS || 8 * columns <= rows * rows) return;
+    this.#triples = this.#arena.reserve(4 * (rows + 1) * (rows + 1) * (rows + 2));
+    this.#kernels.tableTriples(this.#table, rows, this.#triples);
   }
 
   *#band(first: number, width: number, length: number): Steps<(column: number, end: number) => Float64Array> {
@@ -215,10 +295,7 @@ export function countClassStates(planes: Planes, classSizes: Int32Array): Steps<
 }
 
 /** Lends the means to compute informations between the columns of some planes. */
-export function withInformation<T>(
-  planes: Planes,
-  work: (information: Pick<Information, "row" | "rows" | "isDue" | "relevance">) => Steps<T>,
-): Steps<T> {
+export function withInformation<T>(planes: Planes, work: (information: Information) => Steps<T>): Steps<T> {
   return withArenaSteps((arena) => work(new Information(arena, planes)));
 }
 

@@ -32,11 +32,13 @@ export function wordsFor(rows: number): number {
   return roundUp(rows, 128) / 64;
 }
 
-/** Reads a view into memory a panel at a time. Each panel starts at a multiple of 64 rows, and at an even column. */
+/** Reads a view into memory a panel at a time. Each panel starts at a multiple of 64 rows and of four columns. */
 export function* visitPanels(arena: Arena, view: View, visit: (address: number, panel: Panel) => void): Steps<void> {
-  const width = Math.min(view.columns, PANEL_WIDTH);
+  // A short table's columns are read whole.
+  const isShort = view.rows > 64 && view.rows <= 128;
+  const width = Math.min(view.columns, isShort ? PANEL_WIDTH / 2 : PANEL_WIDTH);
   const height = 64 * Math.floor(PANEL_CELLS / width / 64);
-  const address = arena.reserve(8 * (Math.min(height, view.rows) * width + 1));
+  const address = arena.reserve(8 * (Math.min(height, view.rows) * width + 3));
   for (const panel of panels(view, height, width)) {
     view.read(panel, arena.f64(address, panel.rows * panel.columns));
     visit(address, panel);
@@ -47,7 +49,7 @@ export function* visitPanels(arena: Arena, view: View, visit: (address: number, 
 /** What discretising needs to know of each column, in one pass. */
 export function surveyColumns(view: View): Steps<Survey> {
   return withArenaSteps(function* (arena) {
-    const stride = 8 * roundUp(view.columns, 2);
+    const stride = 8 * roundUp(view.columns, 4);
     const survey = arena.reserve(8 * stride);
     yield* visitPanels(arena, view, (address, { row, rows, column, columns }) =>
       fittingKernels(arena).surveyPanel(address, rows, columns, survey + 8 * column, stride, row === 0),

@@ -36,7 +36,8 @@ export function naiveBayes(X: Matrix, classOf: readonly number[], rows: Matrix, 
   const scores = Matrix.zeros(rows.rows, classes.length).addRowVector(priors);
   for (const j of varyingColumns(X)) {
     const column = X.getColumn(j);
-    const densityOf = settings.likelihood === "gaussian" ? gaussian(column, settings) : categorical(column, settings);
+    const densityOf =
+      settings.likelihood === "gaussian" ? gaussian(column, settings) : categorical(column, classOf, settings);
     for (const [c, members] of classes.entries()) {
       const logDensity = densityOf(members.map((row) => column[row]));
       for (let i = 0; i < rows.rows; i++) scores.set(i, c, scores.get(i, c) + logDensity(rows.get(i, j)));
@@ -48,8 +49,8 @@ export function naiveBayes(X: Matrix, classOf: readonly number[], rows: Matrix, 
 /** From one class's values in a column to its log density. */
 type Density = (values: number[]) => (x: number) => number;
 
-function categorical(column: number[], settings: BayesSettings): Density {
-  const cuts = cutPoints(column, settings);
+function categorical(column: number[], classOf: readonly number[], settings: BayesSettings): Density {
+  const cuts = cutPoints(column, settings, classOf);
   return (values) => {
     const counts = Array(cuts.length + 1).fill(settings.smoothing);
     for (const value of values) counts[stateOf(value, cuts)]++;
@@ -71,7 +72,7 @@ export function associative(X: Matrix, classOf: readonly number[], rows: Matrix,
   const sizes = classRows(classOf).map(({ length }) => length);
   const weights = sizes.map((size) => (settings.classWeight === "balanced" ? 1 / size : 1));
   const columns = varyingColumns(X).map((j) => {
-    const cuts = cutPoints(X.getColumn(j), settings);
+    const cuts = cutPoints(X.getColumn(j), settings, classOf);
     return { j, cuts, states: X.getColumn(j).map((value) => stateOf(value, cuts)) };
   });
   const total = (values: number[]): number => values.reduce((a, b) => a + b, 0);

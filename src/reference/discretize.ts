@@ -1,12 +1,39 @@
 import type { Matrix } from "ml-matrix";
+import { mutualInformation } from "./information.js";
 
 export interface Binning {
   readonly discretize: "deviation" | "frequency" | "width";
   readonly bins: number;
+  /** Models of format version 1 were cut with no regard to heavy tails. */
+  readonly formatVersion?: number;
 }
 
-/** A column's cut points, ascending. */
-export function cutPoints(column: readonly number[], { discretize, bins }: Binning): number[] {
+/**
+ * A column's cut points, ascending. Where a far value crowds most rows into one state, the cuts of a winsorised version
+ * may replace them: those that say much more about the class or, without classes, the first that leave the column varying.
+ */
+export function cutPoints(column: readonly number[], binning: Binning, classOf?: readonly number[]): number[] {
+  const plain = plainCuts(column, binning);
+  const statesBy = (cuts: number[]): number[] => column.map((value) => stateOf(value, cuts));
+  const { mean, variance } = moments(column);
+  const states = statesBy(plain);
+  const isCrowded = [...new Set(states)].some((own) => 2 * states.filter((s) => s === own).length > column.length);
+  const isFar = column.some((value) => Math.abs(value - mean) > (2 + 1e-9) * Math.sqrt(variance));
+  const keepsValues = binning.discretize === "deviation" && new Set(column).size <= 3;
+  if (binning.discretize === "frequency" || binning.formatVersion === 1 || keepsValues || !isCrowded || !isFar)
+    return plain;
+  const others = winsorizedVersions(column).map((version) => plainCuts(version, binning));
+  if (classOf === undefined) return others.find((cuts) => cuts.length > 0) ?? plain;
+  const relevance = (cuts: number[]): number => mutualInformation(statesBy(cuts), classOf);
+  const [before, entropy] = [relevance(plain), mutualInformation(classOf, classOf)];
+  const chance = (3 * (new Set(classOf).size - 1)) / classOf.length;
+  const bar = Math.max(before + chance, Math.min(2 * before, (before + entropy) / 2)) + 1e-9;
+  return others
+    .filter((cuts) => relevance(cuts) > bar)
+    .reduce((best, cuts) => (relevance(cuts) > relevance(best) + 1e-12 ? cuts : best), plain);
+}
+
+function plainCuts(column: readonly number[], { discretize, bins }: Binning): number[] {
   const distinct = [...new Set(column)].sort((a, b) => a - b);
   const midpoints = distinct.slice(1).map((high, at) => {
     const middle = (distinct[at] + high) / 2;
@@ -41,10 +68,10 @@ export function stateOf(value: number, cuts: readonly number[]): number {
 }
 
 /** Each column of X as states, by its own cut points. */
-export function discretize(X: Matrix, binning: Binning): number[][] {
+export function discretize(X: Matrix, binning: Binning, classOf?: readonly number[]): number[][] {
   return Array.from({ length: X.columns }, (_, j) => {
     const column = X.getColumn(j);
-    const cuts = cutPoints(column, binning);
+    const cuts = cutPoints(column, binning, classOf);
     return column.map((value) => stateOf(value, cuts));
   });
 }

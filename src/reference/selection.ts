@@ -1,6 +1,9 @@
 // Selecting columns, the slow and plain way.
+
 import { inverse, Matrix } from "ml-matrix";
+
 import { moments } from "./discretize.js";
+import { joined, mutualInformation } from "./information.js";
 
 /** The within-class covariance of X (rows × columns), and its class means (classes × columns). */
 function withinClasses(X: Matrix, classOf: readonly number[]): { covariance: Matrix; means: Matrix } {
@@ -45,4 +48,25 @@ export function separation(distances: Matrix): number {
   const pairs = distances.to2DArray().flatMap((row, first) => row.slice(0, first));
   const { mean } = moments(pairs.map((distance) => (1 + distance / 32) ** -4));
   return Math.sqrt(32 * (mean ** -0.25 - 1));
+}
+
+/** Each column's score beside some picks, by each of MRMR's criteria. A column is a list of states, one a row. */
+export function criterionScores(
+  criterion: "difference" | "quotient" | "jmi" | "cmim",
+  columns: readonly number[][],
+  classOf: readonly number[],
+  picks: readonly number[],
+): number[] {
+  const relevance = (column: number[]): number => mutualInformation(column, classOf);
+  return columns.map((column) => {
+    const own = relevance(column);
+    if (picks.length === 0) return own;
+    if (criterion === "difference" || criterion === "quotient") {
+      const { mean } = moments(picks.map((pick) => mutualInformation(column, columns[pick])));
+      return criterion === "difference" ? own - mean : own / (mean + 0.0001);
+    }
+    const together = picks.map((pick) => relevance(joined(column, columns[pick])));
+    if (criterion === "jmi") return together.reduce((a, b) => a + b);
+    return Math.min(own, ...together.map((bits, at) => bits - relevance(columns[picks[at]])));
+  });
 }

@@ -1,31 +1,5 @@
-// Slice-Aggregate (Matoso and others 2012). A column is a list of states, one a row.
+// Slice-Aggregate (Matoso and others 2012).
 import { Matrix } from "ml-matrix";
-
-type Column = readonly number[];
-
-/** I(a, b) = Σ p(a, b) · log₂(p(a, b) ÷ (p(a) · p(b))). */
-export function mutualInformation(a: Column, b: Column): number {
-  const states = (column: Column): number => column.reduce((most, state) => Math.max(most, state)) + 1;
-  const joint = Matrix.zeros(states(a), states(b));
-  for (let row = 0; row < a.length; row++) joint.set(a[row], b[row], joint.get(a[row], b[row]) + 1);
-  joint.div(a.length);
-  const [ofA, ofB] = [joint.sum("row"), joint.sum("column")];
-  let bits = 0;
-  joint.apply((s, t) => {
-    const p = joint.get(s, t);
-    if (p > 0) bits += p * Math.log2(p / (ofA[s] * ofB[t]));
-  });
-  return bits;
-}
-
-export function informationMatrix(columns: readonly Column[]): Matrix {
-  const matrix = new Matrix(columns.length, columns.length);
-  for (let i = 0; i < columns.length; i++) {
-    for (let j = 0; j <= i; j++)
-      matrix.set(i, j, mutualInformation(columns[i], columns[j])).set(j, i, matrix.get(i, j));
-  }
-  return matrix;
-}
 
 /** φ = F ÷ S (eq. 1-3) of a slice, from its columns' informations with the class and with each other. */
 export function quality(relevance: readonly number[], information: Matrix): number {

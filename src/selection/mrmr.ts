@@ -1,12 +1,7 @@
-import { argmax } from "../core/dense.js";
 import { BaseEstimator } from "../core/estimator.js";
-import { beginFit, factsOf, type Training } from "../core/fit.js";
+import { beginFit, factsOf } from "../core/fit.js";
 import type { Data, Labels, RunOptions } from "../core/interfaces.js";
 import { autoOr, checkOptions, integer, oneOf, type Rules } from "../core/options.js";
-import type { Steps } from "../core/steps.js";
-import { withInformation } from "../kernels/information.js";
-import type { Planes } from "../kernels/states.js";
-import type { Selection } from "../models/selector-model.js";
 import { SelectorModel } from "../models/selector-model.js";
 import {
   type DiscretizeOptions,
@@ -15,16 +10,23 @@ import {
   requireColumns,
   resolveDiscretizing,
 } from "../preprocess/discretize.js";
+import { ConditionalMinimum } from "./criteria/cmim.js";
+import { Difference } from "./criteria/difference.js";
+import { JointInformation } from "./criteria/jmi.js";
+import { Quotient } from "./criteria/quotient.js";
+import { selectGreedily } from "./greedy.js";
 
 const DEFAULT_COUNT = 50;
-/** Keeps the quotient finite. The published results use this value. */
-const LEAST_REDUNDANCY = 0.0001;
+const CRITERIA = { difference: Difference, quotient: Quotient, jmi: JointInformation, cmim: ConditionalMinimum };
 
 export interface MRMROptions extends DiscretizeOptions {
   /** How many columns to select. "auto" is 50, or all that vary if they are fewer. */
   count?: number | "auto";
-  /** Relevance less the mean redundancy, or over it. */
-  criterion?: "difference" | "quotient";
+  /**
+   * "difference" and "quotient" set relevance against the mean redundancy. "jmi" and "cmim" ask what a column says about
+   * the class beside each earlier pick, and so also find columns that only work together.
+   */
+  criterion?: "difference" | "quotient" | "jmi" | "cmim";
 }
 
 type Settings = Required<MRMROptions>;
@@ -33,7 +35,7 @@ export type MRMRModel = SelectorModel<Resolved>;
 
 export const mrmrRules: Rules<MRMROptions> = {
   count: autoOr(integer(1)),
-  criterion: oneOf("difference", "quotient"),
+  criterion: oneOf(...Object.keys(CRITERIA)),
   ...discretizeRules,
 };
 
@@ -51,54 +53,12 @@ export class MRMR extends BaseEstimator<Settings> {
     const count = this.options.count === "auto" ? Math.min(DEFAULT_COUNT, columns.length) : this.options.count;
     requireColumns("MRMR", "count", count, columns.length, view.columns);
     const options = { ...this.options, count };
-    const { selected, scores } = await context.run(select(planes, training, options));
+    const { selected, scores } = await context.run(
+      selectGreedily({ planes, classSizes: training.counts, Criterion: CRITERIA[options.criterion], count, context }),
+    );
     return new SelectorModel(this.method, factsOf(training, options), {
       selected: selected.map((at) => columns[at]),
       scores,
     });
   }
-}
-
-function select(planes: Planes, { counts, context }: Training, { count, criterion }: Resolved): Steps<Selection> {
-  return withInformation(planes, function* (information) {
-    const relevance = yield* information.relevance(counts);
-    const redundancy = new Float64Array(planes.columns);
-    const selected: number[] = [];
-    const scores: number[] = [];
-    let best = argmax(relevance);
-    let score = relevance[best];
-    for (;;) {
-      selected.push(best);
-      scores.push(score);
-      context.report({ stage: "selection", done: selected.length, total: count });
-      if (selected.length === count) return { selected, scores };
-      relevance[best] = Number.NEGATIVE_INFINITY;
-      const row = information.row(best, 0, planes.columns);
-      ({ best, score } = nextPick(relevance, redundancy, row, selected.length, criterion === "quotient"));
-      if (information.isDue()) yield;
-    }
-  });
-}
-
-/** Adds the last pick's row to the summed redundancy, and finds the best column. Ties go to the lowest index. */
-function nextPick(
-  relevance: Float64Array,
-  redundancy: Float64Array,
-  row: Float64Array,
-  picked: number,
-  isQuotient: boolean,
-): { best: number; score: number } {
-  const share = 1 / picked;
-  let best = 0;
-  let score = Number.NEGATIVE_INFINITY;
-  for (let j = 0; j < row.length; j++) {
-    redundancy[j] += row[j];
-    const mean = redundancy[j] * share;
-    const own = isQuotient ? relevance[j] / (mean + LEAST_REDUNDANCY) : relevance[j] - mean;
-    if (own > score) {
-      best = j;
-      score = own;
-    }
-  }
-  return { best, score };
 }

@@ -5,16 +5,9 @@ import { checkOptions } from "../core/options.js";
 import { finish } from "../core/steps.js";
 import { toView } from "../core/to-view.js";
 import { relevanceOf } from "../kernels/information.js";
-import { packStates } from "../kernels/states.js";
 import { informationTriangle, triangleStart } from "../kernels/triangle.js";
-import {
-  type DiscretizeOptions,
-  type Discretizing,
-  discretizeRules,
-  learnCuts,
-  resolveDiscretizing,
-  sortByClass,
-} from "../preprocess/discretize.js";
+import type { Discretizing } from "../preprocess/cut-points.js";
+import { type DiscretizeOptions, discretize, discretizeRules, resolveDiscretizing } from "../preprocess/discretize.js";
 
 /** Their triangle takes 1.8 GB. */
 const MOST_MATRIX_COLUMNS = 30_000;
@@ -34,7 +27,7 @@ export function mutualInformation(X: Data, y: Labels, options?: DiscretizeOption
   const discretizing = resolve("mutualInformation", options);
   const view = toView(X);
   const labels = encodeClasses(y, view.rows);
-  const planes = finish(packStates(sortByClass(view, labels), finish(learnCuts(view, discretizing))));
+  const { planes } = finish(discretize(view, labels, discretizing));
   return Array.from(finish(relevanceOf(planes, labels.counts)));
 }
 
@@ -50,7 +43,7 @@ export function mutualInformationMatrix(X: Data, options?: DiscretizeOptions): I
         "Keep fewer first, such as those that mutualInformation ranks highest.",
     );
   }
-  const { values, unit } = finish(informationTriangle(finish(packStates(view, finish(learnCuts(view, discretizing))))));
+  const { values, unit } = finish(informationTriangle(finish(discretize(view, null, discretizing)).planes));
   const isColumn = (index: number): boolean => Number.isInteger(index) && index >= 0 && index < size;
   return Object.freeze({
     size,

@@ -11,13 +11,15 @@ import { relevanceOf, withInformation } from "../kernels/information.js";
 import { softmax } from "../kernels/math.js";
 import { climbWithoutMatrix, informationBlock, sliceTableBlock } from "../kernels/slice-rows.js";
 import { withSliceSearch } from "../kernels/slice-search.js";
-import { type Planes, packStates, pickPlanes } from "../kernels/states.js";
+import { type Planes, pickPlanes } from "../kernels/states.js";
 import { informationTriangle } from "../kernels/triangle.js";
 import { paretoScores } from "../models/aggregate.js";
 import { ruleProbabilities } from "../models/rule-model.js";
-import { type Discretizing, learnCuts, sortByClass, stateCount } from "../preprocess/discretize.js";
+import { type Discretizing, stateCount } from "../preprocess/cut-points.js";
+import { discretize as bin } from "../preprocess/discretize.js";
 import { associative, naiveBayes } from "../reference/counting-classifiers.js";
 import { cutPoints, discretize } from "../reference/discretize.js";
+import * as plain from "../reference/information.js";
 import * as reference from "../reference/slicing.js";
 import { randomSlicing } from "../slicing/slice-population.js";
 import { F64_TOLERANCE, type KernelCheck, randomClasses, randomMatrix, relativeError, type Sample } from "./check.js";
@@ -40,11 +42,12 @@ interface Labelled {
   readonly classOf: number[];
 }
 
-/** The sample with classes, and lengthened by its own cells so that a column spans several words. */
+/** The sample with classes, and lengthened by its own cells so that a column spans several words. Some get heavy tails. */
 function labelled({ matrix, random }: Sample, mostColumns: number = matrix.columns): Labelled {
   const rows = matrix.rows * (1 + random.below(7));
   const cell = (i: number, j: number): number => matrix.get(i < matrix.rows ? i : random.below(matrix.rows), j);
-  const view = View.of(tabulate(rows, Math.min(mostColumns, matrix.columns), cell));
+  const wild = (i: number, j: number): number => cell(i, j) * (j % 3 === 2 && random.below(20) === 0 ? 100 : 1);
+  const view = View.of(tabulate(rows, Math.min(mostColumns, matrix.columns), wild));
   const classOf = Array.from(randomClasses(rows, 2 + random.below(Math.min(4, rows - 1)), random));
   return { X: view.toMatrix(), view, labels: encodeLabels(classOf), classOf };
 }
@@ -54,18 +57,19 @@ function informations(
   { X, view, labels, classOf }: Labelled,
   binning: Discretizing,
 ): { planes: Planes; found: Float64Array; relevance: number[]; matrix: Matrix } {
-  const planes = finish(packStates(sortByClass(view, labels), finish(learnCuts(view, binning))));
-  const columns = discretize(X, binning);
-  const relevance = columns.map((column) => reference.mutualInformation(column, classOf));
+  const { planes } = finish(bin(view, labels, binning));
+  const columns = discretize(X, binning, classOf);
+  const relevance = columns.map((column) => plain.mutualInformation(column, classOf));
   const found = finish(relevanceOf(planes, labels.counts));
-  return { planes, found, relevance, matrix: reference.informationMatrix(columns) };
+  return { planes, found, relevance, matrix: plain.informationMatrix(columns) };
 }
 
 function cutsError(sample: Sample, binning: Discretizing): number {
-  const { X, view } = labelled(sample);
-  const cuts = finish(learnCuts(view, binning));
+  const { X, view, labels, classOf } = labelled(sample);
+  const hasLabels = sample.random.below(2) === 0;
+  const { cuts } = finish(bin(view, hasLabels ? labels : null, binning));
   const found = X.getRow(0).flatMap((_, j) => [...rowOf(cuts, j).subarray(0, stateCount(cuts, j) - 1)]);
-  const expected = X.getRow(0).flatMap((_, j) => cutPoints(X.getColumn(j), binning));
+  const expected = X.getRow(0).flatMap((_, j) => cutPoints(X.getColumn(j), binning, hasLabels ? classOf : undefined));
   return relativeError(found, expected, 1);
 }
 
@@ -83,6 +87,25 @@ function informationError(sample: Sample, binning: Discretizing): number {
   return Math.max(relativeError(found, relevance, 1), ...errors);
 }
 
+/** I(a; class | b) = I(a, b; class) − I(b; class). */
+function conditionalError(sample: Sample, binning: Discretizing): number {
+  const { X, view, labels, classOf } = labelled(sample, 9);
+  const columns = discretize(X, binning, classOf);
+  const known = sample.random.below(columns.length);
+  const relevanceOfStates = (states: number[]): number => plain.mutualInformation(states, classOf);
+  const expected = columns.map(
+    (a) => relevanceOfStates(plain.joined(a, columns[known])) - relevanceOfStates(columns[known]),
+  );
+  return finish(
+    withInformation(finish(bin(view, labels, binning)).planes, function* (information) {
+      const terms = information.conditional(known, labels.counts);
+      yield;
+      const singly = columns.map((_, column) => terms.of(column));
+      return Math.max(relativeError(singly, expected, 1), relativeError(terms.all(), expected, 1));
+    }),
+  );
+}
+
 /** Widens the sample until its rows are computed by bands, and compares a run of them, whole or to the diagonal. */
 function bandError(sample: Sample): number {
   const { random } = sample;
@@ -91,13 +114,13 @@ function bandError(sample: Sample): number {
   const view = View.of(
     tabulate(X.rows, size, (i, j) => X.get(j < X.columns ? i : random.below(X.rows), j % X.columns)),
   );
-  const planes = finish(packStates(view, finish(learnCuts(view, THREE_STATES))));
+  const { planes } = finish(bin(view, null, THREE_STATES));
   const columns = discretize(view.toMatrix(), THREE_STATES);
   const whole = random.below(2) === 0;
   let worst = 0;
   const compare = (column: number, row: Float64Array): void => {
     const others = [0, column, random.below(row.length), whole ? size - 1 : column - 1];
-    const expected = others.map((j) => reference.mutualInformation(columns[column], columns[j]));
+    const expected = others.map((j) => plain.mutualInformation(columns[column], columns[j]));
     worst = Math.max(
       worst,
       relativeError(
@@ -205,6 +228,7 @@ function overDiscretizings(error: (sample: Sample, binning: Discretizing) => num
 export const slicingChecks: readonly KernelCheck[] = [
   { name: "cut points", tolerance: F64_TOLERANCE, error: overDiscretizings(cutsError) },
   { name: "mutual information", tolerance: F64_TOLERANCE, error: overDiscretizings(informationError) },
+  { name: "conditional information", tolerance: F64_TOLERANCE, error: overDiscretizings(conditionalError) },
   { name: "mutual information by bands", tolerance: F64_TOLERANCE, error: bandError },
   { name: "slicing fitness", tolerance: FIXED_POINT_TOLERANCE, error: fitnessError },
   { name: "slice refinement", tolerance: FIXED_POINT_TOLERANCE, error: climbError },

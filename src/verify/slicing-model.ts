@@ -9,6 +9,7 @@ import { BayesModel } from "../models/bayes-model.js";
 import { RuleModel } from "../models/rule-model.js";
 import { associative, naiveBayes } from "../reference/counting-classifiers.js";
 import { discretize } from "../reference/discretize.js";
+import * as plain from "../reference/information.js";
 import * as reference from "../reference/slicing.js";
 import type { SliceAggregateModel } from "../slicing/slice-aggregate.js";
 import { type Check, check, F64_TOLERANCE, relativeError } from "./check.js";
@@ -24,9 +25,9 @@ export async function verifySlicingModel(model: SliceAggregateModel, X: Data, y:
   const view = toView(X, { columns: model.featureCount });
   const classOf = Array.from(encodeLabels(y, view.rows).classOf);
   const qualityOf = (slice: readonly number[]): number => {
-    const columns = discretize(view.selectColumns(slice).toMatrix(), model.options);
-    const relevance = columns.map((column) => reference.mutualInformation(column, classOf));
-    return reference.quality(relevance, reference.informationMatrix(columns));
+    const columns = discretize(view.selectColumns(slice).toMatrix(), binningOf(model), classOf);
+    const relevance = columns.map((column) => plain.mutualInformation(column, classOf));
+    return reference.quality(relevance, plain.informationMatrix(columns));
   };
   const front = model.front ?? [model];
   const quality = front.flatMap(({ slices }) => slices.map(qualityOf));
@@ -53,6 +54,10 @@ export async function verifySlicingModel(model: SliceAggregateModel, X: Data, y:
     check("aggregation", relativeError(model.predictProba(sample), scores), F64_TOLERANCE),
     check("predictions", relativeError(chosen, mean.max("row")), F64_TOLERANCE),
   ];
+}
+
+function binningOf<Options>({ options, formatVersion }: { options: Options; formatVersion: number }): Options {
+  return { ...options, formatVersion };
 }
 
 function relearn(member: Classifier, X: Matrix, classOf: number[], rows: Matrix): Matrix | null {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Random } from "../../src/core/random.js";
-import { ForwardSelection } from "../../src/selection/forward-selection.js";
+import { ForwardSelection } from "../../src/index.js";
 import { blobs } from "../support/blobs.js";
 
 const noise = (rows, columns, seed = 1) => blobs({ rows, columns, classes: 2, gap: 0, seed });

@@ -5,10 +5,9 @@ import { finish } from "../../src/core/steps.js";
 import { toView } from "../../src/core/to-view.js";
 import { loadModel, MRMR, mutualInformation, mutualInformationMatrix } from "../../src/index.js";
 import { withInformation } from "../../src/kernels/information.js";
-import { packStates } from "../../src/kernels/states.js";
-import { learnCuts } from "../../src/preprocess/discretize.js";
+import { discretize as bin } from "../../src/preprocess/discretize.js";
 import { discretize } from "../../src/reference/discretize.js";
-import * as reference from "../../src/reference/slicing.js";
+import * as plain from "../../src/reference/information.js";
 import { blobs } from "../support/blobs.js";
 import { sharedData, testWithData } from "../support/shared-data.js";
 
@@ -58,8 +57,8 @@ test.each([
   const states = discretize(new Matrix(X), options);
   const [relevance, matrix] = [mutualInformation(X, y, options), mutualInformationMatrix(X, options)];
   const errors = states.flatMap((column, j) => [
-    relevance[j] - reference.mutualInformation(column, y),
-    matrix.get(j, (7 * j) % columns) - reference.mutualInformation(column, states[(7 * j) % columns]),
+    relevance[j] - plain.mutualInformation(column, y),
+    matrix.get(j, (7 * j) % columns) - plain.mutualInformation(column, states[(7 * j) % columns]),
   ]);
   expect(Math.max(...errors.map(Math.abs))).toBeLessThan(1e-9);
 });
@@ -128,7 +127,7 @@ test.each([40, 128, 300])(
   (rows) => {
     const columns = 3301;
     const view = toView(blobs({ rows, columns }).X);
-    const planes = finish(packStates(view, finish(learnCuts(view, { discretize: "deviation", bins: 3 }))));
+    const { planes } = finish(bin(view, null, { discretize: "deviation", bins: 3 }));
     const banded = new Map();
     finish(
       withInformation(planes, function* (information) {

@@ -11,9 +11,9 @@ import { mutualInformation, mutualInformationMatrix, SliceAggregate } from "../.
 import { relevanceOf } from "../../src/kernels/information.js";
 import { climbWithoutMatrix, informationBlock, sliceTableBlock } from "../../src/kernels/slice-rows.js";
 import { withSliceSearch } from "../../src/kernels/slice-search.js";
-import { packStates } from "../../src/kernels/states.js";
-import { learnCuts } from "../../src/preprocess/discretize.js";
+import { discretize as bin } from "../../src/preprocess/discretize.js";
 import { discretize } from "../../src/reference/discretize.js";
+import * as plain from "../../src/reference/information.js";
 import * as reference from "../../src/reference/slicing.js";
 import { findSlices } from "../../src/slicing/find-slices.js";
 import { planSearch } from "../../src/slicing/plan.js";
@@ -26,8 +26,8 @@ const mean = (values) => sum(values) / values.length;
 /** The φ of every partition of the columns, each in falling order. */
 function everyPartition({ X, y }, slices) {
   const columns = discretize(new Matrix(X), { discretize: "deviation", bins: 3 });
-  const relevance = columns.map((column) => reference.mutualInformation(column, y));
-  const matrix = reference.informationMatrix(columns);
+  const relevance = columns.map((column) => plain.mutualInformation(column, y));
+  const matrix = plain.informationMatrix(columns);
   const ofSubset = Array.from({ length: 1 << columns.length }, (_, set) => {
     const labels = columns.map((_column, j) => 1 - ((set >> j) & 1));
     return reference.slicingQuality(labels, 1, relevance, matrix)[0];
@@ -128,7 +128,7 @@ test("past the matrix's budget one random slicing is refined, and the options an
 
 test("a climb that computes its rows, by bands while many columns move, ends where one over the matrix does", () => {
   const view = View.of(tabulate(40, 300, (i, j) => Math.sin(i * (1 + (j % 7))) + Math.sin(i * j)));
-  const planes = finish(packStates(view, finish(learnCuts(view, { discretize: "deviation", bins: 3 }))));
+  const { planes } = finish(bin(view, null, { discretize: "deviation", bins: 3 }));
   const relevance = finish(relevanceOf(planes, Int32Array.of(20, 20)));
   const start = { slices: 5, labels: randomSlicing(300, 5, new Random(1)) };
   const [whole, rules] = [

@@ -13,6 +13,9 @@ import { cutsFromSurvey, type Discretizing, stateCount } from "./cut-points.js";
 const ROUNDING = 1e-9;
 /** A value is far beyond this many deviations from the mean. */
 const FAR_DEVIATIONS = 2 + ROUNDING;
+/** A state is crowded with more than this fraction of the rows. Without classes to judge the new cuts, it takes more. */
+const CROWD = 0.5;
+const UNLABELLED_CROWD = 0.8;
 const CELLS_PER_STEP = 1 << 17;
 
 export interface Binned {
@@ -33,7 +36,8 @@ export function* recutHeavyTails(
   classSizes: Int32Array | null,
   options: Discretizing,
 ): Steps<void> {
-  const suspects = yield* crowdedColumns(planes, columnsWithFarValues(survey, options));
+  const crowd = classSizes === null ? UNLABELLED_CROWD : CROWD;
+  const suspects = yield* crowdedColumns(planes, columnsWithFarValues(survey, options), crowd);
   const bytes = planes.bits.length / planes.columns;
   const width = Math.ceil(CELLS_PER_STEP / view.rows);
   for (let first = 0; first < suspects.length; first += width) {
@@ -85,13 +89,13 @@ function columnsWithFarValues({ many, mean, deviation, least, most }: Survey, { 
   return columns;
 }
 
-/** Those of the columns in which one state holds more than half of the rows. */
-function* crowdedColumns(planes: Planes, columns: number[]): Steps<number[]> {
+/** Those of the columns in which one state holds more than that fraction of the rows. */
+function* crowdedColumns(planes: Planes, columns: number[], crowd: number): Steps<number[]> {
   if (columns.length === 0) return columns;
   const { rows, states } = planes;
   const counts = yield* countClassStates(planes, Int32Array.of(rows));
   return columns.filter((column) => {
-    for (let state = 0; state < states; state++) if (2 * counts[column * states + state] > rows) return true;
+    for (let state = 0; state < states; state++) if (counts[column * states + state] > crowd * rows) return true;
     return false;
   });
 }

@@ -17,7 +17,8 @@ export function cutPoints(column: readonly number[], binning: Binning, classOf?:
   const statesBy = (cuts: number[]): number[] => column.map((value) => stateOf(value, cuts));
   const { mean, variance } = moments(column);
   const states = statesBy(plain);
-  const isCrowded = [...new Set(states)].some((own) => 2 * states.filter((s) => s === own).length > column.length);
+  const crowd = (classOf === undefined ? 0.8 : 0.5) * column.length;
+  const isCrowded = [...new Set(states)].some((own) => states.filter((s) => s === own).length > crowd);
   const isFar = column.some((value) => Math.abs(value - mean) > (2 + 1e-9) * Math.sqrt(variance));
   const keepsValues = binning.discretize === "deviation" && new Set(column).size <= 3;
   if (binning.discretize === "frequency" || binning.formatVersion === 1 || keepsValues || !isCrowded || !isFar)

@@ -61,7 +61,7 @@ test("without labels too, a wild cell does not hide that two columns agree", () 
   expect(mutualInformationMatrix(X.map((row, at) => [row[3], y[at]])).get(0, 1)).toBeCloseTo(1, 10);
 });
 
-test.each([new NaiveBayes(), new AssociativeClassifier({ maxItems: 1 }), new SliceAggregate()])(
+test.each([new NaiveBayes(), new AssociativeClassifier({ maxItems: 1, minConfidence: 0.9 }), new SliceAggregate()])(
   "$method reads the marker",
   async (estimator) => {
     const { X, y } = MARKERS["one huge cell"];

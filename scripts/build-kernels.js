@@ -31,7 +31,15 @@ function cut(names, { constants }) {
   const { SIMD128, BulkMemory, BulkMemoryOpt, NontrappingFPToInt, SignExt } = binaryen.Features;
   module.setFeatures(SIMD128 | BulkMemory | BulkMemoryOpt | NontrappingFPToInt | SignExt);
   module.runPasses(["remove-unused-module-elements"]);
-  return Buffer.from(module.emitBinary());
+  return module.emitBinary();
+}
+
+/** The form that src/kernels/binary-text.ts describes and reads. */
+function toText(bytes) {
+  const digits = Array.from({ length: 87 }, (_, at) => String.fromCharCode(0x28 + at)).filter(
+    (digit) => digit !== "\\",
+  );
+  return Array.from(bytes, (byte) => ["", "&", "'"][Math.floor(byte / 86)] + digits[byte % 86]).join("");
 }
 
 function typesOf(names) {
@@ -47,7 +55,7 @@ for (const part of ["inference", "fitting"]) {
   const names = await exportsOf(`assembly/${part}.ts`);
   // An arena links the inference module first, and that writes both modules' constants to the memory that they share.
   const wasm = cut(names, { constants: part === "inference" });
-  writeFileSync(`${GENERATED}/${part}-binary.ts`, `export const binary: string = "${wasm.toString("base64")}";\n`);
+  writeFileSync(`${GENERATED}/${part}-binary.ts`, `export const binary: string = "${toText(wasm)}";\n`);
   writeFileSync(`${GENERATED}/${part}-exports.ts`, typesOf(names));
 }
 writeFileSync("dist/kernels.wasm", built.get("out.wasm"));

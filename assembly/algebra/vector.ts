@@ -52,7 +52,7 @@ export function extremes(values: usize, length: i32): v128 {
   );
 }
 
-/** max |x_i| */
+/** The largest absolute value. */
 export function largestSize(x: usize, length: i32): f64 {
   const range = extremes(x, length);
   return max(-f64x2.extract_lane(range, 0), f64x2.extract_lane(range, 1));

@@ -1,6 +1,6 @@
 import { instantiateSync } from "@assemblyscript/loader";
-import { fromBase64 } from "../core/base64.js";
 import { EvofeatError, show } from "../core/errors.js";
+import { fromBinaryText } from "./binary-text.js";
 import { binary } from "./generated/inference-binary.js";
 import type * as Exports from "./generated/inference-exports.js";
 
@@ -38,7 +38,7 @@ export function link<Linked extends Record<string, unknown>>(
 }
 
 export function compile(binary: string): WebAssembly.Module {
-  const bytes = fromBase64(binary);
+  const bytes = fromBinaryText(binary);
   if (typeof WebAssembly !== "object" || !WebAssembly.validate(bytes)) {
     throw new EvofeatError(
       "UNSUPPORTED",

@@ -18,7 +18,7 @@ export class Gradients extends BaseEstimator<Required<GradientsOptions>> {
     if (input.imageSize === null) {
       throw new EvofeatError(
         "INVALID_OPTION",
-        "Gradients needs the pictures' width and height. Pass them to fit as imageSize, and put no step before it that changes the columns.",
+        "Gradients needs the pictures' width and height. Give them as imageSize, and put no step before it that changes the columns.",
         { option: "imageSize" },
       );
     }

@@ -1,22 +1,23 @@
 import { basename, resolve } from "node:path";
 import { type Command, Option } from "commander";
+import { findLeaks, requireScorable } from "../io/leaks.js";
 import { badOption } from "../io/refusals.js";
 import { findingsJson, predictionRows } from "./findings-data.js";
 import { findingsText } from "./findings-text.js";
 import { commaList, DATA_HELP, wholeNumber, withExamples } from "./flags.js";
-import { type InputFlags, type Labelled, readInput, requireLabels, withInputFlags } from "./input.js";
+import { csvStyle, readInput, requireLabels, withInputFlags } from "./input.js";
 import { type InquiryFlags, investigate } from "./investigate.js";
 import { keyColumnRows } from "./key-columns.js";
 import { buildEstimators, endsWith, METHODS_HELP, METRICS, type MethodFlags, withMethodFlags } from "./methods.js";
 import { checkOutputs, say, warn, writeCsv, writeWhole } from "./output.js";
 import { runJob } from "./progress.js";
-import { cohortStudy, type SplitFlags, type Study, splitStudy } from "./study.js";
+import { type CohortFlags, readCohort } from "./read-cohort.js";
+import { cohortStudy, type SplitFlags, splitStudy } from "./study.js";
 
-interface Flags extends InputFlags, MethodFlags, SplitFlags, InquiryFlags {
+interface Flags extends CohortFlags, MethodFlags, SplitFlags, InquiryFlags {
   metric: string;
   method?: string[];
   test?: string;
-  testLabels?: string;
   json?: boolean;
   predictions?: string;
 }
@@ -64,13 +65,22 @@ async function evaluate(path: string, flags: Flags): Promise<void> {
     throw badOption(
       "--train-per-class cannot be used with --group, since it draws single rows. Use --folds in its place.",
     );
+  if (flags.excel && flags.predictions === undefined && flags.importance === undefined)
+    throw badOption("--excel says how to write CSV, and none was asked for. Add --predictions or --importance.");
   const estimators = buildEstimators(names, flags);
   checkOutputs([flags.report, flags.predictions, flags.importance], [path, flags.labels, flags.test, flags.testLabels]);
 
   const training = requireLabels(await readInput(path, flags));
-  const study = await planStudy(training, flags);
+  // One row of each class is enough to learn from, where other rows do the testing.
+  if (flags.test === undefined) requireScorable(training);
+  const suspicions = findLeaks(training).map(({ message }) => message);
+  warn(suspicions);
+  const study =
+    flags.test === undefined
+      ? splitStudy(training, flags)
+      : cohortStudy(training, await readCohort(flags.test, flags, training), flags.test);
   warn(study.leaks);
-  const findings = await investigate(estimators, study, training, flags);
+  const findings = await investigate(estimators, { ...study, leaks: [...suspicions, ...study.leaks] }, training, flags);
   warn(Object.values(findings.warnings).flat());
   if (flags.json) console.log(JSON.stringify(findingsJson(findings), null, 2));
   else {
@@ -79,8 +89,9 @@ async function evaluate(path: string, flags: Flags): Promise<void> {
   }
 
   const { dataset, comparison, keyColumns, metric, design, leaks, permutations } = findings;
-  if (flags.predictions !== undefined) await writeCsv(flags.predictions, predictionRows(dataset, comparison));
-  if (flags.importance !== undefined && keyColumns) await writeCsv(flags.importance, keyColumnRows(keyColumns));
+  const style = csvStyle(training, flags);
+  if (flags.predictions !== undefined) await writeCsv(flags.predictions, predictionRows(dataset, comparison), style);
+  if (flags.importance !== undefined && keyColumns) await writeCsv(flags.importance, keyColumnRows(keyColumns), style);
   if (flags.report !== undefined) {
     // The report carries a plotting library, which the other verbs should not wait for.
     const { createReport } = await import("../report/create-report.js");
@@ -88,10 +99,4 @@ async function evaluate(path: string, flags: Flags): Promise<void> {
     const options = { title, estimators, metric, seed: flags.seed, design, leaks, permutations };
     await writeWhole(flags.report, [await runJob((run) => createReport(dataset, comparison, { ...options, ...run }))]);
   }
-}
-
-async function planStudy(training: Labelled, flags: Flags): Promise<Study> {
-  if (flags.test === undefined) return splitStudy(training, flags);
-  const more = { labels: flags.testLabels ?? flags.labels, columns: training.featureNames, size: training.imageSize };
-  return cohortStudy(training, requireLabels(await readInput(flags.test, flags, more)), flags.test);
 }

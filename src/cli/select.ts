@@ -3,12 +3,13 @@ import { sum } from "../core/dense.js";
 import { toView } from "../core/to-view.js";
 import { panelOf } from "../evaluation/panel.js";
 import { stratifiedFolds } from "../evaluation/splits.js";
+import { findLeaks } from "../io/leaks.js";
 import { badOption } from "../io/refusals.js";
 import type { Selection } from "../models/selector-model.js";
 import { hasTrait } from "../registry.js";
 import { ColumnEvidence } from "./column-evidence.js";
 import { DATA_HELP, outOption, wholeNumber, withExamples } from "./flags.js";
-import { type InputFlags, type Labelled, readInput, requireLabels, withInputFlags } from "./input.js";
+import { csvStyle, type InputFlags, type Labelled, readInput, requireLabels, withInputFlags } from "./input.js";
 import { buildEstimators, type MethodFlags, methodsWith, partsOf, withMethodFlags } from "./methods.js";
 import { type Cell, checkOutputs, say, warn, writeCsv } from "./output.js";
 import { runJob, under } from "./progress.js";
@@ -48,6 +49,7 @@ async function select(path: string, flags: Flags): Promise<void> {
   }
   checkOutputs([flags.out], [path, flags.labels]);
   const dataset = requireLabels(await readInput(path, flags));
+  warn(findLeaks(dataset).map(({ message }) => message));
   const { X, y, groups, imageSize } = dataset;
   const splits = flags.folds === undefined ? [] : stratifiedFolds(y, { folds: flags.folds, groups, seed: flags.seed });
 
@@ -70,7 +72,7 @@ async function select(path: string, flags: Flags): Promise<void> {
       `These look like raw counts, whose long tails and unequal totals hide markers. Try --method normalize+log+${selector}.`,
     );
   }
-  await writeCsv(flags.out, selectionRows(whole, parts, evidence));
+  await writeCsv(flags.out, selectionRows(whole, parts, evidence), csvStyle(dataset, flags));
 }
 
 /** The last step, which must select. The steps before it must keep columns, or the picks would not be the data's. */

@@ -1,4 +1,4 @@
-import { argmax, sum } from "../core/dense.js";
+import { argmax } from "../core/dense.js";
 import { EvofeatError, show } from "../core/errors.js";
 import { BaseEstimator } from "../core/estimator.js";
 import { beginFit, factsOf, fitNested, type Training } from "../core/fit.js";
@@ -7,7 +7,7 @@ import type { DataWithGaps, Estimator, Label, Labels, RunOptions } from "../core
 import { BaseModel } from "../core/model.js";
 import { autoOr, checkOptions, estimator, integer, type Rule, type Rules, seed } from "../core/options.js";
 import { DEFAULT_SEED, Random } from "../core/random.js";
-import { datasetOf, scorePlan } from "../evaluation/cross-validate.js";
+import { datasetOf, meanScore } from "../evaluation/cross-validate.js";
 import { type Metric, metricRule, needsTwoClasses } from "../evaluation/scoring.js";
 import { defaultFoldCount } from "../evaluation/splits.js";
 import { TuneModel } from "../models/tune-model.js";
@@ -84,8 +84,7 @@ export class Tune<const Named extends Candidates = Candidates> extends BaseEstim
     for (const [done, name] of (splits.length > 0 ? names : []).entries()) {
       context.report({ stage: "candidates", done, total: names.length });
       try {
-        const plan = { dataset, splits, metric, keepModels: false };
-        scores.set(name, sum((await scorePlan(candidates[name], plan, context.child(name))).scores) / splits.length);
+        scores.set(name, await meanScore(candidates[name], { dataset, splits, metric }, context.child(name)));
       } catch (cause) {
         if (!(cause instanceof EvofeatError) || cause.code === "ABORTED") throw cause;
         failures.push(new EvofeatError(cause.code, `${name}: ${cause.message}`, { cause, option: cause.option }));
@@ -103,7 +102,10 @@ export class Tune<const Named extends Candidates = Candidates> extends BaseEstim
     context.report({ stage: "candidates", done: names.length, total: names.length });
 
     const best = [...scores.keys()][argmax([...scores.values()].map(withoutRounding))] ?? names[0];
-    const model = await fitNested(candidates[best], view, y, context.child("winner"), dataset.run);
+    const model = await fitNested(candidates[best], view, y, context.child("winner"), {
+      ...dataset.run,
+      labelsOnly: training.labelsOnly,
+    });
     if (!("predict" in Object(model))) {
       throw new EvofeatError("INVALID_OPTION", `${best} has no predict. Tune chooses among classifiers.`, {
         option: "candidates",

@@ -7,9 +7,9 @@ import type { Data, Estimator, Label, Labels, RunOptions } from "../core/interfa
 import { checkOptions, estimator as estimatorRule, flag, type Rules } from "../core/options.js";
 import { checkSplits } from "./check-splits.js";
 import type { Choice } from "./describe-choice.js";
-import { type Dataset, type FoldOutput, foldTask } from "./fold.js";
+import { type Dataset, type FoldInput, type FoldOutput, foldTask } from "./fold.js";
 import { type Pooled, pool } from "./pooled.js";
-import { type Metric, metricRule, requireScorable, scoreSplits, type Tested } from "./scoring.js";
+import { type Metric, metricRule, readsLabelsOnly, requireScorable, scoreSplits, type Tested } from "./scoring.js";
 import { meanAndDeviation } from "./significance.js";
 import { defaultSplits } from "./splits.js";
 
@@ -115,7 +115,12 @@ export async function runPlan<L extends Label, Model extends object>(
   context: FitContext,
 ): Promise<CrossValidation<L, Model>> {
   const { dataset, splits, metric, groupOf, keepModels, warnings } = plan;
-  const { outputs, folds, scores } = await scorePlan(estimator, plan, context);
+  const { outputs, folds, scores } = await fitSplits(
+    estimator,
+    plan,
+    { keepModel: keepModels, labelsOnly: false },
+    context,
+  );
   const [y, classes] = [dataset.y as L[], dataset.classes as L[]];
 
   const tested = splits.flatMap(({ test }) => test);
@@ -144,13 +149,23 @@ export async function runPlan<L extends Label, Model extends object>(
   };
 }
 
-/** Fits and scores each split, and pools nothing: all that a permutation or an inner search needs. */
-export async function scorePlan<L extends Label>(
+/** The mean score alone, which is all that a permutation or an inner search needs. */
+export async function meanScore<L extends Label>(
   estimator: Estimator,
-  { dataset, splits, metric, keepModels }: Pick<Plan<L>, "dataset" | "splits" | "metric" | "keepModels">,
+  plan: Pick<Plan<L>, "dataset" | "splits" | "metric">,
+  context: FitContext,
+): Promise<number> {
+  const wanted = { keepModel: false, labelsOnly: readsLabelsOnly(plan.metric) };
+  return sum((await fitSplits(estimator, plan, wanted, context)).scores) / plan.splits.length;
+}
+
+async function fitSplits<L extends Label>(
+  estimator: Estimator,
+  { dataset, splits, metric }: Pick<Plan<L>, "dataset" | "splits" | "metric">,
+  wanted: Pick<FoldInput, "keepModel" | "labelsOnly">,
   context: FitContext,
 ): Promise<{ outputs: FoldOutput[]; folds: Fold<L>[]; scores: number[] }> {
-  const inputs = splits.map((split) => ({ estimator, dataset, split, keepModel: keepModels }));
+  const inputs = splits.map((split) => ({ estimator, dataset, split, ...wanted }));
   const outputs = await context.map(foldTask, inputs, "fold");
   const folds = outputs.map(({ predictions, probabilities, choices }, at) => ({
     ...splits[at],

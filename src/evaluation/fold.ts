@@ -23,6 +23,8 @@ export interface FoldInput {
   readonly dataset: Dataset;
   readonly split: Split;
   readonly keepModel: boolean;
+  /** Asks for no probabilities, which spares the fit any calibration. */
+  readonly labelsOnly: boolean;
 }
 
 export interface FoldOutput {
@@ -38,10 +40,10 @@ export interface FoldOutput {
 /** Fits on one split's training rows, and predicts its test rows. */
 export const foldTask: Task<FoldInput, FoldOutput> = {
   name: "fold",
-  async run({ estimator, dataset: { view, y, classes, run }, split: { train, test }, keepModel }, context) {
+  async run({ estimator, dataset: { view, y, classes, run }, split: { train, test }, keepModel, labelsOnly }, context) {
     const start = performance.now();
     const at = (values: ArrayLike<Label>, rows: number[]): Label[] => rows.map((row) => values[row]);
-    const inner = { ...run, groups: run.groups && at(run.groups, train), standalone: keepModel };
+    const inner = { ...run, groups: run.groups && at(run.groups, train), standalone: keepModel, labelsOnly };
     context.throwIfAborted();
     const fitted = await fitNested(estimator, view.selectRows(train), at(y, train), context, inner);
     context.throwIfAborted();
@@ -55,10 +57,10 @@ export const foldTask: Task<FoldInput, FoldOutput> = {
     const rows = dataFor(model, view.selectRows(test));
     const predictions = model.predict(rows);
     checkPredictions(at(y, test), predictions);
-    const probabilities = model.predictProba && widen(model.predictProba(rows), model.classes, classes, test.length);
+    const given = labelsOnly ? undefined : model.predictProba?.(rows);
     return {
       predictions: Array.from(predictions),
-      probabilities: probabilities ?? null,
+      probabilities: given === undefined ? null : widen(given, model.classes, classes, test.length),
       warnings: Array.isArray(model.warnings) ? model.warnings : [],
       choices: choicesOf(model),
       milliseconds: performance.now() - start,

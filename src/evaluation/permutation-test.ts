@@ -1,5 +1,4 @@
-import type { FitContext } from "../core/context.js";
-import { range, sum } from "../core/dense.js";
+import { range } from "../core/dense.js";
 import { EvofeatError } from "../core/errors.js";
 import type { Split } from "../core/folds.js";
 import type { Data, Estimator, Label, Labels } from "../core/interfaces.js";
@@ -10,9 +9,9 @@ import {
   type CrossValidateOptions,
   crossValidateRules,
   makePlan,
+  meanScore,
   type Plan,
   requireEstimator,
-  scorePlan,
 } from "./cross-validate.js";
 
 const DEFAULT_PERMUTATIONS = 100;
@@ -50,17 +49,15 @@ export async function permutationTest<L extends Label>(
   const { permutations = DEFAULT_PERMUTATIONS, seed = DEFAULT_SEED, ...rest } = given;
   const plan = await makePlan(X, y, rest);
   const blocks = exchangeableUnits(plan);
-  const meanScore = async (tried: Plan<L>, context: FitContext): Promise<number> =>
-    sum((await scorePlan(estimator, tried, context)).scores) / plan.splits.length;
 
   const { context } = plan;
   const report = (done: number): void => context.report({ stage: "permutations", done, total: permutations });
   report(0);
-  const score = await meanScore(plan, context.child("true labels"));
+  const score = await meanScore(estimator, plan, context.child("true labels"));
   const permuted: number[] = [];
   for (let at = 1; at <= permutations; at++) {
     const shuffled = shufflePlan(plan, blocks, new Random(seed, "permutation", at));
-    permuted.push(await meanScore(shuffled, context.child(`permutation ${at}`)));
+    permuted.push(await meanScore(estimator, shuffled, context.child(`permutation ${at}`)));
     report(at);
   }
   const asGood = permuted.filter((other) => other >= score - ROUNDING * Math.abs(score)).length;

@@ -33,6 +33,11 @@ export function needsTwoClasses<L extends Label>(metric: Metric<L>): boolean {
   return typeof metric === "string" && metric in OF_RANKINGS;
 }
 
+/** Whether the metric can do without probabilities. */
+export function readsLabelsOnly<L extends Label>(metric: Metric<L>): boolean {
+  return typeof metric === "string" && metric in OF_LABELS;
+}
+
 /** Refuses, before anything is fitted, splits on which the metric has no value. */
 export function requireScorable<L extends Label>(metric: Metric<L>, splits: readonly Split[], y: readonly L[]): void {
   if (!needsTwoClasses(metric)) return;

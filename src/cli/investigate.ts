@@ -1,4 +1,5 @@
 import { rowRange } from "../core/dense.js";
+import type { EstimatorDescription } from "../core/estimator.js";
 import type { Data, Estimator } from "../core/interfaces.js";
 import { DEFAULT_SEED } from "../core/random.js";
 import { neverPredictedNote } from "../evaluation/baseline.js";
@@ -6,6 +7,7 @@ import { type Compared, compare } from "../evaluation/compare.js";
 import { type PermutationTest, permutationTest } from "../evaluation/permutation-test.js";
 import { runOptionsFor } from "../io/model-input.js";
 import { Pipeline } from "../preprocess/pipeline.js";
+import { hasTrait } from "../registry.js";
 import type { Findings } from "./findings.js";
 import type { Labelled } from "./input.js";
 import { findKeyColumns } from "./key-columns.js";
@@ -68,11 +70,13 @@ export function investigate(
   });
 }
 
-/** An ensemble's own model says nothing of columns, so only the steps before it need a fit on all the rows. */
+/** An ensemble's own model says nothing of columns, so only the first steps, which keep or pick columns, need a fit on all the rows. */
 function explainingPart(estimator: Estimator, { folds }: Compared): Estimator | null {
   const { choices } = folds[0];
   if (choices.length === 0 || choices.some(({ kind }) => kind !== "member")) return estimator;
-  return estimator instanceof Pipeline ? new Pipeline(estimator.options.steps.slice(0, -1)) : null;
+  const steps = (estimator instanceof Pipeline ? estimator.options.steps : []) as (Estimator & EstimatorDescription)[];
+  const end = steps.findIndex(({ method }) => !hasTrait(method, "keeps-columns") && !hasTrait(method, "selects"));
+  return end > 0 ? new Pipeline(steps.slice(0, end)) : null;
 }
 
 function warningsOf(method: Compared, cohort: Data | null): string[] {

@@ -53,7 +53,14 @@ export function keyColumnLines({ method, by, ranked, evidence }: KeyColumns): st
     return [
       evidence.nameOf(column),
       ...(weight === undefined ? [] : [weight.toPrecision(3)]),
-      ...(found ? [String(found.highest), found.auc.toFixed(2), formatP(found.q), found.flags.join("; ")] : []),
+      ...(found
+        ? [
+            String(found.highest),
+            found.auc.toFixed(2),
+            formatP(found.q),
+            found.flags.find((flag) => flag === "nearly always zero") ?? "",
+          ]
+        : []),
     ];
   });
   const header = [

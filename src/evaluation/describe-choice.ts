@@ -12,6 +12,7 @@ export interface Choice {
 
 /** A member that averages less than this over the splits is not named. */
 const LEAST_WEIGHT = 0.045;
+const MOST_SETTINGS = 3;
 
 export function choicesOf(model: object): Choice[] {
   if (model instanceof TuneModel) return [{ kind: "setting", name: model.best, weight: 1 }, ...choicesOf(model.model)];
@@ -35,10 +36,14 @@ export function summarizeChoices(splits: readonly (readonly Choice[])[]): string
     return [...found].sort(([, a], [, b]) => b - a);
   };
   const sentences: string[] = [];
-  const settings = totals("setting").map(([name, times]) =>
-    splits.length > 1 ? `${name} in ${times} of ${splits.length} splits` : name,
-  );
-  if (settings.length > 0) sentences.push(`Its inner folds chose ${settings.join("; ")}.`);
+  const settings = totals("setting");
+  if (settings.length > 0) {
+    const parts = settings
+      .slice(0, MOST_SETTINGS)
+      .map(([name, times]) => (splits.length > 1 ? `${name} in ${times} of ${splits.length} splits` : name));
+    if (settings.length > MOST_SETTINGS) parts.push("and other settings in the rest");
+    sentences.push(`Its inner folds chose ${parts.join("; ")}.`);
+  }
 
   const members = totals("member");
   if (members.length > 0) {

@@ -202,6 +202,19 @@ test("evaluate and select name a column that gives the class away, and evaluate 
 });
 
 describe("select", () => {
+  test("a model of five selected columns predicts from a file that holds only those", () => {
+    const [known, unseen] = [1, 2].map((seed) => study({ columns: 300, gap: 2, seed }));
+    table("wide.csv", known);
+    const picks = records(evofeat("select wide.csv --method forward-selection --count 5").stdout);
+    evofeat("fit wide.csv --method forward-selection+defe --set count=5 --out five.json");
+    const cells = (row) => picks.map(({ index }) => row[index]);
+    write("five.csv", toCsv([picks.map(({ column }) => column), ...unseen.X.map(cells)]));
+    const predictions = records(evofeat("predict five.json five.csv").stdout).map(({ prediction }) =>
+      Number(prediction),
+    );
+    expect(accuracy(unseen.y, predictions)).toBeGreaterThan(0.85);
+  });
+
   const counts = first.X.map((row, at) => [
     ...row.map((value) => Math.round(50 * (1 + (at % 3)) * Math.exp(value))),
     at % 10 === 0 ? 9 : 0,

@@ -1,6 +1,5 @@
 import type { Estimator } from "../core/interfaces.js";
 import { encodeLabels } from "../core/labels.js";
-import { finish } from "../core/steps.js";
 import type { Compared, Comparison } from "../evaluation/compare.js";
 import { accuracy } from "../evaluation/label-metrics.js";
 import type { PermutationTest } from "../evaluation/permutation-test.js";
@@ -30,7 +29,7 @@ export interface Findings extends Study {
 export function pooledRocAuc(method: Compared, { dataset: { groups }, design }: Study): Pooled | null {
   if (method.classes.length !== 2 || new Set(method.truth).size !== 2 || method.probabilities === null) return null;
   const answers = { ...method, crossValidated: design.kind !== "cohort" && method.folds.length > 1 };
-  return finish(pool("rocAuc", answers, groups ? encodeLabels(groups).classOf : null));
+  return pool("rocAuc", answers, groups ? encodeLabels(groups).classOf : null);
 }
 
 export interface Spread {

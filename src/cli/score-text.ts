@@ -1,7 +1,6 @@
 import { counted, show } from "../core/errors.js";
 import type { Label, Labels } from "../core/interfaces.js";
 import { encodeLabels } from "../core/labels.js";
-import { finish } from "../core/steps.js";
 import { type Baseline, baselineOf } from "../evaluation/baseline.js";
 import { classificationReport } from "../evaluation/classification-report.js";
 import { classesOf } from "../evaluation/label-metrics.js";
@@ -62,7 +61,7 @@ export function scoreLines(truth: Labels, predictions: ArrayLike<Label | null>, 
     rows: Array.from(truth, (_, row) => row),
     crossValidated: false,
   };
-  const pooled = finish(pool("accuracy", answers, groups === undefined ? null : encodeLabels(groups).classOf));
+  const pooled = pool("accuracy", answers, groups === undefined ? null : encodeLabels(groups).classOf);
   return [
     `Accuracy on ${counted(truth.length, "labelled row")}, with its 95% interval: ${withInterval(pooled)}.`,
     baselineLine(baselineOf("accuracy", answers)),

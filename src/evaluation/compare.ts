@@ -64,10 +64,9 @@ export async function compare<L extends Label>(
   const size = (side: "train" | "test"): number => sum(plan.splits.map((split) => split[side].length));
   const overlap = test === "plain" ? 0 : size("test") / size("train");
   const scores = results.map((result) => scoresToTest(plan.metric, result.folds, result.scores));
-  const methods = results.map((result, at) => ({
-    name: entries[at][0],
-    pValue: at === best || plan.splits.length < 2 ? null : pairedTTest(scores[at], scores[best], overlap),
-    ...result,
-  }));
+  const methods = results.map((result, at) => {
+    const pValue = at === best || plan.splits.length < 2 ? null : pairedTTest(scores[at], scores[best], overlap);
+    return Object.assign(result, { name: entries[at][0], pValue });
+  });
   return { best: entries[best][0], methods };
 }

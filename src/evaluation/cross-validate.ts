@@ -135,10 +135,15 @@ export async function runPlan<L extends Label, Model extends object>(
   };
   const trained = new Set(splits.flatMap(({ train }) => train));
   const crossValidated = rows.some((row) => trained.has(row));
+  let pooled: Pooled | undefined;
   return {
     scores,
     ...meanAndDeviation(scores),
-    pooled: await context.run(pool(metric, { ...answers, classes, rows, crossValidated }, groupOf)),
+    // Worked out when first read, since the bootstrap calls a caller's own metric hundreds of times.
+    get pooled(): Pooled {
+      pooled ??= pool(metric, { ...answers, classes, rows, crossValidated }, groupOf);
+      return pooled;
+    },
     milliseconds: sum(outputs.map(({ milliseconds }) => milliseconds)),
     classes,
     rows,

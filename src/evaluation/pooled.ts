@@ -2,7 +2,6 @@ import { sum } from "../core/dense.js";
 import type { Label } from "../core/interfaces.js";
 import { encodeLabels, rowsByClass } from "../core/labels.js";
 import { DEFAULT_SEED, Random } from "../core/random.js";
-import type { Steps } from "../core/steps.js";
 import { criticalT } from "./distributions.js";
 import { encodeTruth } from "./label-metrics.js";
 import { type Metric, scoreOf, type Tested } from "./scoring.js";
@@ -38,11 +37,7 @@ export interface Answers<L extends Label = Label> extends Tested<L> {
  * Scores all the answers together. The interval comes from a bootstrap of units: groups, or else rows. A unit is drawn
  * with all of its answers, so that neither replicates nor repeated splits pass for more evidence.
  */
-export function* pool<L extends Label>(
-  metric: Metric<L>,
-  answers: Answers<L>,
-  groupOf: Int32Array | null,
-): Steps<Pooled> {
+export function pool<L extends Label>(metric: Metric<L>, answers: Answers<L>, groupOf: Int32Array | null): Pooled {
   const { rows, classes } = answers;
   const score = scoreOf(metric, answers, classes);
   const { classOf, classes: present } = encodeTruth(answers.truth);
@@ -51,7 +46,7 @@ export function* pool<L extends Label>(
   const classOfUnit = new Int32Array(units.length);
   for (const [at, unit] of unitOf.entries()) classOfUnit[unit] = classOf[at];
   const strata = rowsByClass(classOfUnit, present.length).filter((stratum) => stratum.length > 0);
-  const samples = yield* bootstrap(weightedScore(metric, answers, classes), strata, unitOf);
+  const samples = bootstrap(weightedScore(metric, answers, classes), strata, unitOf);
   const inflation = answers.crossValidated ? CROSS_VALIDATED_VARIANCE : 1;
   if (typeof metric === "function") return percentileInterval(score, samples, Math.sqrt(inflation));
 
@@ -69,7 +64,7 @@ export function* pool<L extends Label>(
 }
 
 /** The scores of samples that each draw, with replacement, as many units from each stratum as it has. */
-function* bootstrap(scoreWith: WeightedScore, strata: readonly number[][], unitOf: Int32Array): Steps<number[]> {
+function bootstrap(scoreWith: WeightedScore, strata: readonly number[][], unitOf: Int32Array): number[] {
   const random = new Random(DEFAULT_SEED, "pooled");
   const draws = new Int32Array(sum(strata.map((stratum) => stratum.length)));
   const weights = new Int32Array(unitOf.length);
@@ -80,7 +75,6 @@ function* bootstrap(scoreWith: WeightedScore, strata: readonly number[][], unitO
       for (let left = units.length; left > 0; left--) draws[units[random.below(units.length)]]++;
     for (let at = 0; at < weights.length; at++) weights[at] = draws[unitOf[at]];
     scores.push(scoreWith(weights));
-    yield;
   }
   return scores.filter(Number.isFinite);
 }

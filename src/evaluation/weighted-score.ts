@@ -16,7 +16,8 @@ export function weightedScore<L extends Label>(
   if (typeof metric === "function") {
     const columns = Array.from(range(classes.length));
     return (weights) => {
-      const drawn = Array.from(weights).flatMap((count, at): number[] => Array(count).fill(at));
+      const drawn: number[] = [];
+      for (let at = 0; at < weights.length; at++) for (let copy = 0; copy < weights[at]; copy++) drawn.push(at);
       const pick = (labels: L[]): L[] => drawn.map((at) => labels[at]);
       const more = { probabilities: probabilities?.selection(drawn, columns) ?? null, classes };
       return metric(pick(truth), pick(predictions), more);

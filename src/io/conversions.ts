@@ -41,11 +41,16 @@ const CONVERSIONS: readonly (readonly [start: RegExp, kind: string, advice: stri
   [/^(II\+\0|MM\0\+)/, "a BigTIFF image", "Convert it to PNG, as with magick in.tif out.png"],
 ];
 
-/** Names a format that is known but not read, with one line on converting it. */
-export function refuseKnownFormat(source: Source): void {
-  const head = signature(bytesOf(source, 512), 0, 512);
+/** What a file is, by its first 512 bytes, where its format is known but not read. */
+export function knownFormat(bytes: Uint8Array): { kind: string; advice: string } | undefined {
+  const head = signature(bytes, 0, 512);
   // A table's first word may be "MATLAB" or "PAR1" too, but it has no zero bytes.
-  if (/^(MATLAB |PAR1|ARROW1)/.test(head) && !head.includes("\0")) return;
-  const [, kind, advice] = CONVERSIONS.find(([start]) => start.test(head)) ?? [];
-  if (kind !== undefined) throw unsupported(`This is ${kind}. ${advice}.`);
+  if (/^(MATLAB |PAR1|ARROW1)/.test(head) && !head.includes("\0")) return undefined;
+  const found = CONVERSIONS.find(([start]) => start.test(head));
+  return found && { kind: found[1], advice: found[2] };
+}
+
+export function refuseKnownFormat(source: Source): void {
+  const format = knownFormat(bytesOf(source, 512));
+  if (format !== undefined) throw unsupported(`This is ${format.kind}. ${format.advice}.`);
 }

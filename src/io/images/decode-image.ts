@@ -1,3 +1,4 @@
+import { knownFormat } from "../conversions.js";
 import { badFile, decoding } from "../refusals.js";
 import { signature } from "../source.js";
 import { decodeGif } from "./gif.js";
@@ -5,6 +6,7 @@ import { decodeJpeg } from "./jpeg.js";
 import { decodePgm } from "./pgm.js";
 import type { Picture } from "./picture.js";
 import { decodePng } from "./png.js";
+import { decodeTiff } from "./tiff.js";
 
 interface Format {
   readonly name: string;
@@ -18,6 +20,7 @@ const FORMATS: readonly Format[] = [
   { name: "PNG", starts: (head) => head.startsWith("\x89PNG"), decode: decodePng },
   { name: "JPEG", starts: (head) => head.startsWith("\xff\xd8\xff"), decode: decodeJpeg },
   { name: "GIF", starts: (head) => /^GIF8[79]a/.test(head), decode: decodeGif },
+  { name: "TIFF", starts: (head) => head.startsWith("II*\0") || head.startsWith("MM\0*"), decode: decodeTiff },
 ];
 
 export function isImage(bytes: Uint8Array): boolean {
@@ -26,8 +29,10 @@ export function isImage(bytes: Uint8Array): boolean {
 
 export function decodeImage(bytes: Uint8Array): Picture {
   const format = formatOf(bytes);
-  if (format === undefined)
-    throw badFile("This is not a PGM, PNG, JPEG or GIF image. Convert it to PNG, or remove it.");
+  if (format === undefined) {
+    const { kind, advice = "Convert it to PNG, or remove it" } = knownFormat(bytes) ?? {};
+    throw badFile(`This is not a PGM, PNG, JPEG or GIF image, nor a TIFF${kind ? `: it is ${kind}` : ""}. ${advice}.`);
+  }
   return decoding(format.name, () => format.decode(bytes));
 }
 

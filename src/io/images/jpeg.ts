@@ -1,50 +1,61 @@
 import jpeg from "jpeg-js";
-import { MOST_PIXELS } from "../refusals.js";
+import { MOST_PIXELS, unsupported } from "../refusals.js";
 import { signature } from "../source.js";
+import { upright } from "./orientation.js";
 import { checkPixels, type Picture, toGrey } from "./picture.js";
 
 /** A block of 64 pixels takes at least one bit. */
 const PIXELS_A_BYTE = 512;
-const ORIENTATION_TAG = 0x0112;
+const [APP0, APP1, APP14, START_OF_SCAN] = [0xe0, 0xe1, 0xee, 0xda];
+
+interface Segment {
+  readonly marker: number;
+  readonly body: Uint8Array;
+}
 
 export function decodeJpeg(bytes: Uint8Array): Picture {
-  const maxResolutionInMP = Math.min(MOST_PIXELS, PIXELS_A_BYTE * bytes.length) / 1e6;
+  const segments = segmentsOf(bytes);
+  const tagged = (wanted: number, tag: string): Uint8Array | undefined =>
+    segments.find(({ marker, body }) => marker === wanted && signature(body).startsWith(tag))?.body;
+  // Markers C0 to CF start a frame, but for three that define tables or are reserved.
+  const frame = segments.find(({ marker }) => marker >> 4 === 0xc && ![0xc4, 0xc8, 0xcc].includes(marker));
+  const variant = frame && variantOf(frame);
+  if (variant)
+    throw unsupported(`The JPEG is ${variant}, which is not read. Convert it to PNG, or to an ordinary JPEG.`);
+
+  // Three channels are luminance and chroma, unless Adobe's segment or their own names say that they are RGB.
+  const adobe = tagged(APP14, "Adobe");
+  const channelNames = String.fromCharCode(...[6, 9, 12].map((at) => frame?.body[at] ?? 0));
+  const isRgb = frame?.body[5] === 3 && !tagged(APP0, "JFIF") && (adobe ? adobe[11] === 0 : channelNames === "RGB");
   const image = jpeg.decode(bytes, {
     useTArray: true,
     formatAsRGBA: false,
-    maxResolutionInMP,
+    colorTransform: isRgb ? false : undefined,
+    maxResolutionInMP: Math.min(MOST_PIXELS, PIXELS_A_BYTE * bytes.length) / 1e6,
     maxMemoryUsageInMB: 1536,
   });
   checkPixels(image);
-  return upright(toGrey(image, image.data, 3, 255), orientation((image as { exifBuffer?: Uint8Array }).exifBuffer));
+  return upright(toGrey(image, image.data, 3, 255), tagged(APP1, "Exif\0")?.subarray(6));
 }
 
-/** Cameras store pixels as the sensor lay, and say in Exif, from 1 to 8, how a viewer turns them. */
-function orientation(exif: Uint8Array | undefined): number {
-  // jpeg-js leaves one byte of padding before the TIFF header.
-  if (exif === undefined || exif.length < 9) return 1;
-  const view = new DataView(exif.buffer, exif.byteOffset + 1, exif.length - 1);
-  const little = signature(exif, 1, 2) === "II";
-  const directory = view.getUint32(4, little);
-  if (directory + 2 > view.byteLength) return 1;
-  const end = Math.min(view.byteLength, directory + 2 + 12 * view.getUint16(directory, little));
-  for (let at = directory + 2; at + 12 <= end; at += 12) {
-    if (view.getUint16(at, little) === ORIENTATION_TAG) return view.getUint16(at + 8, little);
-  }
-  return 1;
+/** What jpeg-js would decode wrongly, or take for damage. */
+function variantOf({ marker, body: [precision] }: Segment): string | undefined {
+  if ((marker & 3) === 3) return "lossless";
+  if (marker & 8) return "arithmetic-coded";
+  if (marker & 4) return "hierarchical";
+  return precision === 8 ? undefined : `${precision}-bit`;
 }
 
-function upright(stored: Picture, code: number): Picture {
-  if (code < 2 || code > 8) return stored;
-  const [swap, flipX, flipY] = [code > 4, [2, 3, 7, 8].includes(code), [3, 4, 6, 7].includes(code)];
-  const [width, height] = swap ? [stored.height, stored.width] : [stored.width, stored.height];
-  const grey = new Float64Array(width * height);
-  for (let y = 0; y < stored.height; y++) {
-    for (let x = 0; x < stored.width; x++) {
-      const across = flipX ? stored.width - 1 - x : x;
-      const down = flipY ? stored.height - 1 - y : y;
-      grey[swap ? across * width + down : down * width + across] = stored.grey[y * stored.width + x];
+/** The segments before the pixels. */
+function segmentsOf(bytes: Uint8Array): Segment[] {
+  const segments: Segment[] = [];
+  for (let at = 2; bytes[at] === 0xff && bytes[at + 1] !== START_OF_SCAN; ) {
+    const end = at + 2 + 256 * bytes[at + 2] + bytes[at + 3];
+    if (bytes[at + 1] === 0xff) at++;
+    else {
+      segments.push({ marker: bytes[at + 1], body: bytes.subarray(at + 4, end) });
+      at = end;
     }
   }
-  return { width, height, grey };
+  return segments;
 }

@@ -63,6 +63,7 @@ function readImages(files: readonly ImageFile[], options: Settings): Table {
   const facts = options.size ? "At that size" : `Without a smaller size from ${option("size")}`;
   within(facts, () => checkShape(images.length, columns), "size");
   const values = new Float64Array(images.length * columns);
+  const stacks: string[] = [];
   for (let row = 0; row < images.length; row++) {
     const picture = decode(row);
     if (options.size === undefined && (picture.width !== width || picture.height !== height)) {
@@ -72,8 +73,11 @@ function readImages(files: readonly ImageFile[], options: Settings): Table {
         "size",
       );
     }
+    if (picture.hasMorePages) stacks.push(ids[row]);
     values.set(resize(picture, { width, height }), row * columns);
   }
+  if (stacks.length > 0)
+    options.log.note(`Only the first page of ${listed(stacks, 3)} was read. To read all, save each page as a file.`);
   const read = new Set(images);
   const strays = entries.filter((entry) => !read.has(entry)).map(({ path }) => path);
   if (strays.length > 0) options.log.note(`Passed over ${counted(strays.length, "other file")}: ${listed(strays, 3)}.`);

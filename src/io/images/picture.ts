@@ -4,6 +4,8 @@ import { badFile, MOST_PIXELS, tooLarge } from "../refusals.js";
 /** Grey levels from 0 to 255, line after line from the top. */
 export interface Picture extends ImageSize {
   readonly grey: Float64Array;
+  /** Whether its file holds further pages, which were not read. */
+  readonly hasMorePages?: boolean;
 }
 
 /** Checks a header's claim before anything is allocated. `room` is the most pixels that the file's bytes could hold. */
@@ -18,7 +20,7 @@ export function checkPixels({ width, height }: ImageSize, room: number = Infinit
 
 /**
  * Grey from samples of 1 to 4 channels (grey or RGB, then perhaps alpha) that run from 0 to `top`.
- * The weights are ITU-R BT.601's, and what is transparent shows white.
+ * What is transparent shows white.
  */
 export function toGrey(
   { width, height }: ImageSize,
@@ -28,12 +30,16 @@ export function toGrey(
 ): Picture {
   const grey = new Float64Array(width * height);
   for (let pixel = 0, at = 0; pixel < grey.length; pixel++, at += channels) {
-    const level =
-      channels < 3 ? samples[at] : (299 * samples[at] + 587 * samples[at + 1] + 114 * samples[at + 2]) / 1000;
+    const level = channels < 3 ? samples[at] : luminance(samples, at);
     const alpha = channels % 2 === 0 ? samples[at + channels - 1] / top : 1;
     grey[pixel] = ((level * 255) / top) * alpha + 255 * (1 - alpha);
   }
   return { width, height, grey };
+}
+
+/** The grey level of the red, green and blue that start at a place, with the weights of ITU-R BT.601. */
+export function luminance(samples: ArrayLike<number>, at: number): number {
+  return (299 * samples[at] + 587 * samples[at + 1] + 114 * samples[at + 2]) / 1000;
 }
 
 /** Each new pixel is the mean of the area that it covers, so that shrinking does not alias. */

@@ -3,6 +3,7 @@ import { Unzlib } from "fflate";
 import { EvofeatError } from "../../core/errors.js";
 import { badFile } from "../refusals.js";
 import { joined, pieces, signature } from "../source.js";
+import { upright } from "./orientation.js";
 import { checkPixels, type Picture, toGrey } from "./picture.js";
 
 const PIXEL_CHUNKS = ["IHDR", "PLTE", "tRNS", "IDAT", "IEND"];
@@ -10,7 +11,11 @@ const PIXEL_CHUNKS = ["IHDR", "PLTE", "tRNS", "IDAT", "IEND"];
 const CHANNELS = [1, 0, 3, 1, 2, 0, 4];
 
 export function decodePng(bytes: Uint8Array): Picture {
-  const png = decode(checkedChunks(bytes), { checkCrc: true });
+  const { pixels, exif } = checkedChunks(bytes);
+  return upright(greyOf(decode(pixels, { checkCrc: true })), exif);
+}
+
+function greyOf(png: DecodedPng): Picture {
   if (png.palette && png.channels === 1) return toGrey(png, convertIndexedToRgb(png), png.palette[0].length, 255);
   const samples = png.depth < 8 ? unpackBits(png) : png.data;
   const picture = toGrey(png, samples, png.channels, (1 << png.depth) - 1);
@@ -24,7 +29,7 @@ export function decodePng(bytes: Uint8Array): Picture {
 }
 
 /** The chunks that make the pixels, once they are known to unpack to the header's size: fast-png sets no limit. */
-function checkedChunks(bytes: Uint8Array): Uint8Array {
+function checkedChunks(bytes: Uint8Array): { pixels: Uint8Array; exif?: Uint8Array } {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const size = { width: view.getUint32(16), height: view.getUint32(20) };
   const [depth, channels, interlaced] = [view.getUint8(24), CHANNELS[view.getUint8(25)] ?? 0, view.getUint8(28)];
@@ -45,17 +50,19 @@ function checkedChunks(bytes: Uint8Array): Uint8Array {
     if (unpacked > least + size.height + 1024) throw mismatch();
   });
   const kept = [bytes.subarray(0, 8)];
+  let exif: Uint8Array | undefined;
   for (let at = 8, type = ""; type !== "IEND"; ) {
     const end = at + 12 + view.getUint32(at);
     type = signature(bytes, at + 4, 4);
     if ((type === "IHDR") !== (at === 8)) throw mismatch();
     if (PIXEL_CHUNKS.includes(type)) kept.push(bytes.subarray(at, end));
+    if (type === "eXIf") exif = bytes.subarray(at + 8 + (signature(bytes, at + 8, 4) === "Exif" ? 6 : 0), end - 4);
     if (type === "IDAT") for (const piece of pieces(bytes.subarray(at + 8, end - 4), 1 << 13)) stream.push(piece);
     at = end;
   }
   stream.push(new Uint8Array(0), true);
   if (unpacked < least) throw mismatch();
-  return joined(kept);
+  return { pixels: joined(kept), exif };
 }
 
 function unpackBits({ width, height, depth, data }: DecodedPng): Uint8Array {

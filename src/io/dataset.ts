@@ -43,6 +43,7 @@ export type Reading = {
   /** The column that named the rows, or in a transposed file the features. */
   readonly id?: Column;
   readonly label?: Column;
+  readonly group?: Column;
   /** The other columns that held no measurements. */
   readonly aside?: Column[];
   /** How many columns there were in all, where they had no names and so are known by position. */
@@ -134,6 +135,7 @@ export const readingRule: Rule = {
       header: flag,
       id: column,
       label: column,
+      group: column,
       aside: listOf(column, ""),
       width: integer(1),
       features: integer(1),

@@ -1,4 +1,4 @@
-import { EvofeatError, show } from "../core/errors.js";
+import { show } from "../core/errors.js";
 import { checkOptions } from "../core/options.js";
 import { readArff } from "./arff.js";
 import { assemble } from "./assemble.js";
@@ -7,6 +7,7 @@ import { sampleNotes, withGeoNotes } from "./csv/geo-notes.js";
 import { readCsv } from "./csv/read-csv.js";
 import { findVariant, type Variant } from "./csv/variants.js";
 import { type Dataset, type ReadOptions, readRules } from "./dataset.js";
+import { readEitherWay } from "./either-way.js";
 import { isImage } from "./images/decode-image.js";
 import { parseImages } from "./images/parse-images.js";
 import { readLibsvm } from "./libsvm.js";
@@ -16,7 +17,7 @@ import { readNpy, readNpz } from "./numpy-table.js";
 import { ReadLog, type Settings, type Table } from "./read-log.js";
 import { badFile, badOption, type OptionName, option } from "./refusals.js";
 import { bytesOf, linesOf, type Source, sourceOf, unpacked } from "./source.js";
-import { isWorkbook, sheetAsText } from "./xlsx/workbook.js";
+import { isWorkbook, tableSheet } from "./xlsx/workbook.js";
 import { isZip } from "./zip.js";
 
 /** Reads a table in any of the formats, or one image. The format is known by content, and may be gzipped. */
@@ -39,11 +40,15 @@ export function parseSource(
 ): Dataset {
   const source = unpacked(packed);
   if (isImage(bytesOf(source, 16))) return parseImages([{ path: name, bytes: bytesOf(source) }], options);
+  const { sheet, labels } = options;
+  const isLabelSheet =
+    sheet !== undefined && labels !== undefined && isWorkbook(sourceOf(labels)) && !isWorkbook(source);
+  const sheets = isLabelSheet ? { sheet: undefined, labelSheet: sheet } : {};
   const read = (transpose: boolean | undefined, into: ReadLog): Dataset =>
-    assemble({ ...options, transpose, log: into }, (settings) => readTable(source, settings));
+    assemble({ ...options, ...sheets, transpose, log: into }, (settings) => readTable(source, settings));
   const { size, like } = options;
   if (like !== undefined)
-    return options.transpose === undefined ? eitherWay(read, options, log) : read(options.transpose, log);
+    return options.transpose === undefined ? readEitherWay(read, options, log) : read(options.transpose, log);
   const dataset = read(options.transpose, log);
   if (size === undefined) return dataset;
   if (size.width * size.height !== dataset.X.columns) {
@@ -56,43 +61,13 @@ export function parseSource(
   return { ...dataset, imageSize: size };
 }
 
-/** New rows lie as the training rows did, unless the columns that are needed are found only the other way round. */
-function eitherWay(
-  read: (transpose: boolean | undefined, log: ReadLog) => Dataset,
-  options: ReadOptions,
-  log: ReadLog,
-): Dataset {
-  const { transpose, features = options.columns?.length } = options.like ?? {};
-  const attempt = (turned: boolean | undefined, into: ReadLog): Dataset | EvofeatError => {
-    try {
-      return read(turned, into);
-    } catch (error) {
-      if (error instanceof EvofeatError) return error;
-      throw error;
-    }
-  };
-  const isByName = (found: Dataset): boolean => options.columns !== undefined && found.featureNames !== undefined;
-  const first = attempt(transpose || undefined, log);
-  const isWide = (found: Dataset): boolean => features === undefined || found.X.columns === features;
-  if (!(first instanceof EvofeatError) && (isByName(first) || (isWide(first) && options.columns === undefined)))
-    return first;
-  const second = attempt(!transpose, new ReadLog(options));
-  if (!(second instanceof EvofeatError)) {
-    const isFirstFit = !(first instanceof EvofeatError) && isWide(first);
-    // Without names, a width that happens to fit is no reason to turn a table that was never turned.
-    if (isByName(second) || (transpose && isWide(second) && !isFirstFit)) return second;
-  }
-  if (!(first instanceof EvofeatError)) return first;
-  const foundNames =
-    second instanceof EvofeatError && first.option === "columns" && second.option !== "columns" && transpose;
-  throw foundNames ? second : first;
-}
-
 function readTable(source: Source, settings: Settings): Table {
   const head = bytesOf(source, 16);
+  // The file of labels may be text even where the data is not.
+  const ofText: OptionName[] = settings.labels ? ["separator"] : ["separator", "encoding"];
   if (isWorkbook(source)) {
-    noteUnused(settings, ["separator", "encoding"], "a workbook");
-    const sheet = sheetAsText(bytesOf(source), settings, false);
+    noteUnused(settings, ofText, "a workbook");
+    const sheet = tableSheet(bytesOf(source), settings);
     const decimal = settings.decimal ?? (sheet.hasFractions ? "." : undefined);
     const table = readText(sheet.source, { ...settings, separator: "\t", encoding: undefined, decimal });
     return {
@@ -104,11 +79,7 @@ function readTable(source: Source, settings: Settings): Table {
   if (settings.sheet !== undefined)
     throw badOption(`This is no XLSX workbook, so it has no sheets. Leave out ${option("sheet")}.`, "sheet");
   if (isNpy(head) || isZip(head)) {
-    noteUnused(
-      settings,
-      ["header", "separator", "decimal", ...(settings.labels ? [] : ["encoding" as const])],
-      "NumPy's arrays",
-    );
+    noteUnused(settings, ["header", "decimal", ...ofText], "NumPy's arrays");
     return (isNpy(head) ? readNpy : readNpz)(bytesOf(source), settings);
   }
   refuseKnownFormat(source);

@@ -8,6 +8,8 @@ export type Table = Omit<Dataset, "notes" | "remarks" | "roles">;
 /** The caller's options, and what the other steps of a read tell a format's reader. */
 export interface Settings extends ReadOptions {
   readonly log: ReadLog;
+  /** The sheet option, where the data is no workbook but the file of labels is. */
+  readonly labelSheet?: string | number;
   /** The labels come from a second file or from notes above the table, so no column holds them. */
   readonly labelsElsewhere?: boolean;
   /** The cells of the file of labels. Finding them in the data shows where its ids are. */
@@ -29,6 +31,8 @@ export class ReadLog {
   readonly unlabelled = new Map<number, () => EvofeatError>();
   /** Each row's first fault, held back until it is known which rows are wanted. */
   readonly faults = new Map<number, () => EvofeatError>();
+  /** How many of the wanted columns were found by name. */
+  namesFound = 0;
   readonly #choosesRows: boolean;
 
   constructor({ classes, skipUnlabelled }: ReadOptions) {

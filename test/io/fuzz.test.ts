@@ -1,10 +1,13 @@
-import { gzipSync } from "node:zlib";
+import { deflateSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
+import { unzipSync, zipSync } from "fflate";
 import { describe, expect, test, vi } from "vitest";
 import { EvofeatError } from "../../src/core/errors.js";
 import { parseDataset } from "../../src/io/index.js";
+import { findLeaks } from "../../src/io/leaks.js";
 import { joinBytes, npy, npyText, npz, pgm, utf8 } from "../support/files.js";
-import { gif, jpg, png } from "../support/images.js";
+import { gif, jpg, png, tif } from "../support/images.js";
+import { xlsx } from "../support/workbooks.js";
 
 const numRuns = Number(process.env.FUZZ_RUNS ?? 400);
 const seed = Number(process.env.FUZZ_SEED ?? 1);
@@ -12,6 +15,13 @@ const seed = Number(process.env.FUZZ_SEED ?? 1);
 const levels = [0, 85, 170, 255, 255, 0];
 const array = npy("<f4", [2, 3], Float32Array.from(levels));
 const csv = 'Title\nid,a,b,class\nr1,1.5,2,"u,v"\nr2,NA,4e1,w\nr3,5,6,w\n';
+const sheets = {
+  Data: [
+    ["id", "a", "class"],
+    [{ date: 45292 }, 1.5, "u"],
+    ["r2", null, "v"],
+  ],
+};
 const samples = {
   csv: utf8(csv),
   "European CSV": utf8("1,5;2;u\r\n3;4,25;v\r\n5;1;u\r\n"),
@@ -28,6 +38,17 @@ const samples = {
   png: png(3, 2, levels),
   jpeg: jpg(3, 2, levels),
   gif: gif(3, 2, levels),
+  tiff: tif(3, 2, [levels.slice(0, 3), levels.slice(3)], { 278: 1 }),
+  "LZW TIFF": tif(3, 2, [[0x80, 0x00, 0x0a, 0xaa, 0xa7, 0xfb, 0xfc, 0x01, 0x01]], { 259: 5 }),
+  "PackBits TIFF": tif(3, 2, [[254, 7, 2, 1, 2, 3]], { 259: 32773 }),
+  xlsx: xlsx(sheets),
+  GCT: utf8("#1.3\n2\t2\t1\t1\nid\td\tr1\tr2\nk\tna\tu\tv\na\tx\t1\t2\nb\ty\t3\t4\n"),
+  featureCounts: utf8(
+    "# c\nGeneid\tChr\tStart\tEnd\tStrand\tLength\tr1\tr2\na\t1;1\t1;5\t3;9\t+;+\t8\t1\t2\n__x\t1\t1\t3\t+\t3\t3\t4\n",
+  ),
+  Orange: utf8("n\ta\tb\tk\ns\tc\td\td\nmeta\t\t\tclass\nr1\t1\tp\tu\nr2\t?\tq\tv\n"),
+  "sparse Matrix Market": utf8("%%MatrixMarket matrix coordinate real symmetric\n%\n3 3 2\n1 1 5\n3 2 0.5\n"),
+  "dense Matrix Market": utf8("%%MatrixMarket matrix array real general\n2 2\n1\n2\n3\n4\n"),
 };
 
 const marks = [..."\n\r\t\",;:{}'%#!?-. e0\0\xff", "99999999999", "1e999", "\xff\xff\xff\x7f", "__proto__", "@data"];
@@ -44,6 +65,9 @@ const options = fc.constantFrom(
   { transpose: true, allowMissing: true },
   { label: "last" },
   { columns: ["a"] },
+  { columns: ["a"], like: { transpose: true, header: true }, allowMissing: true },
+  { skipUnlabelled: true },
+  { classes: ["w", "u"], allowMissing: true },
 );
 
 function mutate(bytes, changes) {
@@ -58,8 +82,12 @@ function expectSoundOrRefused(bytes, given) {
   try {
     dataset = parseDataset(bytes, given);
   } catch (error) {
-    if (error instanceof EvofeatError) return;
-    throw error;
+    if (!(error instanceof EvofeatError)) throw error;
+    // A message that names an option carries one as data, and never advises setting one that is set.
+    if (/the \w+ option \(--/.test(error.message)) expect(error.option, error.message).toBeDefined();
+    const advised = /(?:set|with) the (\w+) option/i.exec(error.message)?.[1];
+    expect(given[advised], error.message).toBeUndefined();
+    return;
   }
   const { X, y, ids, featureNames, missing } = dataset;
   expect(X.values.length).toBe(X.rows * X.columns);
@@ -67,12 +95,13 @@ function expectSoundOrRefused(bytes, given) {
   expect(X.values.filter((value) => !Number.isFinite(value)).length).toBe(given.allowMissing ? missing : 0);
   for (const list of [y, ids]) if (list) expect(list.filter((value) => value !== undefined).length).toBe(X.rows);
   if (featureNames) expect(new Set(featureNames).size).toBe(X.columns);
+  if (given.columns === undefined) findLeaks(dataset);
 }
 
 describe("a damaged file gives a sound table or an EvofeatError, and prints nothing", { timeout: 0 }, () => {
   test.each(Object.entries(samples))("%s", (name, bytes) => {
     const log = vi.spyOn(console, "log").mockClear();
-    expect(parseDataset(bytes, { allowMissing: true, transpose: name === "GEO" }).X.rows).toBeGreaterThan(0);
+    expect(parseDataset(bytes, { allowMissing: true, transpose: name === "GEO" || undefined }).X.rows).toBeGreaterThan(0);
     const property = fc.property(edits, options, (changes, given) =>
       expectSoundOrRefused(mutate(bytes, changes), given),
     );
@@ -80,10 +109,21 @@ describe("a damaged file gives a sound table or an EvofeatError, and prints noth
     expect(log).not.toHaveBeenCalled();
   });
 
-  test("a file of labels", () => {
-    const labels = utf8("id,class,site\nr2,u,1\nr1,v,1\nr3,u,2\n");
+  test.each([
+    ["by id", "id,class,site\nr2,u,1\nr1,v,1\nr3,u,2\n"],
+    ["as CLS", "3 2 1\n# u v\n0 1 1\n"],
+  ])("a file of labels %s", (_, labels) => {
     const property = fc.property(edits, (changes) =>
-      expectSoundOrRefused(samples.csv, { allowMissing: true, labels: mutate(labels, changes) }),
+      expectSoundOrRefused(samples.csv, { allowMissing: true, labels: mutate(utf8(labels), changes) }),
+    );
+    fc.assert(property, { numRuns, seed });
+  });
+
+  // Damage to the archive itself seldom gets past its checksums.
+  test("the XML inside a workbook", () => {
+    const parts = unzipSync(samples.xlsx);
+    const property = fc.property(fc.constantFrom(...Object.keys(parts)), edits, options, (name, changes, given) =>
+      expectSoundOrRefused(zipSync({ ...parts, [name]: mutate(parts[name], changes) }, { level: 0 }), given),
     );
     fc.assert(property, { numRuns, seed });
   });
@@ -108,6 +148,19 @@ describe("a claim of great size is refused before it is believed", () => {
     ["a PNG bomb", () => patched(png(1000, 1000, zeros.subarray(0, 1e6)), 16, "\0\0\0\x01\0\0\0\x01"), /does not fit/],
     ["a JPEG", () => patched(samples.jpeg, jpegSize, "\x1b\0\x1b\0"), /maxResolution/],
     ["a GIF", () => patched(samples.gif, 6, "\0\x1b\0\x1b"), /does not hold them/],
+    ["a TIFF", () => tif(7000, 7000, [[0]], { 259: 8 }), /does not hold them/],
+    ["a TIFF bomb", () => tif(9, 9, [deflateSync(zeros)], { 259: 8 }), /does not fit/],
+    [
+      "a Matrix Market size",
+      () => utf8("%%MatrixMarket matrix coordinate real general\n90000 90000 0\n"),
+      /limits are/,
+    ],
+    [
+      "a Matrix Market size within the limits",
+      () => utf8("%%MatrixMarket matrix array real general\n20000 10000\n1\n"),
+      /has 1/,
+    ],
+    ["an XLSX bomb", () => zipSync({ ...unzipSync(samples.xlsx), "xl/worksheets/s0.xml": zeros }), /200 times/],
     ["a gzip bomb", () => Buffer.concat(Array(400).fill(gzipSync(zeros))), /200 times/],
     ["an NPZ bomb", () => npz({ X: npy("|u1", [24e3, 1e3], zeros) }), /200 times/],
   ])("%s", (_, make, message) => {

@@ -20,6 +20,7 @@ describe("a file of labels that has ids", () => {
     ["with its samples across", "sample,S4,S3,S2,S1\nstatus,v,v,u,u\n"],
     ["with its header as a comment", `# ${lines(sheet)}`],
     ["with QIIME's header", lines(sheet.toSpliced(0, 1, ["#SampleID", "status"], ["#q2:types", "categorical"]), "\t")],
+    ["below a comment as wide as itself", `# exported, 2024\n${lines(sheet)}`],
     ["with R's row names", "status\nS4 v\nS3 v\nS2 u\nS1 u\n"],
     ["with R's row names and two columns", "status,batch\nS4,v,1\nS3,v,2\nS2,u,1\nS1,u,2\n"],
   ])("is joined by them %s", (_, labels) => {

@@ -48,6 +48,22 @@ describe("XLSX", () => {
     expect(refusal(book, { sheet: "Test" }).message).toMatch(/no sheet "Test"/);
   });
 
+  test("may hold the labels on a second sheet", () => {
+    const labels = xlsx({
+      Counts: [
+        ["gene", "s1", "s2"],
+        ["g", 5, 7],
+      ],
+      Samples: [
+        ["id", "age", "class"],
+        ["s2", 40, "v"],
+        ["s1", 31, "u"],
+      ],
+    });
+    expect(read(labels, { labels, sheet: "Counts", transpose: true }).y).toEqual(["u", "v"]);
+    expect(read("id,a\ns1,5\ns2,7\n", { labels, sheet: "Samples" }).y).toEqual(["u", "v"]);
+  });
+
   test("takes no date for a measurement, and reads formulas, errors and inline text", () => {
     const cells = [
       { date: 45292 },

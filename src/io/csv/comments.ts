@@ -1,4 +1,5 @@
 import { isMissing, isNumber, isText } from "../table/cells.js";
+import { patternOf } from "../table/names.js";
 import { filledWidth, type Row } from "./records.js";
 
 /** Whether a line that starts with # or ! is a comment. */
@@ -15,12 +16,15 @@ export function commentTest(sample: readonly Row[], width: number): CommentTest 
   const kindOf = (cell: string): string =>
     areLabels ? cell : isNumber(cell) ? "0" : cell.replace(/\p{L}+/gu, "a").replace(/\d+/g, "0");
   const kinds = new Set(others.map(kindOf));
+  const marked = sample.filter(({ remark, cells }) => remark && cells.length >= width && cells.slice(1).some(isNumber));
+  const markedIds = new Set(marked.map(({ cells }) => patternOf(cells[0])));
   const isNumeric = Uint8Array.from(plain.at(-1)?.cells ?? [], (cell) => Number(isNumber(cell)));
   return (cells) => {
     if (cells.length < width || filledWidth(cells) > width) return true;
     const [first, ...rest] = cells;
     if (isMissing(first)) return false;
     if (!cells.some(isNumber)) {
+      if (markedIds.has(patternOf(first)) && rest.every(isMissing)) return false;
       const present = rest.filter((cell) => cell.trim() !== "");
       return (
         present.length === 0 || present.length < width - 1 || 2 * present.filter(isMissing).length < present.length

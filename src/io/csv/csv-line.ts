@@ -18,13 +18,18 @@ export function excelStyle({ dialect }: Pick<Dataset, "dialect">): CsvStyle {
 
 /** One row as a line of CSV. A spreadsheet would run text that starts like a formula, so that gets an apostrophe. */
 export function csvLine(row: readonly (Label | undefined)[], style?: CsvStyle): string {
-  // Papa Parse takes an object's text as it is, where a string such as "-1,5" would get the apostrophe.
-  const withComma = (cell: Label | undefined): unknown =>
-    typeof cell === "number" ? { toString: (): string => String(cell).replace(".", ",") } : cell;
-  const line = Papa.unparse([style?.decimal === "," ? row.map(withComma) : row], {
-    delimiter: style?.separator,
-    escapeFormulae: /^\s*[=+\-@]|^[\t\r]/,
-    quotes: (cell) => typeof cell === "string" && /[,;\t]/.test(cell),
-  });
-  return `${line}\n`;
+  const { separator = ",", decimal = "." } = style ?? {};
+  const write = (cells: readonly (Label | undefined)[]): string =>
+    Papa.unparse([cells], {
+      delimiter: separator,
+      escapeFormulae: /^\s*[=+\-@]|^[\t\r]/,
+      quotes: (cell) => /[,;\t]/.test(cell) || (cell === "" && row.length === 1),
+    });
+  // Papa Parse would take "-1,5" for text, and give it the apostrophe.
+  const withComma = (number: number): string => {
+    const text = String(number).replace(".", ",");
+    return text.includes(separator) ? `"${text}"` : text;
+  };
+  if (decimal === ".") return `${write(row)}\n`;
+  return `${row.map((cell) => (typeof cell === "number" ? withComma(cell) : write([cell]))).join(separator)}\n`;
 }

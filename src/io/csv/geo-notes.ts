@@ -1,4 +1,4 @@
-import { show } from "../../core/errors.js";
+import { type EvofeatError, show } from "../../core/errors.js";
 import type { Column, ColumnRole } from "../dataset.js";
 import { isNewData, type Settings, type Table } from "../read-log.js";
 import { badFile, option } from "../refusals.js";
@@ -32,20 +32,27 @@ export function withGeoNotes(notes: SampleNotes, settings: Settings, read: (sett
     return { name, position: at + 1, place: "note", role, reason, preview, ...(role === "annotation" && { cells }) };
   };
   log.roles = log.roles.concat(shown.map(describe));
-  for (const [by, found] of [
-    ["label", label],
-    ["group", group],
-  ] as const) {
-    const column = settings[by];
-    if (typeof column === "string" && found === undefined && !/^(\d+|first|last)$/.test(column))
-      throw badFile(`The samples have no note ${show(column)}.${offer || " Give their labels in a second file."}`, by);
-  }
+  const readTable = (): Table => {
+    try {
+      return read({
+        ...settings,
+        ...(label && { label: undefined, labelsElsewhere: true }),
+        ...(group && { group: undefined }),
+      });
+    } catch (error) {
+      // The option named neither a note nor a line of the table, and a note is far likelier to be meant.
+      const by = (["label", "group"] as const).find(
+        (name) => name === (error as EvofeatError).option && settings[name],
+      );
+      if (by === undefined) throw error;
+      throw badFile(
+        `The samples have no note ${show(settings[by])}.${offer || " Give their labels in a second file."}`,
+        by,
+      );
+    }
+  };
 
-  const table = read({
-    ...settings,
-    ...(label && { label: undefined, labelsElsewhere: true }),
-    ...(group && { group: undefined }),
-  });
+  const table = readTable();
   const valuesOf = (name: string, onMissing: (row: number, facts: string) => void): string[] => {
     const cells = notes.get(name) as string[];
     if (cells.length > table.X.rows)

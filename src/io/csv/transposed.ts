@@ -1,10 +1,10 @@
 import { counted, show } from "../../core/errors.js";
 import type { Column, ColumnRole } from "../dataset.js";
-import type { Settings } from "../read-log.js";
+import { isNewData, type Settings } from "../read-log.js";
 import { badFile, checkShape, option } from "../refusals.js";
 import type { Line } from "../source.js";
-import { isMissing, kindOfText, tidy } from "../table/cells.js";
-import { FEATURE_ANNOTATION, ID_NAME } from "../table/headings.js";
+import { isMissing, isNumber, isText, kindOfText, tidy } from "../table/cells.js";
+import { CORNER_WORD, FEATURE_ANNOTATION, ID_NAME } from "../table/headings.js";
 import { columnsNamed, findColumn, listed, type Names, numberKey, patternOf, rejoined } from "../table/names.js";
 import { PREVIEW_ROWS } from "../table/role-report.js";
 import type { Field, Verdict } from "../table/roles.js";
@@ -59,6 +59,19 @@ export function planByLine(layout: Layout, records: Iterable<Line>, settings: Se
     log.note(`Passed over the annotations in ${listed(annotations.map(([at]) => heads[at] || at + 1))}.`);
   if (nameAt !== candidates[0] && settings.id === undefined)
     log.note(`Column ${show(heads[nameAt] || nameAt + 1)} names the features.`);
+  else if (
+    heads[nameAt] &&
+    settings.id === undefined &&
+    !settings.labelCells &&
+    names?.every(isNumber) &&
+    !CORNER_WORD.test(heads[nameAt]) &&
+    !isNewData(settings)
+  )
+    log.note(
+      `The numbers in ${show(heads[nameAt])} name the features. If that column is a sample, name it with ${option("keep")}.`,
+      "keep",
+      heads[nameAt],
+    );
   noteOddSample(samples, heads, settings);
 
   const isLine = (column: Column): boolean => columnsNamed(heads, column).length === 0;
@@ -87,11 +100,16 @@ function judgeColumns(
   const id = settings.id === undefined ? undefined : findColumn(heads, settings.id, "id");
   const body = sample.slice(variant.annotationLines ?? 0);
   const isWorded = heads.map((_, at) => kindOfText(body.map(({ cells }) => cells[at] ?? "")) !== undefined);
-  const lastWorded = isWorded.lastIndexOf(true, heads.length / 2);
-  const patterns = new Set(heads.slice(Math.ceil(heads.length / 2)).flatMap((head) => (head ? patternOf(head) : [])));
+  // Some tables follow each sample with a column of flags. In the others, words end the annotations at the left.
+  const isInterleaved = isWorded.slice(Math.floor(heads.length / 2) + 1, -1).includes(true);
+  const lastWorded = isInterleaved ? -1 : isWorded.lastIndexOf(true, heads.length / 2);
+  const patterns = new Map<string, number>();
+  for (const pattern of heads.map((head) => patternOf(head ?? "")))
+    patterns.set(pattern, (patterns.get(pattern) ?? 0) + 1);
   const isListed = (head: string): boolean =>
     settings.labelCells?.has(head) === true && !settings.labelHeadings?.includes(head);
-  const isSampleLike = (head = ""): boolean => isListed(head) || (/\d/.test(head) && patterns.has(patternOf(head)));
+  const isSampleLike = (head = ""): boolean =>
+    isListed(head) || (/\d/.test(head) && Number(patterns.get(patternOf(head))) > 1);
 
   const reasonFor = (head: string | undefined, at: number): string | undefined => {
     if (at === id) return "the id option names it";
@@ -123,10 +141,10 @@ function chooseNames(namesIn: ReadonlyMap<number, readonly string[]>, heads: Nam
   const candidates = [...namesIn.keys()];
   const names = (at: number): readonly string[] => namesIn.get(at) ?? [];
   const isCounter = (at: number): boolean =>
-    !heads[at] && names(at).every((name, line) => +name === +names(at)[0] + line);
+    /^(unnamed: 0)?$/i.test(heads[at] ?? "") && names(at).every((name, line) => +name === +names(at)[0] + line);
   const usual =
     candidates.find((at) => heads[at] !== undefined && heads[at] === like?.id) ??
-    candidates.find((at) => ID_NAME.test(heads[at] ?? "") && !/^unnamed/i.test(heads[at] ?? "")) ??
+    candidates.find((at) => (at === 0 || ID_NAME.test(heads[at] ?? "")) && names(at).some(isText)) ??
     candidates.find((at) => !isCounter(at)) ??
     candidates[0];
   if (usual === undefined) return -1;

@@ -30,6 +30,8 @@ function fromColumns(table: Table, file: LabelFile, { names, rows, key }: Aligne
   const group = hasGroup ? findColumn(names, settings.group as string, "group") : -1;
   const ignored = new Set(settings.ignore?.flatMap((column) => columnsNamed(names, column)));
   let candidates = [...names.keys()].filter((at) => at !== key && at !== group && !ignored.has(at));
+  // pandas and R write their row numbers under no heading.
+  if (candidates.length > 1) candidates = candidates.filter((at) => names[at] !== "");
   const all = candidates;
   if (settings.label) candidates = [findColumn(names, settings.label, "label")];
   else if (candidates.length > 1) candidates = candidates.filter((at) => LABEL_NAME.test(names[at] ?? ""));

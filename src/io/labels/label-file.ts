@@ -1,6 +1,6 @@
 import type { Label } from "../../core/interfaces.js";
 import { refuseKnownFormat } from "../conversions.js";
-import { findSeparator, isRemark, recordsOf, splitRecord } from "../csv/records.js";
+import { findSeparator, recordsOf, splitRecord } from "../csv/records.js";
 import type { Column } from "../dataset.js";
 import { isNpy, listOf, parseNpy } from "../npy.js";
 import type { Settings } from "../read-log.js";
@@ -8,7 +8,7 @@ import { badFile, checkShape } from "../refusals.js";
 import { bytesOf, type Source, sourceOf, unpacked } from "../source.js";
 import { isText, tidy } from "../table/cells.js";
 import { columnsNamed, numberKey, rejoined } from "../table/names.js";
-import { isWorkbook, sheetAsText } from "../xlsx/workbook.js";
+import { isWorkbook, labelSheet } from "../xlsx/workbook.js";
 import { isCls, readCls } from "./cls.js";
 
 /** A file of labels, before it is known how it joins the data. */
@@ -29,8 +29,7 @@ export function readLabelFile(bytes: Uint8Array, settings: Settings): LabelFile 
     if (list === undefined) throw badFile("It must be a list, with one label for each row of the data.");
     return { lines: [], list };
   }
-  if (isWorkbook(source))
-    return { lines: cellsOf(sheetAsText(bytesOf(source), { log: settings.log }, true).source, "\t") };
+  if (isWorkbook(source)) return { lines: cellsOf(labelSheet(bytesOf(source), settings).source, "\t") };
   refuseKnownFormat(source);
   const { encoding } = settings;
   if (isCls(source, encoding)) return { lines: [], list: readCls(source, settings) };
@@ -39,7 +38,7 @@ export function readLabelFile(bytes: Uint8Array, settings: Settings): LabelFile 
   return { lines, wholeLines: separator === " " ? cellsOf(source, "\t", encoding) : undefined };
 }
 
-/** The settings for the data itself. `label` is for the file of labels, and so are a group and ignored columns that it has. */
+/** The settings for the data itself. `label` is for the file of labels, and so is a group that it has. */
 export function settingsBeside(file: LabelFile, settings: Settings): Settings {
   const { group, ignore } = settings;
   return {
@@ -60,44 +59,59 @@ export function holdsGroup({ lines }: LabelFile, group: Column): boolean {
   return isPosition ? lines[0]?.length > 1 : columnsNamed(lines[0] ?? [], group).length > 0;
 }
 
+/** The lines of the table, without comments and titles, and with a heading for each column where it has a header. */
 function cellsOf(source: Source, separator: string, encoding?: string): string[][] {
-  const all: { cells: string[]; remark: boolean }[] = [];
+  const all: string[][] = [];
   for (const record of recordsOf(source, separator, encoding)) {
     const cells = splitRecord(record, separator).map(tidy);
-    checkShape(all.push({ cells, remark: isRemark(record) && /^[#!](\s|$)/.test(cells[0]) }), cells.length);
+    checkShape(all.push(cells), cells.length);
   }
-  const filled = ({ cells }: (typeof all)[number]): number => cells.filter((cell) => cell !== "").length;
-  const width = all.reduce((most, line) => (line.remark ? most : Math.max(most, filled(line))), 0);
-  // A line that starts like a comment is kept where it is as wide as the table, or is a label that comes again.
-  const counts = new Map<string, number>();
-  for (const { cells } of all) counts.set(cells[0], (counts.get(cells[0]) ?? 0) + 1);
-  const isData = (line: (typeof all)[number]): boolean =>
-    width > 1 && separator !== " "
-      ? filled(line) === width
-      : line.cells[0].length > 1 && Number(counts.get(line.cells[0])) > 1;
-  const lines = all.filter((line) => !line.remark || isData(line));
+  const lines = withoutComments(all, separator);
+  // A title fills one cell, above rows that fill more.
   const start = Math.max(
     0,
-    lines.findIndex((line) => filled(line) > 1),
+    lines.findIndex((cells) => filled(cells) > 1),
   );
-  const table = lines.slice(start).map(({ cells }) => cells);
-  // R's write.table gives the row names no heading.
-  const above = lines[start - 1]?.cells;
-  if (
-    above?.length === 1 &&
-    table[0].length === 2 &&
-    !/\s/.test(above[0]) &&
-    table.length > 1 &&
-    filled(lines[start]) === 2
-  )
-    return [["", above[0]], ...table].slice(isHeading(table) ? 1 : 0);
-  if (table.length > 1 && table.slice(1).every((cells) => cells.length === table[0].length + 1)) table[0].unshift("");
+  const [first, ...rest] = lines.slice(start);
+  if (rest.length === 0) return lines.slice(start);
+  // R's write.table gives the row names no heading, so that a header of one name looks like a title.
+  if (lines[start - 1]?.length === 1 && first.length === 2 && !isHeading(first, rest))
+    return [["", ...lines[start - 1]], first, ...rest];
+  if (rest.every((cells) => cells.length === first.length + 1)) return [["", ...first], ...rest];
   // numpy.savetxt writes its header as a comment.
-  if (table[0]?.length > 1 && counts.get(table[0][0]) === 1) table[0][0] = table[0][0].replace(/^#\s+(?=\D)/, "");
-  return table;
+  return [
+    first.length > 1 && isHeading(first, rest) ? first.with(0, first[0].replace(/^#\s+(?=\D)/, "")) : first,
+    ...rest,
+  ];
 }
 
-/** Whether the second cell of the first line never comes again, as a label would. */
-function isHeading([first, ...rest]: readonly string[][]): boolean {
-  return !rest.some((cells) => cells[1] === first[1]);
+/** A line that starts like a comment is kept where it is as wide as the table, or is a label that comes again. */
+function withoutComments(all: readonly string[][], separator: string): string[][] {
+  const isMarked = ([first]: readonly string[]): boolean => /^[#!](\s|$)/.test(first);
+  const plain = all.filter((cells) => !isMarked(cells));
+  const width = plain.reduce((most, cells) => Math.max(most, filled(cells)), 0);
+  const counts = new Map<string, number>();
+  for (const [first] of all) counts.set(first, (counts.get(first) ?? 0) + 1);
+  const headerAt =
+    width > 1 &&
+    isHeading(
+      plain[0],
+      all.filter((cells) => cells !== plain[0]),
+    )
+      ? all.indexOf(plain[0])
+      : 0;
+  return all.filter((cells, at) => {
+    if (!isMarked(cells)) return true;
+    if (width > 1 && separator !== " ") return filled(cells) === width && at >= headerAt;
+    return cells[0].length > 1 && Number(counts.get(cells[0])) > 1;
+  });
+}
+
+function filled(cells: readonly string[]): number {
+  return cells.filter((cell) => cell !== "").length;
+}
+
+/** Whether a line's second cell never comes again, as a label would. */
+function isHeading(line: readonly string[], others: readonly string[][]): boolean {
+  return !others.some((cells) => cells[1] === line[1]);
 }

@@ -179,12 +179,13 @@ export class Collector {
       field === undefined ? undefined : isNamed ? fields[field].name : field + 1;
     const id = this.#roles.holder("id");
     const others = [...this.#roles.verdicts]
-      .filter(([field, { role }]) => role !== "measurement" && field !== id && field !== this.#label)
+      .filter(([field, { role }]) => role !== "measurement" && ![id, this.#label, this.#group].includes(field))
       .flatMap(([field]) => known(field) ?? []);
     return {
       transpose: this.#settings.transpose === true,
       id: known(id),
       label: known(this.#label),
+      group: known(this.#group),
       aside: isNamed ? others.slice(0, MOST_ASIDE) : others,
       width: isNamed ? undefined : fields.length,
     };

@@ -26,6 +26,7 @@ export function matchColumns(found: readonly string[], wanted: readonly string[]
   const matched = new Set(columnOf);
   const absent = [...wanted.keys()].filter((column) => !matched.has(column));
 
+  log.namesFound = wanted.length - absent.length;
   if (absent.length > 0) {
     const lacking = absent.map((column) => wanted[column]);
     const known = new Set(allColumns);

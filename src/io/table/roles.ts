@@ -109,7 +109,7 @@ export class Roles {
   }
 
   #followTraining(): void {
-    const { id, label, aside = [], width } = this.#settings.like ?? {};
+    const { id, label, group, aside = [], width } = this.#settings.like ?? {};
     const count = this.#names.length;
     const find = (column: Column | undefined): number[] => {
       if (typeof column !== "number") return column === undefined ? [] : columnsNamed(this.#names, column);
@@ -123,6 +123,7 @@ export class Roles {
       for (const at of find(column).filter((at) => at < count && this.#isFree(at)))
         this.verdicts.set(at, { role, reason: "so it was in the training file", given: true });
     };
+    give(group, this.holder("group") === undefined ? "group" : "annotation");
     for (const column of aside) give(column, "annotation");
     if (!this.#table.hasIds) give(id, this.holder("id") === undefined ? "id" : "annotation");
     give(label, this.#seeksLabel() ? "label" : "annotation");
@@ -132,7 +133,9 @@ export class Roles {
     for (const at of this.#free(({ declared }) => declared !== undefined)) {
       const declared = this.#table.fields[at].declared as Verdict;
       const spare = declared.role === "label" && !this.#seeksLabel();
-      this.verdicts.set(at, spare ? { role: "left-out", reason: "it holds other labels" } : declared);
+      const names = declared.role === "annotation" && this.#table.fields[at].text === "distinct";
+      if (spare) this.verdicts.set(at, { role: "left-out", reason: "it holds other labels" });
+      else this.verdicts.set(at, names && this.holder("id") === undefined ? { ...declared, role: "id" } : declared);
     }
     const tallies = this.#free(({ name }) => READ_TALLY.test(name ?? ""));
     // Old versions of HTSeq wrote their tallies without underscores.

@@ -1,6 +1,6 @@
 import { badFile, checkExpansion, checkShape } from "../refusals.js";
 import type { Source } from "../source.js";
-import type { Decimal } from "../table/cells.js";
+import { type Decimal, isNumber } from "../table/cells.js";
 import { visitXml } from "./xml.js";
 
 /** What a workbook's sheets share. */
@@ -14,8 +14,8 @@ export interface Book {
 export interface SheetText {
   /** UTF-8, with tabs between the cells. Line n is the sheet's row n. */
   readonly source: Source;
-  /** How many rows have at least two numbers. */
-  readonly numericRows: number;
+  /** How many cells hold numbers, stored as such or as text. */
+  readonly numbers: number;
   /** Whether a cell that is stored as a number has a fraction, which settles the decimal mark. */
   readonly hasFractions: boolean;
 }
@@ -28,7 +28,7 @@ export function readSheet(xml: Uint8Array, book: Book, decimal: Decimal = "."): 
   const encoder = new TextEncoder();
   const rows: { number: number; bytes: Uint8Array; width: number }[] = [];
   let cells: string[] = [];
-  let [row, column, numbers, numericRows, hasFractions, size] = [0, -1, 0, 0, false, 0];
+  let [row, column, numbers, hasFractions, size] = [0, -1, 0, false, 0];
   let [type, style, value, hasFormula, inValue, inReading] = ["n", 0, "", false, false, false];
   let [first, width] = [MOST_COLUMNS, 0];
   const damaged = (): Error => badFile(`The XLSX data is damaged at row ${row}. Copy or save it again.`);
@@ -44,7 +44,6 @@ export function readSheet(xml: Uint8Array, book: Book, decimal: Decimal = "."): 
     const number = Number(value);
     if (!Number.isFinite(number)) return quoted(value);
     if (book.dateStyles[style] && Math.abs(number) < 3e6) return dateText(number, book.from1904);
-    numbers++;
     hasFractions ||= !Number.isInteger(number);
     return String(number).replace(".", decimal);
   };
@@ -66,7 +65,7 @@ export function readSheet(xml: Uint8Array, book: Book, decimal: Decimal = "."): 
       else if (name === "row") {
         const next = Number(attribute("r") ?? row + 1);
         if (!(Number.isInteger(next) && next > row && next <= MOST_ROWS)) throw damaged();
-        [row, column, cells, numbers] = [next, -1, [], 0];
+        [row, column, cells] = [next, -1, []];
       }
     },
     text(text) {
@@ -79,6 +78,7 @@ export function readSheet(xml: Uint8Array, book: Book, decimal: Decimal = "."): 
         const text = cellText();
         if (text === "") return;
         cells[column] = text;
+        if (isNumber(text)) numbers++;
         first = Math.min(first, column);
         // One long string may be shared by a great many cells.
         size += text.length;
@@ -86,7 +86,6 @@ export function readSheet(xml: Uint8Array, book: Book, decimal: Decimal = "."): 
       } else if (name === "row" && cells.length > 0) {
         width = Math.max(width, cells.length);
         checkShape(rows.push({ number: row, bytes: encoder.encode(cells.join("\t")), width: cells.length }), width);
-        if (numbers > 1) numericRows++;
       }
     },
   });
@@ -104,7 +103,7 @@ export function readSheet(xml: Uint8Array, book: Book, decimal: Decimal = "."): 
   }
   let total = 0;
   for (const chunk of chunks()) total += chunk.length;
-  return { source: { size: total, chunks }, numericRows, hasFractions };
+  return { source: { size: total, chunks }, numbers, hasFractions };
 }
 
 function raise(error: Error): never {

@@ -2,6 +2,7 @@ import { show } from "../../core/errors.js";
 import type { Settings } from "../read-log.js";
 import { badFile, option } from "../refusals.js";
 import { bytesOf, type Source } from "../source.js";
+import type { Decimal } from "../table/cells.js";
 import { columnsNamed, listed } from "../table/names.js";
 import { entryNames, isZip, unzipped } from "../zip.js";
 import { type Book, readSheet, type SheetText } from "./sheet.js";
@@ -28,43 +29,71 @@ export function isWorkbook(source: Source): boolean {
   return names.includes(WORKBOOK) && names.includes("xl/_rels/workbook.xml.rels");
 }
 
-/**
- * One sheet of an XLSX workbook as tab-separated text, line for row, so that it is read as any other table is.
- * Without the sheet option, that is the only sheet with a table of numbers or, for labels, the only one with cells.
- */
-export function sheetAsText(
-  bytes: Uint8Array,
-  settings: Pick<Settings, "sheet" | "decimal" | "log">,
-  isLabels: boolean,
-): SheetText {
-  const entries = new Set(entryNames(bytes, "XLSX"));
-  const part = (path: string): Uint8Array => unzipped(bytes, path, "XLSX");
-  const visit = (path: string, visitor: Visitor): void =>
-    entries.has(path) ? visitXml(part(path), visitor) : undefined;
-  const { sheets, from1904 } = sheetsOf(visit);
-  const book: Book = { strings: sharedStrings(visit), dateStyles: dateStyles(visit), from1904 };
-  const read = ({ path }: Sheet): SheetText => readSheet(part(path), book, settings.decimal);
-  const names = sheets.map(({ name }) => name);
-
-  if (settings.sheet !== undefined) {
-    const [at = Number(settings.sheet) - 1] = columnsNamed(names, settings.sheet);
-    if (sheets[at] !== undefined) return read(sheets[at]);
-    throw badFile(`There is no sheet ${show(settings.sheet)}. The sheets are ${listed(names)}.`, "sheet");
-  }
-  const filled = sheets
-    .filter(({ isHidden }) => !isHidden)
-    .map((sheet) => ({ name: sheet.name, ...read(sheet) }))
-    .filter(({ source }) => source.size > 0);
-  const tables = isLabels || filled.length === 1 ? filled : filled.filter(({ numericRows }) => numericRows > 0);
-  if (filled.length === 0) throw badFile("The workbook's sheets are empty. Check that it was saved whole.");
+/** The sheet that the option names, or else the only one with a table of numbers. */
+export function tableSheet(bytes: Uint8Array, { sheet, decimal, log }: Settings): SheetText {
+  const book = openWorkbook(bytes, decimal);
+  if (sheet !== undefined) return book.named(sheet);
+  const filled = book.filled();
+  const tables = filled.length === 1 ? filled : filled.filter(({ numbers }) => numbers > 1);
   if (tables.length !== 1) {
     const offered = listed((tables.length > 0 ? tables : filled).map(({ name }) => name));
-    const advice = isLabels ? "Save the one with the labels by itself" : `Name one with ${option("sheet")}`;
-    throw badFile(`The workbook has the sheets ${offered}. ${advice}.`, isLabels ? undefined : "sheet");
+    throw badFile(`The workbook has the sheets ${offered}. Name one with ${option("sheet")}.`, "sheet");
   }
   if (filled.length > 1)
-    settings.log.note(`Read the sheet ${show(tables[0].name)}, the only one with a table of numbers.`, "sheet");
+    log.note(`Read the sheet ${show(tables[0].name)}, the only one with a table of numbers.`, "sheet");
   return tables[0];
+}
+
+/** The only sheet with cells. Where one workbook holds the data too, the sheet named for the data does not count. */
+export function labelSheet(bytes: Uint8Array, { sheet, labelSheet: own }: Settings): SheetText {
+  const book = openWorkbook(bytes);
+  if (own !== undefined) return book.named(own);
+  const filled = book.filled();
+  const others =
+    filled.length > 1 ? filled.filter(({ name }) => name.toLowerCase() !== String(sheet).toLowerCase()) : filled;
+  if (others.length === 1) return others[0];
+  const facts = `The workbook has the sheets ${listed(others.map(({ name }) => name))}.`;
+  if (sheet === undefined)
+    throw badFile(
+      `${facts} Name the data's sheet, or if the data is no workbook that of the labels, with ${option("sheet")}.`,
+      "sheet",
+    );
+  throw badFile(`${facts} Save the one with the labels by itself.`);
+}
+
+/** Each sheet is given as tab-separated text, so that it is read as any other table is. */
+interface Workbook {
+  /** By name, or by position. */
+  named(sheet: string | number): SheetText;
+  /** Those that are neither hidden nor empty. There is at least one. */
+  filled(): (SheetText & { readonly name: string })[];
+}
+
+function openWorkbook(bytes: Uint8Array, decimal?: Decimal): Workbook {
+  const entries = new Set(entryNames(bytes, "XLSX"));
+  const part = (path: string): Uint8Array => unzipped(bytes, path, "XLSX");
+  const visit: Visit = (path, visitor) => (entries.has(path) ? visitXml(part(path), visitor) : undefined);
+  const { sheets, from1904 } = sheetsOf(visit);
+  const book: Book = { strings: sharedStrings(visit), dateStyles: dateStyles(visit), from1904 };
+  const read = ({ path }: Sheet): SheetText => readSheet(part(path), book, decimal);
+  return {
+    named(sheet) {
+      const names = sheets.map(({ name }) => name);
+      const [at = Number(sheet) - 1] = columnsNamed(names, sheet);
+      if (sheets[at] !== undefined) return read(sheets[at]);
+      throw badFile(`There is no sheet ${show(sheet)}. The sheets are ${listed(names)}.`, "sheet");
+    },
+    filled() {
+      const shown = [
+        ...new Map(sheets.filter(({ isHidden }) => !isHidden).map((sheet) => [sheet.path, sheet])).values(),
+      ];
+      const filled = shown
+        .map((sheet) => ({ name: sheet.name, ...read(sheet) }))
+        .filter(({ source }) => source.size > 0);
+      if (filled.length === 0) throw badFile("The workbook's sheets are empty. Check that it was saved whole.");
+      return filled;
+    },
+  };
 }
 
 type Visit = (path: string, visitor: Visitor) => void;

@@ -1,6 +1,15 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, readdirSync, readFileSync, readlinkSync, statSync, symlinkSync } from "node:fs";
+import {
+  chmodSync,
+  closeSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { buildEstimators } from "../../src/cli/methods.js";
@@ -93,6 +102,46 @@ test.skipIf(process.platform === "win32")("a write keeps a link and its file's p
   symlinkSync(path, link);
   await writeWhole(link, ["n", "ew"]);
   expect([readlinkSync(link), readFileSync(path, "utf8"), statSync(path).mode & 0o777]).toEqual([path, "new", 0o600]);
+});
+
+test.skipIf(process.platform === "win32")("a write follows a link to a file that is not there yet", async () => {
+  vi.spyOn(console, "error").mockImplementation(() => {});
+  const link = join(folder, "ahead.json");
+  symlinkSync("later.json", link);
+  await writeWhole(link, ["new"]);
+  expect([readlinkSync(link), readFileSync(join(folder, "later.json"), "utf8")]).toEqual(["later.json", "new"]);
+});
+
+test.skipIf(process.platform === "win32").each([
+  ["/dev/stdout", 1],
+  ["/dev/fd/3", 3],
+])("--out %s adds to a log, and does not erase it", (out, descriptor) => {
+  const log = write("log.txt", "earlier\n");
+  const file = openSync(log, "a");
+  const stdio = ["ignore", "ignore", "ignore", "ignore"].with(descriptor, file);
+  spawnSync(process.execPath, [commandPath, "fit", "seeds.csv", "--method", "nearest-mean", "--out", out], {
+    cwd: folder,
+    stdio,
+  });
+  closeSync(file);
+  expect(readFileSync(log, "utf8")).toMatch(/^earlier\n\{.*\}\n$/);
+});
+
+test.skipIf(process.platform === "win32")("a hang-up during a write leaves the old file, and nothing else", () => {
+  const path = write("hung/out.csv", "old");
+  const script = `
+    const { writeWhole } = await import(${JSON.stringify(new URL("../../dist/cli/output.js", import.meta.url))});
+    function* pieces() {
+      process.kill(process.pid, "SIGHUP");
+      for (;;) yield "";
+    }
+    await writeWhole(process.argv[1], pieces());`;
+  const { signal } = spawnSync(process.execPath, ["--input-type=module", "-e", script, path]);
+  expect([signal, readdirSync(join(folder, "hung")), readFileSync(path, "utf8")]).toEqual([
+    "SIGHUP",
+    ["out.csv"],
+    "old",
+  ]);
 });
 
 test("on a terminal, a bar shows the time left", async () => {

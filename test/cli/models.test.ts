@@ -81,10 +81,51 @@ test("a model remembers its image size", () => {
   expect(evofeat("predict pictures.json inbox").stdout).toBe("id,prediction\na.png,right\nold/b.png,left\n");
 });
 
+test("predict adds the true labels and their score, where the file has them", () => {
+  write("cohort.csv", "kind,noise,signal,wobble\na,1,0,1\nb,1,20,1\n,1,10,1\n");
+  const { stdout, stderr } = evofeat("predict defe.json cohort.csv");
+  expect(stdout).toBe("prediction,label\na,a\nc,b\nb,\n");
+  expect(stderr).toMatch(/Accuracy on 2 labelled rows.*: 50\.0%/);
+});
+
+test("predict warns of rows unlike the training rows, and rejects them when asked", () => {
+  write(
+    "strange.csv",
+    toCsv([["noise", "signal", "wobble"], ...seeds.slice(1).map(([, a, b, c]) => [a + 500, b + 900, c - 700])]),
+  );
+  const [warning] = saved("defe.json").warningsFor(seeds.slice(1).map(([, a, b, c]) => [a + 500, b + 900, c - 700]));
+  const { stdout, stderr } = evofeat("predict defe.json strange.csv --reject 0.1");
+  expect(stderr).toContain(`Warning: ${warning}`);
+  expect([stdout, stderr]).toEqual([`prediction\n${'""\n'.repeat(24)}`, expect.stringContaining("Rejected 24 of 24")]);
+});
+
+test("a panel's model needs only its panel, and one that imputes does without a few columns", () => {
+  write("narrow.csv", "signal\n20\n");
+  evofeat("fit seeds.csv --method mrmr+nearest-mean --set count=1 --out panel.json");
+  expect(evofeat("predict panel.json narrow.csv").stdout).toBe("prediction\nc\n");
+  write("two.csv", "signal,noise\n20,1\n");
+  evofeat("fit seeds.csv --method nearest-mean --impute --out mean.json");
+  expect(evofeat("predict mean.json two.csv")).toMatchObject({
+    stdout: "prediction\nc\n",
+    stderr: expect.stringMatching(/lacks 1 of the 3 columns needed: "wobble"\. Their cells count as missing/),
+  });
+  expect(evofeat("predict mean.json narrow.csv").status).toBe(1);
+});
+
+test("a model remembers which way its file lay, and --excel follows the new file's marks", () => {
+  write("genes.csv", "about,probe,S1,S2,S3,S4\nk,p1,1,2,9,8\nk,p2,9,8,1,2\n");
+  write("samples.csv", "sample,status\nS1,ü\nS2,ü\nS3,b\nS4,b\n");
+  write("more.csv", "about;probe;N1\nk;p2;8,5\nk;p1;1,5\n");
+  evofeat("fit genes.csv --transpose --labels samples.csv --method nearest-mean --out genes.json");
+  expect(evofeat("predict genes.json more.csv --excel --proba").stdout).toMatch(
+    /^\uFEFFid;prediction;p\(b\);p\(ü\)\nN1;ü;[-\d,e]+;[\d,]+\n$/,
+  );
+});
+
 test("select counts the folds that picked each column", () => {
   const [header, first] = csvRows(evofeat("select seeds.csv --count 1 --folds 4 --impute").stdout);
-  expect(header).toEqual(["rank", "column", "index", "score", "folds", "share"]);
-  expect(first.toSpliced(3, 1)).toEqual(["1", "signal", "1", "4", "1"]);
+  expect(header.slice(0, 6)).toEqual(["rank", "column", "index", "score", "folds", "share"]);
+  expect(first.slice(0, 6).toSpliced(3, 1)).toEqual(["1", "signal", "1", "4", "1"]);
 });
 
 testWithData("select gives the published picks for the colon table", () => {

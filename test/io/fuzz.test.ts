@@ -101,7 +101,9 @@ function expectSoundOrRefused(bytes, given) {
 describe("a damaged file gives a sound table or an EvofeatError, and prints nothing", { timeout: 0 }, () => {
   test.each(Object.entries(samples))("%s", (name, bytes) => {
     const log = vi.spyOn(console, "log").mockClear();
-    expect(parseDataset(bytes, { allowMissing: true, transpose: name === "GEO" || undefined }).X.rows).toBeGreaterThan(0);
+    expect(parseDataset(bytes, { allowMissing: true, transpose: name === "GEO" || undefined }).X.rows).toBeGreaterThan(
+      0,
+    );
     const property = fc.property(edits, options, (changes, given) =>
       expectSoundOrRefused(mutate(bytes, changes), given),
     );

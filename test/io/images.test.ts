@@ -1,10 +1,12 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { deflateSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { crc32 } from "../../src/io/crc32.js";
 import { imageToRow, parseDataset, parseImages } from "../../src/io/index.js";
 import { readDataset } from "../../src/node/index.js";
 import { joinBytes, pgm, rowsOf, scratchFolder, utf8 } from "../support/files.js";
-import { gif, jpg, png, rgba } from "../support/images.js";
+import { gif, jpg, png, rgba, tif } from "../support/images.js";
 
 const { folder, write } = scratchFolder();
 const levels = [0, 85, 170, 255, 255, 0];
@@ -76,6 +78,51 @@ test.each([
   const size = code > 4 ? { width: 2, height: 3 } : { width: 3, height: 2 };
   const found = pixels(joinBytes(exif, jpg(24, 16, stored).subarray(2)), { size });
   expect(found.map((level) => Math.round(level / 40)).join("")).toBe(blocks);
+});
+
+test("a PNG is set upright by its Exif chunk", () => {
+  const body = joinBytes("eXIfMM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06", "\0".repeat(6));
+  const checksum = Buffer.alloc(4);
+  checksum.writeInt32BE(crc32(body));
+  const plain = png(3, 2, [1, 2, 3, 4, 5, 6]);
+  const turned = joinBytes(plain.subarray(0, 33), [0, 0, 0, body.length - 4], body, checksum, plain.subarray(33));
+  expect(pixels(turned)).toEqual([4, 1, 5, 2, 6, 3]);
+});
+
+test("a JPEG's frame says how it is coded", () => {
+  const grey = Buffer.from(jpg(8, 8, Array(64).fill(200)));
+  const frame = grey.indexOf("\xff\xc0", 0, "latin1");
+  // Without its JFIF segment and under Adobe's, the luminance of 200 and the chroma of 128 are red, green and blue.
+  const asRgb = joinBytes("\xff\xd8\xff\xee\0\x0eAdobe\0\x64\0\0\0\0\0", grey.subarray(20));
+  expect(pixels(asRgb)[0]).toBeCloseTo(0.299 * 200 + 0.701 * 128, 0);
+  expect(() => pixels(grey.with(frame + 4, 12))).toThrow(/is 12-bit/);
+  expect(() => pixels(grey.with(frame + 1, 0xc9))).toThrow(/is arithmetic-coded/);
+  expect(() => pixels(grey.with(frame + 1, 0xc3))).toThrow(/is lossless/);
+});
+
+const thrice = (values) => values.flatMap((value) => [value, value, value]);
+const ramp = Array.from({ length: 256 }, (_, at) => 257 * (255 - at));
+
+test.each([
+  ["in strips", [levels.slice(0, 3), levels.slice(3)], { 278: 1 }],
+  ["of 16 bits", [levels.flatMap((level) => [level, level])], { 258: 16 }],
+  ["of floats", [new Uint8Array(Float32Array.from(levels).buffer)], { 258: 32, 339: 3 }],
+  ["with white as zero", [levels.map((level) => 255 - level)], { 262: 0 }],
+  ["with a palette", [levels.map((level) => 255 - level)], { 262: 3, 320: [...ramp, ...ramp, ...ramp] }],
+  ["in separate planes", [levels, levels, levels], { 262: 2, 277: 3, 284: 2 }],
+  ["in coloured tiles", [thrice([0, 85, 255, 255]), thrice([170, 9, 0, 9])], { 262: 2, 277: 3, 322: 2, 323: 2 }],
+  ["deflated, as differences", [deflateSync(Uint8Array.of(0, 85, 85, 255, 0, 1))], { 259: 8, 317: 2 }],
+  ["as LZW", [[0x80, 0x00, 0x0a, 0xaa, 0xa7, 0xfb, 0xfc, 0x01, 0x01]], { 259: 5 }],
+  ["as PackBits", [[2, 0, 85, 170, 255, 255, 0, 0]], { 259: 32773 }],
+  ["upside down", [levels.toReversed()], { 274: 3 }],
+])("a TIFF %s gives its levels", (_, blocks, tags) => {
+  expect(pixels(tif(3, 2, blocks, tags))).toEqual(levels);
+});
+
+test("a TIFF that is cut short or of an unread kind is refused, and further pages are noted", () => {
+  expect(() => pixels(tif(3, 2, [levels.slice(1)]))).toThrow(/does not fit/);
+  expect(() => pixels(tif(3, 2, [levels], { 259: 7 }))).toThrow(/JPEG compression/);
+  expect(parseDataset(tif(3, 2, [levels]).with(-4, 8)).notes.join()).toMatch(/Only the first page/);
 });
 
 test("scaling takes the mean of the area, for files and camera frames alike", () => {

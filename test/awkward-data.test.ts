@@ -1,9 +1,23 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { EvofeatError, loadModel, NearestMean } from "../src/index.js";
+import {
+  BEFE,
+  DEFE,
+  EvofeatError,
+  ForwardSelection,
+  loadModel,
+  MRMR,
+  NaiveBayes,
+  NearestMean,
+  Pipeline,
+  ShrinkageLDA,
+  SVM,
+} from "../src/index.js";
+import { hasTrait } from "../src/registry.js";
 import { estimators } from "./estimators.js";
 import { answersOf, failureOf } from "./support/answers.js";
 import { blobs, score } from "./support/blobs.js";
+import { classifies, exceptionsFor, isExcepted } from "./support/exceptions.js";
 
 const { X, y, unseen } = blobs({ rows: 30, columns: 70, gap: 0.5 });
 const mapCells = (rows, change) => rows.map((row) => row.map(change));
@@ -28,15 +42,17 @@ async function classifierOf(model, rows, labels) {
 }
 
 describe.each(estimators)("$name", ({ name, make, evolves }) => {
-  const supervised = !["PCA", "Standardize", "Impute"].includes(name);
+  const { method } = make();
+  const supervised = hasTrait(method, "needs-labels") || hasTrait(method, "composite");
+  const unlessExcepted = exceptionsFor(name);
   const fit = async (rows, labels) => classifierOf(await make().fit(rows, labels), rows, labels);
 
-  test("fits classes with no spread", async () => {
+  unlessExcepted("few columns")("fits classes with no spread", async () => {
     expect((await fit([[0], [1], [1]], [0, 1, 1])).predict([[0], [1]])).toEqual([0, 1]);
   });
 
   if (supervised) {
-    test("fits one row a class, and warns that the labels may be ids", async () => {
+    unlessExcepted("one row")("fits one row a class, and warns that the labels may be ids", async () => {
       const [rows, ids] = [X.slice(0, 6), ["a", "b", "c", "d", "e", "f"]];
       const model = await make().fit(rows, ids);
       expect(model.warnings.join()).toMatch(/may be ids/);
@@ -44,14 +60,63 @@ describe.each(estimators)("$name", ({ name, make, evolves }) => {
     });
   }
 
-  test("is not swayed by a constant column, whatever it later holds", async () => {
+  unlessExcepted("constant column")("is not swayed by a constant column, whatever it later holds", async () => {
     const widen = (rows, value) => rows.map((row) => [value, ...row.slice(0, 9), value, ...row.slice(9)]);
     const [plain, wide] = [await fit(X, y), await fit(widen(X, 0.1), y)];
     expect(wide.predict(widen(unseen.X, 0.1))).toEqual(plain.predict(unseen.X));
     expect(wide.predict(widen(unseen.X, -500))).toEqual(plain.predict(unseen.X));
   });
 
-  test("fits duplicate rows, duplicate columns and rank 1", async () => {
+  test("is not swayed by columns of rounding noise, when that noise grows", async () => {
+    const withDead = (rows, offset) =>
+      rows.map((row, at) => [...row, ...[1, 2, 3].map((k) => offset + 1e-30 * Math.sin(k * at))]);
+    const model = await fit(withDead(X, 0), y);
+    const [before, after] = [0, 1e-9].map((offset) => score(model, { X: withDead(unseen.X, offset), y: unseen.y }));
+    expect(before - after).toBeLessThanOrEqual(0.03);
+  });
+
+  unlessExcepted("wild cell")("does not let one wild cell decide", async () => {
+    const wide = blobs({ rows: 60, columns: 200, gap: 0.6 });
+    const model = await fit(wide.X, wide.y);
+    const spoilt = wide.unseen.X.map((row, at) => row.with(at, -999));
+    expect(score(model, wide.unseen) - score(model, { X: spoilt, y: wide.unseen.y })).toBeLessThanOrEqual(0.05);
+  });
+
+  if (classifies(make())) {
+    test("warns of rows that are unlike its training rows, alone or among others, and of no ordinary row", async () => {
+      const fitted = await make().fit(X, y);
+      for (const model of [fitted, loadModel(JSON.stringify(fitted))]) {
+        expect(model.warningsFor(unseen.X)).toEqual([]);
+        const wild = unseen.X[1].with(model.requiredColumns[2], -999);
+        expect(model.warningsFor([wild])).toHaveLength(1);
+        expect(model.warningsFor(unseen.X.with(1, wild))).toEqual([expect.stringMatching(/2nd of the 200 rows/)]);
+        expect(model.warningsFor([unseen.X[0].map((value) => 100 * value + 50)])).toHaveLength(1);
+      }
+    });
+
+    unlessExcepted("small units")(
+      "learns from columns in small units beside noise in large ones, or warns",
+      async () => {
+        const [clear, noise] = [blobs({ columns: 10, gap: 2 }), blobs({ columns: 30, gap: 0, seed: 2 })];
+        const mixed = (small, large) => small.X.map((row, at) => [...row.map((value) => 1e-7 * value), ...large.X[at]]);
+        const model = await make().fit(mixed(clear, noise), clear.y);
+        if (model.warnings.some((warning) => /units|scal/.test(warning))) return;
+        expect(score(model, { X: mixed(clear.unseen, noise.unseen), y: clear.unseen.y })).toBeGreaterThan(0.8);
+      },
+    );
+
+    unlessExcepted("small class")("finds a small class among many columns, or warns that it may not", async () => {
+      const noise = blobs({ rows: 100, columns: 1000, gap: 0 });
+      const shifted = (rows, labels) =>
+        rows.map((row, at) => row.map((value, column) => value + (column < 100 ? 0.6 * labels[at] : 0)));
+      const [labels, truth] = [noise.y.map((_, row) => Number(row < 5)), noise.unseen.y.map((_, row) => row % 2)];
+      const model = await make().fit(shifted(noise.X, labels), labels);
+      if (model.warnings.some((warning) => /may never predict/.test(warning))) return;
+      expect(score(model, { X: shifted(noise.unseen.X, truth), y: truth })).toBeGreaterThan(0.65);
+    });
+  }
+
+  unlessExcepted("few columns")("fits duplicate rows, duplicate columns and rank 1", async () => {
     const doubled = (rows) => rows.map((row) => [...row, ...row]);
     expect(score(await fit([...X, ...X], [...y, ...y]), unseen)).toBeGreaterThan(0.5);
     expect(score(await fit(doubled(X), y), { X: doubled(unseen.X), y: unseen.y })).toBeGreaterThan(0.5);
@@ -59,7 +124,7 @@ describe.each(estimators)("$name", ({ name, make, evolves }) => {
     expect(score(await fit(line, y), { X: line, y })).toBeGreaterThan(0.6);
   });
 
-  test.each([
+  unlessExcepted("any units").each([
     ["scaled by 1e100", (value) => value * 1e100],
     ["scaled by 1e-100", (value) => value * 1e-100],
     ["offset by 1e9", (value) => value + 1e9],
@@ -70,8 +135,10 @@ describe.each(estimators)("$name", ({ name, make, evolves }) => {
 
   test("refuses tables with nothing to learn, and says why", async () => {
     const refuses = (rows, labels, message) => expectRefusal(() => make().fit(rows, labels), "INVALID_DATA", message);
-    await refuses([X[0], X[0], X[0]], [0, 1, 1], /All 3 rows of X are equal/);
-    await refuses([X[0]], [0], /only one row/);
+    if (!isExcepted(name, "one row")) {
+      await refuses([X[0], X[0], X[0]], [0, 1, 1], /All 3 rows of X are equal/);
+      await refuses([X[0]], [0], /only one row/);
+    }
     await refuses([], [], /no rows/);
     await refuses([[], []], [0, 1], /no columns/);
     await refuses([X[0], X[1].slice(1)], [0, 1], /Row 1 of X has 69 columns, but row 0 has 70/);
@@ -107,10 +174,11 @@ describe.each(estimators)("$name", ({ name, make, evolves }) => {
       await refuses(y.with(4, "1"), /mixes types.*row 4/);
       await refuses(y.with(2, null), /null at row 2/);
       await refuses(y.slice(1), /29 values, but X has 30 rows/);
-      await refuses(
-        y.map(() => "a"),
-        /only one class/,
-      );
+      if (!isExcepted(name, "one row"))
+        await refuses(
+          y.map(() => "a"),
+          /only one class/,
+        );
       await refuses(
         X.map(([first]) => first),
         /looks like regression/,
@@ -151,5 +219,21 @@ describe.each(estimators)("$name", ({ name, make, evolves }) => {
       }
     });
     await fc.assert(property, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 150) });
+  });
+});
+
+describe.each([
+  ["MRMR", () => new MRMR({ count: 10 })],
+  ["ForwardSelection", () => new ForwardSelection({ shrinkage: 0.5 })],
+  ["ShrinkageLDA", () => new ShrinkageLDA()],
+])("on noise, after %s", (_, first) => {
+  test.each([DEFE, BEFE, SVM, NaiveBayes])("$name is at most 60% sure on average", async (Last) => {
+    const shares = [];
+    for (const seed of [1, 2, 3]) {
+      const noise = blobs({ rows: 60, columns: 2000, classes: 2, gap: 0, seed });
+      const model = await new Pipeline([first(), new Last()]).fit(noise.X, noise.y);
+      shares.push(...model.predictProba(noise.unseen.X).max("row"));
+    }
+    expect(shares.reduce((a, b) => a + b) / shares.length).toBeLessThanOrEqual(0.6);
   });
 });

@@ -3,9 +3,11 @@ import { describe, expect, test } from "vitest";
 import { EvofeatError, loadModel } from "../src/index.js";
 import { loaders } from "../src/models/load-model.js";
 import { createEstimator, hasTrait, methods } from "../src/registry.js";
+import { createWorkers } from "../src/workers/index.js";
 import { estimators } from "./estimators.js";
 import { answersOf, failureOf } from "./support/answers.js";
 import { blobs, score } from "./support/blobs.js";
+import { classifies, exceptionsFor } from "./support/exceptions.js";
 
 const data = blobs({ rows: 36, columns: 75, classes: 4 });
 // Whole numbers from 0 to 255, which every kind of array holds exactly.
@@ -24,7 +26,9 @@ test("every method in the registry has a loader", () => {
   expect(Object.keys(loaders).sort()).toEqual(Object.keys(methods).sort());
 });
 
-describe.each(estimators)("$name", ({ make, evolves, ranksRows }) => {
+describe.each(estimators)("$name", ({ name, make, evolves, ranksRows }) => {
+  const unlessExcepted = exceptionsFor(name);
+
   test("has the options and traits that the registry states", async () => {
     const estimator = make();
     const has = (trait) => hasTrait(estimator.method, trait);
@@ -77,6 +81,7 @@ describe.each(estimators)("$name", ({ make, evolves, ranksRows }) => {
       new MatrixTransposeView(new Matrix(X).transpose()),
       { ...flat, values: Float64Array.from(X.flat()) },
       { ...flat, values: Int16Array.from(X.flat()) },
+      { data: Float32Array.from(X.flat()), dims: [flat.rows, flat.columns] },
     ];
     const model = await make().fit(X, y);
     for (const form of forms) {
@@ -109,9 +114,7 @@ describe.each(estimators)("$name", ({ make, evolves, ranksRows }) => {
     }
     expect(Object.values(model.options)).not.toContain("auto");
     expect(Object.values(model).some(ArrayBuffer.isView)).toBe(false);
-    expect(saved(await createEstimator(estimator.method, estimator.options).fit(X, y))).toBe(
-      saved(await estimator.fit(X, y)),
-    );
+    expect(saved(await new estimator.constructor(estimator.options).fit(X, y))).toBe(saved(await estimator.fit(X, y)));
   });
 
   test.each([
@@ -128,6 +131,114 @@ describe.each(estimators)("$name", ({ make, evolves, ranksRows }) => {
     }
     for (const label of model.predict?.(rows) ?? []) expect(y.map(relabel)).toContain(label);
   });
+
+  test("takes the options of its model, fitted or loaded", async () => {
+    const estimator = make();
+    const model = await estimator.fit(X, y);
+    for (const { options } of [model, loadModel(saved(model))]) {
+      expect((await new estimator.constructor(options).fit(X, y)).options).toEqual(model.options);
+    }
+  });
+
+  test("refuses, once loaded, each method that it lacks", async () => {
+    const model = await make().fit(X, y);
+    const loaded = loadModel(saved(model));
+    for (const member of [
+      "predict",
+      "predictProba",
+      "classify",
+      "transform",
+      "distances",
+      "importance",
+      "withClasses",
+    ]) {
+      expect(member in loaded).toBe(member in model);
+      if (member in model) continue;
+      expect(model[member]).toBeUndefined();
+      expect(() => loaded[member](rows)).toThrow(expect.objectContaining({ code: "UNSUPPORTED" }));
+    }
+  });
+
+  test("reads no column but its requiredColumns", async () => {
+    const model = await make().fit(
+      X.map((row) => row.with(3, 7)),
+      y,
+    );
+    const { requiredColumns } = model;
+    expect(requiredColumns).toEqual([...X[0].keys()].filter((column) => requiredColumns.includes(column)));
+    expect(loadModel(saved(model)).requiredColumns).toEqual(requiredColumns);
+    const others = rows.map((row) => row.map((value, column) => (requiredColumns.includes(column) ? value : 1e6)));
+    expect(answersOf(model, others)).toEqual(answersOf(model, rows));
+    if ("predict" in model) {
+      expect(model.warningsFor(others)).toEqual(model.warningsFor(rows));
+      if (!("members" in model)) expect(requiredColumns).not.toContain(3);
+    }
+  });
+
+  test("ends as ABORTED when its pool is closed", async () => {
+    const workers = createWorkers(1);
+    const fit = failureOf(() => make().fit(X, y, { workers }));
+    await workers.close();
+    expect(await fit).toMatchObject({ code: "ABORTED" });
+  });
+
+  if (classifies(make())) {
+    test("classifies one row as predict and predictProba do, from any form of row", async () => {
+      const model = await make().fit(X, y);
+      for (const row of rows.slice(0, 3)) {
+        const answer = model.classify(row);
+        const shares = answer.ranking.map(({ probability }) => probability);
+        expect(answer.label).toBe(model.predict([row])[0]);
+        expect(answer.ranking).toContainEqual({ label: answer.label, probability: answer.probability });
+        expect(shares).toEqual(shares.toSorted((a, b) => b - a));
+        expect(shares.reduce((a, b) => a + b)).toBeCloseTo(1, 10);
+        const byClass = answer.ranking.toSorted((a, b) => a.label - b.label).map(({ probability }) => probability);
+        if (!ranksRows) expect(byClass).toEqual(model.predictProba([row]).getRow(0));
+        const data = Float32Array.from(row);
+        for (const form of [data, { data, dims: [75] }, { data, dims: [1, 75] }])
+          expect(model.classify(form)).toEqual(answer);
+      }
+      expect(() => model.classify(rows)).toThrow(/one row, but was given a table/);
+    });
+
+    test("gives no answers for no rows", async () => {
+      const model = await make().fit(X, y);
+      for (const none of [[], new Matrix(0, 75), { data: new Float32Array(0), dims: [0, 75] }]) {
+        expect([model.predict(none), model.warningsFor(none)]).toEqual([[], []]);
+        expect(model.predictProba(none)).toMatchObject({ rows: 0, columns: 4 });
+      }
+    });
+
+    test("obeys or refuses each option of predict", async () => {
+      const model = await make().fit(X, y);
+      for (const options of [{ maxDistance: 0 }, { reject: 0.9 }]) {
+        try {
+          const rejected = model.predict(unseen.X, options).indexOf(null);
+          expect(rejected).not.toBe(-1);
+          expect(model.classify(unseen.X[rejected], options).label).toBe(null);
+        } catch (error) {
+          expect(error).toMatchObject({ code: "UNSUPPORTED", option: Object.keys(options)[0] });
+          expect(() => model.classify(rows[0], options)).toThrow(error.message);
+        }
+      }
+      expect(() => model.predict(rows, { maxdistance: 1 })).toThrow(/no option "maxdistance"/);
+      expect(() => model.predict([], { reject: 2 })).toThrow(/from 0 to 1/);
+    });
+
+    unlessExcepted("largest probability")("predicts its most probable class, also where classes overlap", async () => {
+      const hard = blobs({ rows: 70, columns: 30, classes: 5, gap: 0.3 });
+      const kept = (_, row) => hard.y[row] > 1 || row < 25;
+      const model = await make().fit(hard.X.filter(kept), hard.y.filter(kept));
+      const { labels, probabilities } = answersOf(model, hard.unseen.X);
+      expect(probabilities.map((shares, row) => shares[labels[row]])).toEqual(
+        probabilities.map((shares) => Math.max(...shares)),
+      );
+    });
+
+    test("saves one summary of its training rows, however many models it holds", async () => {
+      expect(saved(await make().fit(X, y)).match(/"profile"/g)).toHaveLength(1);
+    });
+  }
 
   test("answers one row as it does in a batch", async () => {
     const model = await make().fit(X, y);

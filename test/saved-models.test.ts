@@ -39,9 +39,8 @@ describe.each(kept)("$file", ({ model, rows, answers }) => {
     expect(loaded.toJSON()).toEqual(model);
   });
 
-  test.runIf("withClasses" in loadModel(model))(
-    "keeps its version and its distances through withClasses, also when saved again",
-    () => {
+  if ("withClasses" in loadModel(model))
+    test("keeps its version and its distances through withClasses, also when saved again", () => {
       const loaded = loadModel(model);
       const grown = loadModel(JSON.stringify(loaded.withClasses(rows, ["yew", "yew", "yew"])));
       expect(grown.formatVersion).toBe(model.version);
@@ -52,8 +51,15 @@ describe.each(kept)("$file", ({ model, rows, answers }) => {
         .map((row) => row.slice(0, -1));
       expect(known).toEqual(loaded.distances(rows).to2DArray());
       if (model.version === 1) expect(answersOf(grown.withoutClasses(["yew"]), rows)).toEqual(answers);
-    },
-  );
+    });
+
+  if (model.version === 1) {
+    test("has no warnings for any row, and leaves the methods that it lacks undefined", () => {
+      const loaded = loadModel(model);
+      expect(loaded.warningsFor?.(rows.map((row) => row.map(() => -999)))).toEqual(answers.labels && []);
+      expect(loaded.transform === undefined).toBe(answers.features === undefined);
+    });
+  }
 
   test("with any one field spoilt, is refused or still answers in finite numbers", () => {
     const bytes = fc.uint8Array({ minLength: 8, maxLength: 8 });
@@ -72,7 +78,10 @@ describe.each(kept)("$file", ({ model, rows, answers }) => {
         holder[key] = structuredClone(value);
       }
       try {
-        const { labels = [], probabilities = [], features = [] } = answersOf(loadModel(reseal(spoilt)), rows);
+        const loaded = loadModel(reseal(spoilt));
+        const { labels = [], probabilities = [], features = [] } = answersOf(loaded, rows);
+        if ("warningsFor" in loaded) loaded.warningsFor(rows);
+        if ("importance" in loaded) loaded.importance();
         expect([...probabilities, ...features].flat().every(Number.isFinite)).toBe(true);
         expect(labels).not.toContain(undefined);
       } catch (error) {

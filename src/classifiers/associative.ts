@@ -15,7 +15,7 @@ import {
   resolveDiscretizing,
 } from "../preprocess/discretize.js";
 import { finishFit } from "../preprocess/finish-fit.js";
-import { type ClassWeight, classWeightRule, classWeights } from "./class-weight.js";
+import { type ClassWeight, classWeightRule, classWeights, warnOfSmallClass } from "./class-weight.js";
 
 export interface AssociativeClassifierOptions extends DiscretizeOptions {
   /** The most (column, state) items in a rule. */
@@ -56,6 +56,7 @@ export class AssociativeClassifier extends BaseEstimator<Settings> {
           "Lower maxItems, or give it fewer columns with MRMR or SliceAggregate.",
       );
     }
+    warnOfSmallClass("AssociativeClassifier", training);
     return finishFit(training, new RuleModel(factsOf(training, this.options), classes, base));
   }
 }

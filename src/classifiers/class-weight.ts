@@ -1,4 +1,6 @@
-import { sum } from "../core/dense.js";
+import { argmax, sum } from "../core/dense.js";
+import { show } from "../core/errors.js";
+import type { Training } from "../core/fit.js";
 import { oneOf, type Rule } from "../core/options.js";
 
 export type ClassWeight = "none" | "balanced";
@@ -9,4 +11,14 @@ export const classWeightRule: Rule = oneOf("none", "balanced");
 export function classWeights(classWeight: ClassWeight, counts: Int32Array): Float64Array {
   const even = sum(counts) / counts.length;
   return Float64Array.from(counts, (count) => (classWeight === "balanced" ? even / count : 1));
+}
+
+/** Many columns add up the errors in a small class's estimates, so that it scores low even on its own rows. */
+export function warnOfSmallClass(owner: string, { view, classes, counts, warnings }: Training): void {
+  const smallest = argmax(counts.map((count) => -count));
+  if (4 * counts[smallest] > counts[argmax(counts)] || 10 * counts[smallest] > view.columns) return;
+  warnings.push(
+    `The class ${show(classes[smallest])} has few rows for so many columns, so ${owner} may never predict it. ` +
+      "Check its sensitivity, or use DEFE or BEFE, which correct for that.",
+  );
 }

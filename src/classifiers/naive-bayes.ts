@@ -17,7 +17,7 @@ import { stateCount } from "../preprocess/cut-points.js";
 import { type DiscretizeOptions, discretize, discretizeRules, resolveDiscretizing } from "../preprocess/discretize.js";
 import { finishFit } from "../preprocess/finish-fit.js";
 import { centreColumns } from "../preprocess/varying-columns.js";
-import { type ClassWeight, classWeightRule, classWeights } from "./class-weight.js";
+import { type ClassWeight, classWeightRule, classWeights, warnOfSmallClass } from "./class-weight.js";
 
 /** They take 800 MB. */
 const MOST_PARAMETERS = 100_000_000;
@@ -70,6 +70,7 @@ export class NaiveBayes extends BaseEstimator<Settings> {
       const means = rowOf(likelihoods.table, 2 * column);
       for (let c = 0; c < means.length; c++) means[c] -= centre;
     }
+    warnOfSmallClass("NaiveBayes", training);
     return finishFit(training, new BayesModel(factsOf(training, options), classes, likelihoods, columns));
   }
 }

@@ -146,9 +146,12 @@ export function fitNested<Model>(
 }
 
 function* requireVariation(view: View): Steps<void> {
-  const first = view.getRow(0);
+  const { lines, columnIndex } = view;
   for (let row = 1; row < view.rows; row++) {
-    if (view.getRow(row).some((value, column) => value !== first[column])) return;
+    for (let at = 0; at < view.columns; at++) {
+      const column = columnIndex?.[at] ?? at;
+      if (lines[row][column] !== lines[0][column]) return;
+    }
     yield;
   }
   throw new EvofeatError(

@@ -46,7 +46,7 @@ export function warningsAgainst({ profile, featureNames }: BaseModel, view: View
 
 /** A departure too mild to mention for one row, which is telling when most rows share it. */
 function isShifted({ outside, spread, shape }: Departure, { low, usual, leastSpread }: Profile): boolean {
-  if (outside > 0.1 + 1.5 * usual.outside) return true;
+  if (outside > 0.1 + usual.outside) return true;
   return (
     low.length >= LEAST_COLUMNS && (spread > 2 * usual.spread || 2 * spread < leastSpread || shape > 0.2 + usual.shape)
   );

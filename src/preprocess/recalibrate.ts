@@ -18,7 +18,7 @@ const ENOUGH_ROWS = 300;
 /** Probabilities are then all but equal, and still in order. */
 const LEAST_INVERSE_TEMPERATURE = 1e-6;
 /** The standard errors by which held-out answers must beat chance before they count for anything. */
-const LEAST_EVIDENCE = 1.5;
+const LEAST_EVIDENCE = 2;
 
 /** Fits the steps on some rows of the table. */
 export type Refit = (input: Unlabelled, y: Labels) => Promise<Classifier>;
@@ -93,7 +93,7 @@ function boldnessOf(model: Classifier, view: View): number {
 
 /**
  * That of least Brier score on the held-out scores (rows × classes). Noise can look like a weak signal in few rows, so
- * it is then shrunk by 1 − (1.5 ÷ z)⁴, where z is how far the rows' own classes are above chance, in standard errors.
+ * it is then shrunk by 1 − (2 ÷ z)⁴, where z is how far the rows' own classes are above chance, in standard errors.
  */
 function chooseInverseTemperature(scores: Dense, truth: readonly number[]): number {
   let best = { value: 1, brier: Number.POSITIVE_INFINITY, gains: [0] };
@@ -108,5 +108,7 @@ function chooseInverseTemperature(scores: Dense, truth: readonly number[]): numb
   if (!(mean > 1e-12)) return LEAST_INVERSE_TEMPERATURE;
   const squaredError = sum(best.gains.map((gain) => (gain - mean) * (gain - mean))) / (length - 1) / length;
   const doubt = (LEAST_EVIDENCE * LEAST_EVIDENCE * squaredError) / (mean * mean);
-  return Math.max(best.value * (1 - doubt * doubt), LEAST_INVERSE_TEMPERATURE);
+  // The whole model learned from more rows than a fold did, and has earned that much more trust.
+  const value = (best.value * (1 - doubt * doubt) * FOLDS) / (FOLDS - 1);
+  return Math.min(1, Math.max(value, LEAST_INVERSE_TEMPERATURE));
 }

@@ -1,0 +1,48 @@
+import { test } from "vitest";
+import { hasTrait } from "../../src/registry.js";
+
+const PAPER = ["DEFE, paper", "BEFE, paper", "EvolutionaryPursuit"];
+const UNSCALED = ["DirectLDA", "ShrinkageLDA", "NearestMean"];
+const ALONG_ROWS = ["Normalize", "Normalize, rank", "SavitzkyGolay", "Convolutions", "Gradients"];
+
+/** The rows of the suites that some estimators are not held to: by row, each reason with the names that it covers. */
+const exceptions = {
+  "largest probability": {
+    "a vote counts members, and the probabilities are their mean": ["BEFE, paper"],
+    "Pareto aggregation ranks the rows of a call": ["SliceAggregate, PEA"],
+  },
+  "one row": { "it starts from one row of one class": ["OnlineLDA"] },
+  "few columns": { "it reads a row as a whole, which needs many columns": ALONG_ROWS },
+  "constant column": { "it reads a row as a whole": ALONG_ROWS, "it refuses a value below its offset": ["Log"] },
+  "any units": { "its offset is in the data's units": ["Log"] },
+  "small units": {
+    "it does not scale its columns": [...PAPER, ...UNSCALED, "Pipeline, selecting", "Tune"],
+  },
+  "wild cell": {
+    "it follows its paper": PAPER,
+    "it gives its formula's values, whatever the cell": ["PCA", "Log", ...ALONG_ROWS],
+  },
+  "small class": {
+    "it follows its paper": PAPER,
+    "it has no class offsets": ["DirectLDA", "NearestMean", "Pipeline", "Tune", "SVM"],
+    "five rows are too few to select columns by": ["Pipeline, selecting"],
+  },
+};
+
+function reasonFor(name, row) {
+  return Object.entries(exceptions[row]).find(([, names]) => names.includes(name))?.[0];
+}
+
+export function isExcepted(name, row) {
+  return reasonFor(name, row) !== undefined;
+}
+
+/** Gives `test` for a row that the estimator is held to, and otherwise `test.skip`. */
+export function exceptionsFor(name) {
+  return (row) => test.skipIf(isExcepted(name, row));
+}
+
+/** The composites in the table of estimators all end in a classifier. */
+export function classifies({ method }) {
+  return hasTrait(method, "classifies") || hasTrait(method, "composite");
+}

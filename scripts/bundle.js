@@ -4,6 +4,9 @@ import { build } from "esbuild";
 
 const COPYRIGHT = /^\s*Copyright (\(c\)|©|\d).*$/gim;
 
+/** For esbuild's `define`: the report names the release that made it. */
+export const VERSION = JSON.stringify(JSON.parse(readFileSync("package.json", "utf8")).version);
+
 /** Bundles one entry point. Gives its code, which ends with the licences, and its source map if one was asked for. */
 export async function bundle(entry, options = {}) {
   const { outputFiles, metafile } = await build({

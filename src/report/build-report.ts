@@ -2,46 +2,42 @@ import { FitContext } from "../core/context.js";
 import { EvofeatError } from "../core/errors.js";
 import { BaseEstimator } from "../core/estimator.js";
 import { fitNested } from "../core/fit.js";
-import type { Split } from "../core/folds.js";
-import type { Classifier, Data, Estimator, Labels, RunOptions, Transformer } from "../core/interfaces.js";
-import { encodeLabels, pick } from "../core/labels.js";
-import { Random } from "../core/random.js";
-import { toView } from "../core/to-view.js";
-import type { Comparison } from "../evaluation/compare.js";
-import { accuracy } from "../evaluation/label-metrics.js";
-import { DEFE, Impute, Pipeline } from "../index.js";
+import type { Estimator, RunOptions } from "../core/interfaces.js";
+import { DEFAULT_SEED } from "../core/random.js";
+import { baselineOf, neverPredictedNote } from "../evaluation/baseline.js";
+import type { Compared, Comparison } from "../evaluation/compare.js";
+import { summarizeChoices } from "../evaluation/describe-choice.js";
+import type { MetricName } from "../evaluation/scoring.js";
+import { orderOf } from "./column-order.js";
+import { describeColumns, type Fitted, isTestable } from "./describe-columns.js";
 import { describeMethod } from "./describe-method.js";
 import { describeModel } from "./describe-model.js";
-import type { Size } from "./pictures.js";
-import type { Design, FeatureMap, Report } from "./report.js";
-import { inReadingOrder, readable, rounded, type Subject } from "./subject.js";
+import { fitMap } from "./feature-map.js";
+import { headlineOf } from "./headline.js";
+import type { Inspected } from "./inspect.js";
+import { describeProcedure } from "./provenance.js";
+import type { Design, Report, Scores } from "./report.js";
+import { groupsOf, type ReportData, readable, type Subject, subjectOf } from "./subject.js";
 
-/** More would hide each other, and be slow to draw. */
-const MOST_POINTS = 1500;
-const METRICS: Readonly<Record<string, string>> = {
+export type { ReportData };
+
+const METRICS: Readonly<Record<MetricName, string>> = {
   accuracy: "Accuracy",
   balancedAccuracy: "Balanced accuracy",
   averagePrecision: "Average precision",
   rocAuc: "ROC AUC",
 };
-/** Methods whose models have nothing to draw, so that fitting them again would be wasted. */
-const OPAQUE = ["nearest-mean", "naive-bayes", "svm", "associative"];
-
-export interface ReportData {
-  readonly X: Data;
-  readonly y: Labels;
-  readonly featureNames?: readonly string[] | null;
-  readonly ids?: Labels | null;
-  readonly groups?: Labels | null;
-  readonly imageSize?: Size | null;
-}
+/** Where the comparison kept no models, so many splits are fitted again to see how stable a choice of columns is. */
+const MOST_REFITS = 5;
+/** From this ratio of the largest class to the smallest, accuracy can hide the small one. */
+const UNBALANCED = 2;
 
 export interface ReportOptions extends Pick<RunOptions, "onProgress" | "signal" | "workers"> {
   readonly title: string;
   /** What `compare` was given. */
   readonly estimators: Readonly<Record<string, Estimator>>;
-  readonly metric?: string;
-  /** Of the map's search. */
+  readonly metric?: MetricName;
+  /** Of the splits, and of the map's search. */
   readonly seed?: number;
   readonly design?: Design;
   /** What the check before any score found. */
@@ -50,79 +46,109 @@ export interface ReportOptions extends Pick<RunOptions, "onProgress" | "signal" 
   readonly permutations?: Readonly<Record<string, { readonly pValue: number; readonly permuted: readonly number[] }>>;
 }
 
-/** Gathers what the page shows. Models and the map are fitted on the first split's training rows alone. */
+/** Gathers what the page shows. It fits least where `compare` was given `keepModels`. */
 export async function buildReport(data: ReportData, comparison: Comparison, options: ReportOptions): Promise<Report> {
-  const { title, estimators, metric = "accuracy", seed, ...run } = options;
-  const { y, featureNames, ids, groups } = data;
-  const view = toView(data.X, { missing: true });
-  const subject: Subject = {
-    ...inReadingOrder(encodeLabels(y, view.rows)),
-    view,
-    imageSize: data.imageSize ?? null,
-    rowName: (row) => readable(ids?.[row] ?? `row ${row + 1}`),
-    columnName: (column) => readable(featureNames?.[column] ?? column + 1),
-  };
+  const { title, estimators, design, seed = DEFAULT_SEED, leaks } = options;
+  const subject = subjectOf(data);
+  const context = new FitContext(options, ["report"]);
   const ranked = comparison.methods.toSorted((a, b) => b.mean - a.mean);
-  const { folds } = ranked[0];
-  const { train } = folds[0];
-  const context = new FitContext(run, ["report"]);
-  const fit = <Model>(name: string, estimator: Estimator<Model>, labels: Labels): Promise<Model> =>
-    fitNested(estimator, view.selectRows(train), labels, context.child(name), {
-      groups: groups ? train.map((row) => groups[row]) : undefined,
-    });
+  const splits = ranked[0].folds;
+  const rows = design?.kind === "cohort" ? splits[0].train : [...subject.classOf.keys()];
+  const scores = describeScores(ranked, subject, options);
+  const notes = ranked.flatMap(notesOn);
 
-  const described = [];
-  for (const { name } of ranked) {
-    const estimator = estimators[name];
-    if (!(estimator instanceof BaseEstimator) || OPAQUE.includes(estimator.method)) continue;
-    const labels = train.map((row) => y[row]);
-    described.push(describeModel(readable(name), await fit(name, estimator, labels), subject));
+  const fitted: Fitted[] = [];
+  for (const method of ranked) {
+    fitted.push(await modelsOf(method, estimators[method.name], subject, rows, context.child(method.name)));
   }
+  const described = fitted.flatMap(({ name, models }) =>
+    models.slice(0, 1).map((model) => describeModel(name, model, subject)),
+  );
+  const columns = isTestable(subject, rows)
+    ? await describeColumns(fitted, subject, { rows, splits }, context)
+    : { rankings: [], spectra: null };
 
-  const notes = ranked.flatMap(({ name, warnings }) => {
-    // Splits give the same warning with different counts in it.
-    const kinds = new Map(warnings.map((warning) => [warning.replace(/\d+/g, ""), warning]));
-    return [...kinds.values()].map((warning) => `${name}: ${warning}`);
-  });
   let map = null;
   try {
-    const defe = new DEFE({ components: 2, seed });
-    const estimator: Estimator = view.complete ? defe : new Pipeline([new Impute(), defe]);
-    const model = (await fit("map", estimator, pick(subject.classOf, train))) as Classifier & Transformer;
-    map = drawMap(model, folds[0], subject);
-    described.push(describeModel("the map", model as object, subject));
+    const found = await fitMap(subject, splits[0], seed, context.child("map"));
+    map = found.map;
+    described.push(describeModel("the map", found.model, subject));
   } catch (error) {
     if (!(error instanceof EvofeatError) || error.code === "ABORTED") throw error;
-    // The advice that follows the first sentence is about options that the reader did not set.
-    notes.push(`There is no map, since DEFE could not find two features: ${error.message.replace(/\. .*/, ".")}`);
+    notes.push(
+      error.option === "components"
+        ? "There is no map, since the training rows do not have two directions to draw."
+        : `There is no map, since DEFE could not be fitted. ${error.message}`,
+    );
   }
 
   return {
     title: readable(title),
-    rows: view.rows,
-    columns: view.columns,
-    classes: subject.classes.map(readable),
-    splits: folds.length,
-    metric: METRICS[metric] ?? metric,
-    methods: ranked.map((method) => describeMethod(method, subject)),
+    ...describeProcedure(data, subject, { estimators, splits, design, seed, leaks }, scores),
+    ...scores,
+    headline: headlineOf(scores),
+    leaks: leaks?.map(readable) ?? [],
+    notes: notes.map(readable),
+    choices: ranked.flatMap(({ name, folds }) =>
+      summarizeChoices(folds.map(({ choices }) => choices)).map((text) => readable(`${name}: ${text}`)),
+    ),
+    ...columns,
     map,
     searches: described.flatMap(({ searches }) => searches),
     slicings: described.flatMap(({ slicings }) => slicings),
     bases: described.flatMap(({ bases }) => bases),
-    notes,
   };
 }
 
-function drawMap(model: Classifier & Transformer, { test }: Split, subject: Subject): FeatureMap {
-  const rows = subject.view.selectRows(test);
-  const features = model.transform(rows);
-  const drawn = new Random(1, "map").shuffle([...test.keys()]).slice(0, MOST_POINTS);
+function describeScores(ranked: readonly Compared[], subject: Subject, options: ReportOptions): Scores {
+  const { metric = "accuracy", permutations = {} } = options;
+  const [best] = ranked;
+  const { label, score } = baselineOf(metric, best);
+  const sizes = subject.counts.toSorted();
+  const ofClass = metric === "averagePrecision" && best.classes.length === 2 ? ` for “${best.classes[1]}”` : "";
   return {
-    heldOut: test.length,
-    accuracy: accuracy(pick(subject.classOf, test), model.predict(rows) as number[]),
-    points: drawn.map((at) => {
-      const [x, y] = features.getRow(at).map(rounded);
-      return { name: subject.rowName(test[at]), actual: subject.classOf[test[at]], x, y };
+    classes: subject.classes.map(readable),
+    classSizes: Array.from(subject.counts),
+    splits: best.folds.length,
+    tested: { rows: new Set(best.rows).size, answers: best.rows.length },
+    metric: readable(METRICS[metric] + ofClass),
+    baseline: { answer: subject.classes.indexOf(label), score },
+    unbalanced: metric === "accuracy" && sizes[sizes.length - 1] >= UNBALANCED * sizes[0],
+    methods: ranked.map((method) => {
+      const test = Object.hasOwn(permutations, method.name) ? permutations[method.name] : null;
+      return {
+        ...describeMethod(method, subject),
+        permutation: test && { pValue: test.pValue, count: test.permuted.length },
+      };
     }),
   };
+}
+
+function notesOn(method: Compared): string[] {
+  // Splits give the same warning with different counts in it.
+  const kinds = new Map(method.warnings.map((warning) => [warning.replace(/\d+/g, ""), warning]));
+  const unanswered = neverPredictedNote(method.name, method);
+  return [...(unanswered ? [unanswered] : []), ...[...kinds.values()].map((warning) => `${method.name}: ${warning}`)];
+}
+
+/** The splits' models as the comparison kept them, or else fitted again, and only as many as the report can use. */
+async function modelsOf(
+  { name, models: kept, folds }: Compared,
+  estimator: Estimator,
+  subject: Subject,
+  rows: readonly number[],
+  context: FitContext,
+): Promise<Fitted> {
+  const fit = (some: readonly number[]): Promise<Inspected> => {
+    const labels = some.map((row) => subject.classes[subject.classOf[row]]);
+    const run = { groups: groupsOf(subject, some), imageSize: subject.imageSize ?? undefined };
+    return fitNested(estimator, subject.view.selectRows(some), labels, context, run);
+  };
+  const models: Inspected[] = [...(kept ?? [])];
+  if (kept === null && estimator instanceof BaseEstimator) {
+    models.push(await fit(folds[0].train));
+    const ranksColumns = subject.imageSize === null && orderOf(models[0], subject) !== null;
+    for (const { train } of ranksColumns ? folds.slice(1, MOST_REFITS) : []) models.push(await fit(train));
+  }
+  return { name: readable(name), models, fitWhole: async () => (rows === folds[0].train ? models[0] : fit(rows)) };
 }

@@ -1,10 +1,12 @@
+import { countClasses, pick } from "../core/labels.js";
+import { classificationReport } from "../evaluation/classification-report.js";
 import type { Compared } from "../evaluation/compare.js";
-import { averagePrecision, precisionRecallCurve } from "../evaluation/ranking-metrics.js";
+import { balancedAccuracy } from "../evaluation/label-metrics.js";
+import { curvesOf } from "./curves.js";
 import { rowPicture, type Size } from "./pictures.js";
-import type { Confusion, Curve, MethodReport } from "./report.js";
-import { readable, rounded, type Subject } from "./subject.js";
+import type { Confusion, MethodReport, Rates } from "./report.js";
+import { readable, type Subject } from "./subject.js";
 
-const RECALL_STEPS = 50;
 const MOST_MISTAKES = 18;
 
 /** One test of one row. `score` is the method's belief in a class. */
@@ -16,8 +18,8 @@ interface Answer {
 }
 
 /** What a method's held-out answers show. */
-export function describeMethod(method: Compared, subject: Subject): MethodReport {
-  const { name, scores, mean, deviation, pValue, rows, predictions, probabilities } = method;
+export function describeMethod(method: Compared, subject: Subject): Omit<MethodReport, "permutation"> {
+  const { name, scores, pooled, pValue, rows, truth, predictions, probabilities } = method;
   const indexOf = new Map(subject.classes.map((label, index) => [label, index]));
   const columnOf = new Map(method.classes.map((label, column) => [label, column]));
   const columns = subject.classes.map((label) => columnOf.get(label) as number);
@@ -26,16 +28,50 @@ export function describeMethod(method: Compared, subject: Subject): MethodReport
     const score = (index: number): number => probabilities?.get(at, columns[index]) ?? Number(index === predicted);
     return { row, actual: subject.classOf[row], predicted, score };
   });
+  const rates = ratesOf(answers, subject);
   return {
     name: readable(name),
     scores,
-    mean,
-    deviation,
+    pooled,
+    balancedAccuracy: balancedAccuracy(truth, predictions),
     pValue,
     confusion: countConfusions(answers, subject.classes.length),
-    curves: [...new Set(answers.map(({ actual }) => actual))].sort((a, b) => a - b).map((of) => curveOf(of, answers)),
+    rates,
+    curves: classesToDraw(rates, subject).map((of) => ({
+      actual: of,
+      ...curvesOf(
+        answers.map(({ actual }) => actual === of),
+        answers.map(({ score }) => score(of)),
+      ),
+    })),
     mistakes: subject.imageSize && findMistakes(answers, subject, subject.imageSize),
   };
+}
+
+function ratesOf(answers: readonly Answer[], { classes, classOf }: Subject): Rates[] {
+  const predictions = answers.map(({ predicted }) => predicted);
+  const given = new Set(predictions);
+  const rows = countClasses(pick(classOf, [...new Set(answers.map(({ row }) => row))]), classes.length);
+  return classificationReport(
+    answers.map(({ actual }) => actual),
+    predictions,
+  )
+    .filter(({ support }) => support > 0)
+    .map(({ label, support, sensitivity, specificity, precision }) => ({
+      actual: label,
+      rows: rows[label],
+      answers: support,
+      found: Math.round(sensitivity * support),
+      sensitivity,
+      specificity: support < answers.length ? specificity : null,
+      precision: given.has(label) ? precision : null,
+    }));
+}
+
+/** A curve needs rows on both sides. Of two classes, the commoner one's precision is high whatever the method does. */
+function classesToDraw(rates: readonly Rates[], { counts }: Subject): number[] {
+  if (rates.length < 2) return [];
+  return counts.length === 2 ? [counts[0] < counts[1] ? 0 : 1] : rates.map(({ actual }) => actual);
 }
 
 function countConfusions(answers: readonly Answer[], classCount: number): Confusion[] {
@@ -47,20 +83,6 @@ function countConfusions(answers: readonly Answer[], classCount: number): Confus
   return [...counts]
     .sort(([a], [b]) => a - b)
     .map(([cell, count]) => ({ actual: Math.floor(cell / classCount), predicted: cell % classCount, count }));
-}
-
-/** The precision at which each recall is first reached: the steps whose area is the average precision. */
-function curveOf(actual: number, answers: readonly Answer[]): Curve {
-  const truth = answers.map((answer) => answer.actual === actual);
-  if (!truth.includes(false)) return { actual, precision: [1, 1], averagePrecision: 1 };
-  const scores = answers.map(({ score }) => score(actual));
-  const { precision, recall } = precisionRecallCurve(truth, scores, { positive: true });
-  let at = recall.findLastIndex((reached) => reached > 0);
-  const sampled = Array.from({ length: RECALL_STEPS + 1 }, (_, step) => {
-    while (recall[at] < step / RECALL_STEPS) at--;
-    return rounded(precision[at]);
-  });
-  return { actual, precision: sampled, averagePrecision: averagePrecision(truth, scores, { positive: true }) };
 }
 
 function findMistakes(answers: readonly Answer[], subject: Subject, size: Size): MethodReport["mistakes"] {

@@ -1,22 +1,11 @@
-import type { Matrix } from "ml-matrix";
-import type { Generation } from "../core/interfaces.js";
+import { stepsOf } from "../evaluation/panel.js";
+import { keepsColumns } from "../models/column-flow.js";
+import { type Inspected, ifSupported } from "./inspect.js";
 import { rowPicture, weightPicture } from "./pictures.js";
 import type { Basis, Search, Slicing } from "./report.js";
 import { rounded, type Subject } from "./subject.js";
 
 const MOST_BASIS_PICTURES = 9;
-
-/** The parts of a model that a report can show. Each model has some of them. */
-export interface Inspected {
-  readonly method?: string;
-  readonly steps?: readonly Inspected[];
-  readonly members?: readonly Inspected[];
-  readonly history?: readonly Generation[] | null;
-  readonly selected?: ArrayLike<number>;
-  readonly slices?: readonly ArrayLike<number>[];
-  readonly quality?: ArrayLike<number>;
-  basis?(): Matrix;
-}
 
 export interface ModelReport {
   readonly searches: Search[];
@@ -36,7 +25,7 @@ export function describeModel(name: string, model: Inspected, subject: Subject):
   };
   // The data's column behind each of this step's, or null once a step has mixed them.
   let sources: number[] | null = Array.from({ length: view.columns }, (_, column) => column);
-  for (const step of flatten(model)) {
+  for (const step of stepsOf(model) as Inspected[]) {
     const { members = [], slices, quality, selected } = step;
     const from: number[] | null = sources;
     const runs = (slices === undefined && members.length > 0 ? members : [step]).flatMap(({ history }) =>
@@ -62,27 +51,20 @@ export function describeModel(name: string, model: Inspected, subject: Subject):
       report.slicings.push({ name, slices: listed, masks });
     }
 
-    if (imageSize !== null && from !== null && step.basis !== undefined) {
-      const basis = step.basis();
-      const pictures = Array.from({ length: Math.min(MOST_BASIS_PICTURES, basis.columns) }, (_, feature) =>
+    const effects = imageSize && from && ifSupported(() => step.featureEffects?.());
+    if (imageSize && from && effects) {
+      const { columns: total, values } = effects;
+      const pictures = Array.from({ length: Math.min(MOST_BASIS_PICTURES, total) }, (_, feature) =>
         weightPicture(
-          spread(from, (at) => basis.get(at, feature)),
+          spread(from, (at) => values[at * total + feature]),
           imageSize,
         ),
       );
-      report.bases.push({
-        name,
-        total: basis.columns,
-        pictures,
-      });
+      report.bases.push({ name, total, pictures });
     }
 
     if (selected !== undefined) sources = from && Array.from(selected, (column) => from[column]);
-    else if (step.method !== "impute" && step.method !== "standardize") sources = null;
+    else if (!keepsColumns(step)) sources = null;
   }
   return report;
-}
-
-function flatten(model: Inspected): Inspected[] {
-  return model.steps?.flatMap(flatten) ?? [model];
 }

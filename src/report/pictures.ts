@@ -17,11 +17,11 @@ export function rowPicture(row: readonly number[], size: Size): Picture {
   return toPicture(row, size, sorted[0], sorted[sorted.length - 1]);
 }
 
-/** A feature's weights, with zero as mid-grey. */
-export function weightPicture(weights: readonly number[], size: Size): Picture {
+/** Weights with zero as mid-grey where they are signed, and as black where they are not. */
+export function weightPicture(weights: readonly number[], size: Size, signed: boolean = true): Picture {
   const sizes = Float64Array.from(weights, Math.abs).sort();
   const reach = sizes[Math.floor(WITHIN_SCALE * sizes.length)] || sizes[sizes.length - 1] || 1;
-  return toPicture(weights, size, -reach, reach);
+  return toPicture(weights, size, signed ? -reach : 0, reach);
 }
 
 function toPicture(values: readonly number[], size: Size, black: number, white: number): Picture {

@@ -1,16 +1,46 @@
-import type { Label } from "../core/interfaces.js";
-import { type Encoded, pick } from "../core/labels.js";
+import type { Data, Label, Labels } from "../core/interfaces.js";
+import { countClasses, type Encoded, encodeLabels, pick } from "../core/labels.js";
+import { toView } from "../core/to-view.js";
 import type { View } from "../core/view.js";
+import type { Dataset } from "../io/dataset.js";
 import type { Size } from "./pictures.js";
 
-type Classes = Pick<Encoded, "classes" | "classOf">;
+/** A reader's dataset, or as much of one as the caller has. */
+export interface ReportData extends Partial<Pick<Dataset, "labelSource" | "missing" | "notes" | "roles">> {
+  readonly X: Data;
+  readonly y: Labels;
+  readonly featureNames?: readonly string[] | null;
+  readonly ids?: Labels | null;
+  readonly groups?: Labels | null;
+  readonly imageSize?: Size | null;
+}
 
-/** The data that a report is about, checked and with its labels encoded. */
-export interface Subject extends Classes {
+/** The data that a report is about, checked and with its labels encoded in reading order. */
+export interface Subject extends Encoded {
   readonly view: View;
+  readonly groups: Labels | null;
+  readonly featureNames: readonly string[] | null;
   readonly imageSize: Size | null;
   rowName(row: number): string;
   columnName(column: number): string;
+}
+
+export function subjectOf({ X, y, featureNames, ids, groups, imageSize }: ReportData): Subject {
+  const view = toView(X, { missing: true });
+  return {
+    ...inReadingOrder(encodeLabels(y, view.rows)),
+    view,
+    groups: groups ?? null,
+    featureNames: featureNames ?? null,
+    imageSize: imageSize ?? null,
+    rowName: (row) => readable(ids?.[row] ?? `row ${row + 1}`),
+    columnName: (column) => readable(featureNames?.[column] ?? `column ${column + 1}`),
+  };
+}
+
+/** The groups of some rows, as a fit takes them. */
+export function groupsOf({ groups }: Subject, rows: readonly number[]): Label[] | undefined {
+  return groups ? rows.map((row) => groups[row]) : undefined;
 }
 
 /** Users' text without the characters that XML forbids, which would make a saved plot unreadable. */
@@ -24,15 +54,11 @@ export function rounded(value: number): number {
 }
 
 /** Names in the order that people expect, with "s2" before "s10". */
-export function inReadingOrder({ classes, classOf }: Classes): Classes {
-  if (typeof classes[0] !== "string") return { classes, classOf };
-  const sorted = (classes as string[]).toSorted(new Intl.Collator("en", { numeric: true }).compare);
-  const placeOf = new Map<Label, number>(sorted.map((label, place) => [label, place]));
-  return {
-    classes: sorted,
-    classOf: pick(
-      classes.map((label) => placeOf.get(label) as number),
-      classOf,
-    ),
-  };
+function inReadingOrder(encoded: Encoded): Encoded {
+  if (typeof encoded.classes[0] !== "string") return encoded;
+  const classes = (encoded.classes as string[]).toSorted(new Intl.Collator("en", { numeric: true }).compare);
+  const placeOf = new Map<Label, number>(classes.map((label, place) => [label, place]));
+  const places = encoded.classes.map((label) => placeOf.get(label) as number);
+  const classOf = pick(places, encoded.classOf);
+  return { classes, classOf, counts: countClasses(classOf, classes.length) };
 }

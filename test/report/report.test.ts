@@ -1,30 +1,11 @@
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import * as evofeat from "../../src/index.js";
-import { parseImages } from "../../src/io/index.js";
 import { buildReport } from "../../src/report/build-report.js";
 import { createReport } from "../../src/report/create-report.js";
 import { blobs } from "../support/blobs.js";
-import { openPage, plotsDrawn, saved, testInChromium } from "../support/chromium.js";
-import { folderOf } from "../support/consumer.js";
-import { AWKWARD_NAMES, faceFiles } from "../support/sample-files.js";
+import { argumentsFor, brief, reportOf } from "../support/report.js";
 
-const { compare, DEFE, MRMR, NearestMean, Pipeline, SliceAggregate } = evofeat;
-const brief = { generations: 5, populationSize: 10 };
-const images = (options) => parseImages(Object.entries(faceFiles(options)).map(([path, bytes]) => ({ path, bytes })));
-
-async function argumentsFor(data, estimators, options = {}) {
-  return [data, await compare(estimators, data.X, data.y, options), { title: "table", estimators }];
-}
-
-async function openReport(html, viewport = { width: 1200, height: 900 }) {
-  const opened = await openPage(pathToFileURL(join(folderOf({ "report.html": html }), "report.html")).href, {
-    viewport,
-  });
-  await plotsDrawn(opened.page);
-  return opened;
-}
+const { Impute, MRMR, NearestMean, Pipeline, SliceAggregate, SVM, stratifiedFolds, Tune } = evofeat;
 
 test("confusions and curves are those of the held-out answers", async () => {
   const [data, comparison, options] = await argumentsFor(blobs({ gap: 0.2 }), { mean: new NearestMean() });
@@ -34,12 +15,16 @@ test("confusions and curves are those of the held-out answers", async () => {
   expect(confusion.map(({ count }) => count)).toEqual(counts.to1DArray().filter((count) => count > 0));
   for (const { actual, predicted, count } of confusion) expect(count).toBe(counts.get(actual, predicted));
 
-  for (const { actual, precision, averagePrecision } of curves) {
+  for (const { actual, roc, precisionRecall } of curves) {
+    const { heights: precision, area: averagePrecision } = precisionRecall;
     const ranked = [...truth.keys()].sort((a, b) => probabilities.get(b, actual) - probabilities.get(a, actual));
     const places = [...ranked.keys()].filter((place) => truth[ranked[place]] === actual);
-    expect(precision[25]).toBeCloseTo(10 / (places[9] + 1), 4);
-    expect(precision[50]).toBeCloseTo(20 / (places[19] + 1), 4);
+    expect(precision[50]).toBeCloseTo(10 / (places[9] + 1), 4);
+    expect(precision[100]).toBeCloseTo(20 / (places[19] + 1), 4);
     expect(averagePrecision).toBeCloseTo(places.reduce((sum, place, hit) => sum + (hit + 1) / (place + 1), 0) / 20, 12);
+    // A false positive rate of 0.1 allows 4 of the 40 other rows.
+    expect(roc.heights[10]).toBe(places.filter((place, hit) => place - hit <= 4).length / 20);
+    expect(roc.area).toBeCloseTo(1 - places.reduce((sum, place, hit) => sum + place - hit, 0) / (20 * 40), 12);
   }
 });
 
@@ -49,7 +34,8 @@ test("held-out rows play no part in the map that they are drawn on", async () =>
   const X = data.X.map((row, at) => (at === changed ? row.map((x) => 50 * x) : row));
   const pointsOf = async (of) => (await buildReport(of, comparison, options)).map.points;
   const [before, after] = [await pointsOf(data), await pointsOf({ ...data, X })];
-  expect(before).toHaveLength(others.length + 1);
+  expect(before).toHaveLength(60);
+  expect(before.filter(({ heldOut }) => heldOut)).toHaveLength(others.length + 1);
   const moved = after.filter(({ x, y }, at) => x !== before[at].x || y !== before[at].y);
   expect(moved.map(({ name }) => name)).toEqual([`row ${changed + 1}`]);
 });
@@ -83,9 +69,9 @@ test("data with one direction gets a note in place of the map, and numbered clas
     ...(await argumentsFor(data, { mean: new NearestMean() })),
   );
   expect(map).toBeNull();
-  expect(notes).toEqual([expect.stringMatching(/no map.*rank/)]);
+  expect(notes).toEqual([expect.stringMatching(/no map.*two directions/)]);
   expect(classes).toEqual(["s1", "s2", "s10"]);
-  expect(methods[0].curves.map(({ averagePrecision }) => averagePrecision)).toEqual([1, 1, 1]);
+  expect(methods[0].curves.map(({ precisionRecall }) => precisionRecall.area)).toEqual([1, 1, 1]);
 });
 
 test("a signal stops the report's fits", async () => {
@@ -95,91 +81,97 @@ test("a signal stops the report's fits", async () => {
   });
 });
 
-testInChromium("opens offline with every figure, keeps users' text as text, and saves each plot as SVG", async () => {
-  const pictures = images({ people: 6, gap: 0.15 });
-  const classes = [...AWKWARD_NAMES, "<!--<script>\u0001"];
-  const y = pictures.y.map((label) => classes[label.at(-1)]);
-  const featureNames = Array.from(
-    { length: pictures.X.columns },
-    (_, at) => `<img src=x onerror=window.ran=${at + 1}>`,
-  );
-  const estimators = { "<b>defe</b>": new DEFE({ ...brief, preset: "paper" }), slices: new SliceAggregate(brief) };
-  const [data, comparison, options] = await argumentsFor({ ...pictures, y, featureNames }, estimators);
-  const { page, errors, requests } = await openReport(
-    await createReport(data, comparison, { ...options, title: classes[0] }),
-  );
-
-  await page.getByLabel("Method", { exact: false }).and(page.locator("select")).selectOption("slices");
-  await plotsDrawn(page);
-  expect(await page.locator("figure h3").allTextContents()).toEqual(
-    expect.arrayContaining([
-      "Accuracy on held-out rows",
-      "Confusion matrix of slices",
-      "Precision and recall of slices",
-      "Images that slices misclassified",
-      "Held-out rows on two features",
-      "Fitness of <b>defe</b>",
-      "Fitness of slices",
-      "Slices of slices",
-      "Basis of <b>defe</b>",
-    ]),
-  );
-  expect(await page.locator("h1").textContent()).toBe(classes[0]);
-  expect(await page.locator("option").allTextContents()).toEqual(expect.arrayContaining(AWKWARD_NAMES));
-  expect(await page.locator(".slices").textContent()).toContain(featureNames[0]);
-
-  for (const save of await page.getByRole("button", { name: "Save SVG" }).all()) {
-    // Chromium drops downloads that come faster than ten a second.
-    await page.waitForTimeout(110);
-    const { name, text } = await saved(page, save);
-    const width = await page.evaluate(async (svg) => {
-      const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
-      await image.decode();
-      return image.naturalWidth;
-    }, text);
-    expect(name).toMatch(/^[\w-]+\.svg$/);
-    expect(width).toBeGreaterThan(200);
-    expect(text).not.toContain("NaN,");
+test("with two classes the curves are the rarer one's, whichever sorts first", async () => {
+  const { X } = blobs();
+  for (const rare of ["a", "z"]) {
+    const y = X.map((_, row) => (row % 6 === 0 ? rare : "m"));
+    const { classes, methods } = await reportOf({ X, y }, { mean: new NearestMean() });
+    expect(methods[0].curves.map(({ actual }) => classes[actual])).toEqual([rare]);
   }
-  expect(await page.evaluate(() => window.ran)).toBeUndefined();
-  expect(requests).toHaveLength(1);
-  expect(errors).toEqual([]);
 });
 
-for (const classes of [2, 200]) {
-  testInChromium(`with ${classes} classes, no label covers another or leaves its plot, wide or narrow`, async () => {
-    const { X, y } = blobs({ rows: 40 + 2 * classes, columns: 10, classes });
-    const data = { X, y: y.map((index) => `a rather long name for class ${index}`) };
-    const { page, errors } = await openReport(
-      await createReport(...(await argumentsFor(data, { mean: new NearestMean() }))),
+test("the facts give the options that are not defaults, the filled cells, and groups that a split tore apart", async () => {
+  const { X, y } = blobs();
+  const groups = y.map((_, row) => row >> 1);
+  const data = { X: X.with(0, X[0].with(3, Number.NaN)), y, groups, missing: 1 };
+  const estimators = { mine: new Pipeline([new Impute(), new MRMR({ count: 4 }), new SVM()]) };
+  const splits = [{ train: [...y.keys()].slice(0, 41), test: [...y.keys()].slice(41) }];
+  const design = { kind: "cohort", name: "later.csv" };
+  const facts = new Map((await reportOf(data, estimators, { splits }, { design, seed: 7 })).provenance);
+  expect(facts.get("Methods")).toContain("mine = impute + mrmr (count 4) + svm.");
+  expect(facts.get("Groups")).toBe("30 groups, of which 1 had rows on both sides of a split");
+  expect(facts.get("Splits")).toBe("training on 41 rows and testing on a second cohort of 19, later.csv");
+  expect(facts.get("Missing cells")).toMatch(/^1 missing cell filled/);
+  expect([facts.get("Seed"), facts.get("Leak notes")]).toEqual(["7", "no check was made"]);
+});
+
+test("a second cohort takes no part in the ranking of columns", async () => {
+  const { X, y } = blobs();
+  const splits = [{ train: [...y.keys()].slice(0, 30), test: [...y.keys()].slice(30) }];
+  const estimators = { panel: new Pipeline([new MRMR({ count: 4 }), new SVM()]), bayes: new evofeat.NaiveBayes() };
+  const rankingsOf = async (rows) =>
+    (await reportOf({ X: rows, y }, estimators, { splits }, { design: { kind: "cohort", name: "b" } })).rankings;
+  const marked = X.map((row, at) => (at < 30 ? row : row.with(39, 100 * y[at])));
+  const byKind = (rankings) => rankings.toSorted((a, b) => a.kind.localeCompare(b.kind));
+  expect(byKind(await rankingsOf(marked))).toEqual(byKind(await rankingsOf(X)));
+});
+
+test("a panel is that of all rows, and its stability counts the splits' own picks, kept or fitted again", async () => {
+  const { X, y } = blobs({ gap: 0.4 });
+  const selector = new MRMR({ count: 6 });
+  const picks = async (rows) =>
+    (
+      await selector.fit(
+        rows.map((row) => X[row]),
+        rows.map((row) => y[row]),
+      )
+    ).selected;
+  const splits = stratifiedFolds(y);
+  const bySplit = await Promise.all(splits.map(({ train }) => picks(train)));
+  const expected = Array.from(await picks([...y.keys()]), (column) => ({
+    name: `column ${column + 1}`,
+    times: bySplit.filter((selected) => selected.includes(column)).length,
+  }));
+  expect(new Set(expected.map(({ times }) => times)).size).toBeGreaterThan(1);
+  for (const keepModels of [true, false]) {
+    const { rankings } = await reportOf(
+      { X, y },
+      { panel: new Pipeline([selector, new SVM()]) },
+      { splits, keepModels },
     );
-    for (const width of [1200, 360]) {
-      await page.setViewportSize({ width, height: 800 });
-      await plotsDrawn(page);
-      const faults = await page.$$eval("figure svg", (plots) =>
-        plots.flatMap((plot) => {
-          const frame = plot.getBoundingClientRect();
-          const boxes = [...plot.querySelectorAll("text")].map((text) => ({
-            text: text.textContent,
-            ...text.getBoundingClientRect().toJSON(),
-          }));
-          const meet = (a, b) =>
-            Math.min(a.right, b.right) - Math.max(a.left, b.left) > 3 &&
-            Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 3;
-          const outside = (box) =>
-            box.left < frame.left - 1 ||
-            box.right > frame.right + 1 ||
-            box.top < frame.top - 1 ||
-            box.bottom > frame.bottom + 1;
-          return boxes
-            .filter((box) => outside(box) || boxes.some((other) => other !== box && meet(box, other)))
-            .map(({ text }) => `${plot.ariaLabel}: ${text}`);
-        }),
-      );
-      expect(faults).toEqual([]);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
-    }
-    expect(await page.locator("figure svg").count()).toBeGreaterThanOrEqual(5);
-    expect(errors).toEqual([]);
-  });
-}
+    expect(rankings).toMatchObject([{ kind: "panel", columns: expected, stability: { splits: 5 } }]);
+  }
+});
+
+test("a column's direction is that of the normalised counts where the method normalises", async () => {
+  const { X, y } = blobs({ classes: 2, gap: 0 });
+  // Class 1 was sequenced ten times as deeply, and has half the share of the first gene.
+  const counts = X.map((row, at) => row.map((x, gene) => (100 + x) * (y[at] ? (gene === 0 ? 5 : 10) : 1)));
+  const steps = [new evofeat.Normalize({ by: "sum" }), new MRMR({ count: 40 }), new SVM()];
+  const { rankings } = await reportOf({ X: counts, y }, { panel: new Pipeline(steps) });
+  expect(rankings[0].preparation).toEqual(["normalize"]);
+  expect(rankings[0].columns.find(({ name }) => name === "column 1")).toMatchObject({ highest: 0, auc: 1 });
+});
+
+test("columns are an axis where their names are wavelengths or their values are smooth, and not where they are ids", async () => {
+  const { X, y } = blobs();
+  const axisOf = async (rows, name) =>
+    (
+      await reportOf({ X: rows, y, featureNames: X[0].map((_, at) => name(at)) }, { mean: new NearestMean() })
+    ).spectra?.axis.slice(0, 2);
+  expect(await axisOf(X, (at) => `${4000 - 4 * at} cm-1`)).toEqual([4000, 3996]);
+  expect(
+    await axisOf(
+      X.map((row) => row.map((x) => 10 * row[0] + x)),
+      (at) => `band ${at}`,
+    ),
+  ).toEqual([1, 2]);
+  expect(await axisOf(X, (at) => `${at}`)).toBeUndefined();
+  expect(await axisOf(X, (at) => `${100 + at ** 3}`)).toBeUndefined();
+});
+
+test("what a method chose for itself is told in words", async () => {
+  const tuned = new Tune({ one: new Pipeline([new MRMR({ count: 1 }), new NearestMean()]), all: new NearestMean() });
+  const { choices } = await reportOf(blobs({ classes: 6, gap: 0.8 }), { tuned });
+  expect(choices).toEqual(["tuned: Its inner folds chose all in 5 of 5 splits."]);
+});

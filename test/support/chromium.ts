@@ -1,14 +1,10 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { context } from "esbuild";
 import { chromium } from "playwright-core";
 import { afterAll, onTestFinished } from "vitest";
+import { findProgram } from "./find-program.js";
 import { testNeeding } from "./shared-data.js";
 
-const onPath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)));
-const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
+const executablePath = process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome");
 
 export const testInChromium = testNeeding(
   executablePath !== undefined,
@@ -52,12 +48,16 @@ export async function saved(page, button) {
 }
 
 /** Waits until every plot on the page has been drawn. */
-export function plotsDrawn(page) {
-  return page.waitForFunction(() => {
+export async function plotsDrawn(page) {
+  // A change of size is noticed in the frame after it.
+  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+  await page.waitForFunction(() => {
     const shown = [...document.querySelectorAll(".canvas")].filter((canvas) => canvas.checkVisibility());
     return (
       shown.length > 0 &&
-      shown.every((canvas) => canvas.firstChild?.getBoundingClientRect().width <= canvas.clientWidth + 1)
+      shown.every(
+        (canvas) => canvas.ariaBusy === "false" && canvas.firstChild?.width.baseVal.value <= canvas.clientWidth + 1,
+      )
     );
   });
 }

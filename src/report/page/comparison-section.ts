@@ -1,51 +1,70 @@
+import { interval, percent, pText, SIGNIFICANCE } from "../format.js";
+import { beatsBaseline } from "../headline.js";
 import type { MethodReport, Report } from "../report.js";
 import { element, table } from "./element.js";
-import { figure } from "./figure.js";
-import { percent } from "./format.js";
-import { methodCurvePlot } from "./plots/curves.js";
+import { figure, wide } from "./figure.js";
+import { CURVES, methodCurvePlot } from "./plots/curves.js";
 import { scorePlot } from "./plots/scores.js";
-import { section } from "./section.js";
-
-const SIGNIFICANCE = 0.05;
+import { bullets, section } from "./section.js";
 
 export function comparisonSection(report: Report): HTMLElement {
-  const { methods, metric, splits } = report;
-  const rows = methods.map((method, place) => [
-    method.name,
-    splits > 1 ? `${percent(method.mean)}\u00a0±\u00a0${(100 * method.deviation).toFixed(1)}` : percent(method.mean),
-    place === 0 ? "best" : against(method),
-  ]);
+  const { methods, metric, splits, headline, leaks, classes } = report;
+  const caution = element("div", { className: "caution" }, element("b", {}, "These scores may be too high."));
+  caution.append(bullets(leaks));
+  const lead = [
+    ...(leaks.length > 0 ? [caution] : []),
+    element("p", { className: "verdict" }, element("b", {}, headline.result), " ", headline.meaning),
+  ];
   const scores = figure(
+    report,
     `${metric} on held-out rows`,
-    "A dot is one split. The diamond is the mean, and the line one standard deviation either side.",
+    `The diamond is the score over all held-out rows, and the line its 95% interval.${splits > 1 ? " A dot is one split." : ""} ` +
+      "The dashed line is the score of always answering the commonest class.",
     (width) => scorePlot(report, width),
   );
-  const curves = figure(
-    "Precision and recall by method",
-    "The mean over classes, each against the rest. Mean average precision is in brackets.",
-    (width) => methodCurvePlot(report, width),
+  const drawn = methods[0].curves;
+  const whose =
+    drawn.length === 1
+      ? `For “${classes[drawn[0].actual]}”, ${new Set(report.classSizes).size > 1 ? "the rarer class" : "against the other class"}.`
+      : "The mean over classes, each against the rest.";
+  const curves = (drawn.length === 0 ? [] : CURVES).map(
+    (kind) =>
+      figure(report, `${kind.title} by method`, `${whose} ${kind.caption}`, (width) =>
+        methodCurvePlot(report, kind, width),
+      ).node,
   );
-  const left = element(
-    "div",
-    { className: "stack" },
-    table("Scores", ["Method", metric, "Beside the best"], rows),
-    scores.node,
-  );
-  return section("Methods compared", [element("p", { className: "verdict" }, verdict(report))], [left, curves.node]);
+  return section("Methods compared", lead, [wide(scoreTable(report)), wide(scores.node), ...curves]);
 }
 
-function against({ pValue }: MethodReport): string {
-  if (pValue === null) return "not tested";
-  const p = pValue < 0.001 ? "p\u00a0<\u00a00.001" : `p\u00a0=\u00a0${pValue.toFixed(3)}`;
-  return `${pValue < SIGNIFICANCE ? "worse" : "no clear difference"}, ${p}`;
+function scoreTable(report: Report): HTMLElement {
+  const { methods, metric, unbalanced, baseline, classes } = report;
+  const permuted = methods.some(({ permutation }) => permutation !== null);
+  const columns: readonly (false | readonly [string, (method: MethodReport) => string, string])[] = [
+    ["Method", ({ name }) => name, `Always “${classes[baseline.answer]}”`],
+    [
+      `${metric} (95% interval)`,
+      ({ pooled }) => `${percent(pooled.score)} (${interval(pooled)})`,
+      percent(baseline.score),
+    ],
+    unbalanced && [
+      "Balanced accuracy",
+      (method) => percent(method.balancedAccuracy),
+      percent(1 / methods[0].rates.length),
+    ],
+    permuted && ["Beside shuffled labels", ({ permutation }) => (permutation ? pText(permutation.pValue) : ""), ""],
+    ["Verdict", (method) => verdictOn(method, report), "the baseline"],
+  ];
+  const shown = columns.filter((column) => column !== false);
+  const rows = methods.map((method) => shown.map(([, cell]) => cell(method)));
+  const header = shown.map(([title]) => title);
+  return table("Scores", header, [...rows, shown.map(([, , ofBaseline]) => ofBaseline)]);
 }
 
-function verdict({ methods: [best, ...others], splits }: Report): string {
-  if (others.length === 0) return `${best.name} scored ${percent(best.mean)} on rows that it had not seen.`;
-  const lead = `${best.name} scored ${others[0].mean === best.mean ? "joint " : ""}highest, at ${percent(best.mean)}.`;
-  if (splits === 1) return `${lead} One split cannot show whether that is more than chance.`;
-  const close = others.filter(({ pValue }) => pValue === null || pValue >= SIGNIFICANCE).map(({ name }) => name);
-  return close.length === 0
-    ? `${lead} Its lead is significant at the 5% level.`
-    : `${lead} These splits do not tell it apart from ${new Intl.ListFormat("en", { type: "disjunction" }).format(close)}.`;
+function verdictOn(method: MethodReport, report: Report): string {
+  const { pValue } = method;
+  if (method.pooled.high < report.baseline.score) return "below the baseline";
+  if (!beatsBaseline(method, report)) return "not clearly above the baseline";
+  if (method === report.methods[0]) return report.methods.length > 1 ? "best" : "above the baseline";
+  if (pValue === null) return "not tested against the best";
+  return `${pValue < SIGNIFICANCE ? "worse than the best" : "no clear difference from the best"}, ${pText(pValue)}`;
 }

@@ -1,18 +1,16 @@
-import { counted } from "../../core/errors.js";
 import type { Report } from "../report.js";
 import { element } from "./element.js";
-import { whole } from "./format.js";
+import { prepareForPrinting } from "./figure.js";
 import { reportSections } from "./report-sections.js";
 
 const report: Report = JSON.parse(document.getElementById("report")?.textContent ?? "");
-const { title, rows, columns, classes, splits } = report;
-const facts = `${whole(rows)} rows, ${whole(columns)} columns, ${whole(classes.length)} classes, ${counted(splits, "split")}`;
 const header = element(
   "header",
   {},
   element("p", { className: "brand" }, "evofeat report"),
-  element("h1", {}, title),
-  element("p", {}, facts),
+  element("h1", {}, report.title),
+  element("p", {}, report.summary),
 );
-document.title = `${title}: evofeat report`;
+document.title = `${report.title}: evofeat report`;
 document.body.append(element("main", {}, header, ...reportSections(report)));
+prepareForPrinting();

@@ -1,58 +1,96 @@
 import * as Plot from "@observablehq/plot";
-import { FONT, shorten, widest } from "../format.js";
+import { FONT_FAMILY, FONT_SIZE, LINE, widest, wrap } from "../text.js";
+import { SOFT } from "./colours.js";
+import { reframe, shape, sizeOf, textLines } from "./svg.js";
 
-export const INK = "#1c2430";
-export const ACCENT = "#2f5fd0";
-export const FAINT = "#b6bfcc";
-/** Observable's categorical scheme. Past ten classes the colours repeat, and symbols or a highlight tell them apart. */
-export const COLOURS = "#4269d0 #efb118 #ff725c #6cc5b0 #3ca951 #ff8ab7 #a463f2 #97bbf5 #9c6b4e #9498a0".split(" ");
-
-const LEGEND_LINE = 18;
+const SWATCH = 16;
+/** The width of the blank that ends a wrapped line. */
+const BLANK = 5;
 
 export interface LegendEntry {
   readonly label: string;
   readonly colour: string;
+  readonly symbol?: Plot.SymbolName;
+  readonly hollow?: boolean;
 }
 
-export function colourOf(index: number): string {
-  return COLOURS[index % COLOURS.length];
+interface Extras {
+  /** Above the plot, with every name in full. */
+  readonly legend?: readonly LegendEntry[];
+  /** Below it, the lines that explain numbered names. */
+  readonly keys?: readonly (string | null)[];
+  /** The pixels that those may take, where the plot itself is narrower. */
+  readonly room?: number;
 }
 
 /** A plot as one SVG element. Plot's own legends are HTML, which a saved file would lose, so this draws its own. */
 export function chart(
   options: Plot.PlotOptions & { width: number; height: number },
-  legend: readonly LegendEntry[] = [],
+  { legend = [], keys = [], room = options.width }: Extras = {},
 ): SVGSVGElement {
-  const { width, height, marginTop = 26, marginLeft = 44, marks = [] } = options;
-  let [x, y] = [0, 0];
-  const entries = legend.map(({ label, colour }) => {
-    const room = widest([label], width - 30);
-    if (x > 0 && x + room + 16 > width) [x, y] = [0, y + LEGEND_LINE];
-    const entry = { text: shorten(label, room), colour, dx: x + 6 - marginLeft, y };
-    x += room + 30;
-    return entry;
-  });
-  const band = entries.length === 0 ? 0 : y + LEGEND_LINE + 4;
-  const keys = entries.flatMap(({ text, colour, dx, y }) => {
-    const dy = y + 8 - band - marginTop;
-    return [
-      Plot.dot([0], { x: null, y: null, frameAnchor: "top-left", dx, dy, r: 5, fill: colour } as Plot.DotOptions),
-      Plot.text([text], { frameAnchor: "top-left", lineAnchor: "middle", dx: dx + 10, dy }),
-    ];
-  });
-  return Plot.plot({
-    marginBottom: 40,
-    marginRight: 16,
-    ...options,
-    style: { font: FONT, color: INK, background: "white" },
-    marginLeft,
-    marginTop: marginTop + band,
-    height: height + band,
-    marks: [...marks, ...keys],
-  }) as SVGSVGElement;
+  const plot = Plot.plot({ marginTop: 26, marginRight: 16, marginBottom: 40, marginLeft: 44, ...options });
+  const svg = plot as SVGSVGElement;
+  svg.setAttribute("font-size", String(FONT_SIZE));
+  svg.setAttribute("font-family", FONT_FAMILY);
+
+  const above = drawLegend(legend, room);
+  const below = keys.flatMap((key) => (key === null ? [] : wrap(key, room - BLANK)));
+  const bottom = above.height + sizeOf(svg).height;
+  const width = below.length > 0 || legend.length > 0 ? room : options.width;
+  reframe(svg, { x: 0, y: above.height, width, height: bottom + (below.length > 0 ? LINE * below.length + 8 : 0) });
+  svg.append(above.node);
+  if (below.length > 0) svg.append(textLines(below, 0, bottom + 6, { fill: SOFT }));
+  return svg;
 }
 
-/** The label of a vertical axis, kept beside the frame and so below any legend. */
-export function axisTitle(text: string): Plot.Markish {
-  return Plot.text([text], { frameAnchor: "top-left", dx: -40, dy: -20 });
+function drawLegend(entries: readonly LegendEntry[], width: number): { node: SVGElement; height: number } {
+  const node = shape("g", { "aria-label": "legend" });
+  if (entries.length === 0) return { node, height: 0 };
+  let [x, y, height] = [0, 0, 0];
+  const placed = entries.map((entry) => {
+    const lines = wrap(entry.label, width - SWATCH - BLANK);
+    const room = SWATCH + widest(lines);
+    if (x > 0 && x + room > width) [x, y] = [0, height];
+    node.append(textLines(lines, x + SWATCH, y));
+    const swatch = { ...entry, x: x + 6, y: y + LINE / 2 };
+    [x, height] = [x + room + 14, Math.max(height, y + LINE * lines.length + 4)];
+    return swatch;
+  });
+  const swatches = Plot.dot(placed, {
+    x: "x",
+    y: "y",
+    r: 4,
+    symbol: ({ symbol = "circle" }) => symbol,
+    stroke: ({ colour }) => colour,
+    fill: ({ colour, hollow }) => (hollow ? "none" : colour),
+  });
+  node.append(...Plot.plot({ ...IN_PIXELS, marks: [swatches] }).querySelectorAll(":scope > g"));
+  return { node, height: height + 4 };
+}
+
+/** Scales for marks whose places are already pixels. */
+export const IN_PIXELS = { x: { type: "identity", axis: null }, y: { type: "identity", axis: null } } as const;
+
+/** The options of an axis with a plain title in its middle. */
+export function titled(label: string): Plot.ScaleOptions {
+  return { label, labelArrow: false, labelAnchor: "center" };
+}
+
+/** A vertical axis over some values: its scale, the margin that its widest number needs, and its title above it. */
+export function verticalAxis(
+  title: string,
+  values: Iterable<number>,
+  options: Plot.ScaleOptions = {},
+): { y: Plot.ScaleOptions; marginLeft: number; title: Plot.Markish } {
+  const y = { domain: extent(values), label: null, nice: true, ticks: 5, ...options };
+  const ticks = [...Plot.plot({ y }).querySelectorAll("text")].map(({ textContent }) => textContent ?? "");
+  const marginLeft = widest(ticks) + 14;
+  return { y, marginLeft, title: Plot.text([title], { frameAnchor: "top-left", dx: 1 - marginLeft, dy: -22 }) };
+}
+
+/** The least and the greatest value, moved apart where they are equal. */
+export function extent(values: Iterable<number>): [number, number] {
+  let [least, greatest] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  for (const value of values) [least, greatest] = [Math.min(least, value), Math.max(greatest, value)];
+  return least < greatest ? [least, greatest] : [least - 1, least + 1];
 }

@@ -1,6 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { Search } from "../../report.js";
-import { ACCENT, axisTitle, chart, FAINT } from "./chart.js";
+import { chart, titled, verticalAxis } from "./chart.js";
+import { ACCENT, FAINT } from "./colours.js";
 
 /** Best and mean fitness by generation. A run that is still going may have no means yet. */
 export function fitnessPlot({ runs }: Search, width: number): SVGSVGElement {
@@ -13,27 +14,26 @@ export function fitnessPlot({ runs }: Search, width: number): SVGSVGElement {
     { label: "best", colour: ACCENT },
     { label: "mean of the population", colour: FAINT },
   ];
+  const values = runs.flatMap(({ best, mean }) => [...best, ...mean]);
+  const { title, ...axis } = verticalAxis("Fitness", values, { grid: true });
   return chart(
     {
       width,
       height: 230,
-      marginLeft: 52,
+      ...axis,
       x: {
+        ...titled("Generation"),
         domain: [0, generations - 1],
         ticks: Math.min(generations - 1, 5),
         tickFormat: "d",
-        label: "Generation",
-        labelArrow: false,
-        labelAnchor: "center",
       },
-      y: { label: null, grid: true, nice: true, ticks: 5 },
       marks: [
-        axisTitle("Fitness"),
+        title,
         Plot.line(path("mean"), { stroke: FAINT, strokeWidth }),
         Plot.line(path("best"), { stroke: ACCENT, strokeWidth }),
         Plot.dot(ends, { fill: ACCENT, r: 2.5 }),
       ],
     },
-    runs.some(({ mean }) => mean.length > 0) ? legend : [],
+    { legend: runs.some(({ mean }) => mean.length > 0) ? legend : [] },
   );
 }

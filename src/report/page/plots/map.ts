@@ -1,101 +1,89 @@
 import * as Plot from "@observablehq/plot";
 import type { FeatureMap, MapPoint } from "../../report.js";
-import { measure, shorten } from "../format.js";
-import { ACCENT, axisTitle, COLOURS, chart, colourOf, FAINT, INK } from "./chart.js";
+import { fitNames } from "../names.js";
+import { chart, extent, type LegendEntry, titled, verticalAxis } from "./chart.js";
+import { COLOURS, colourOf, FAINT, INK, PAPER, SOFT } from "./colours.js";
+import { placeLabels } from "./map-labels.js";
+import { shape } from "./svg.js";
 
-const SYMBOLS = ["circle", "square", "triangle", "diamond", "cross", "star", "wye"];
-/** Of the frame. More would hide the rows. */
-const MOST_LABELLED_SHARE = 0.1;
-const LABEL_WIDTH = 140;
+const SYMBOLS: readonly Plot.SymbolName[] = ["circle", "square", "triangle", "diamond", "cross", "star", "wye"];
+/** On the page, a longer legend would push the map out of sight. A saved map lists every class. */
+const LONGEST_LEGEND = 40;
+const LABEL_WIDTH = 170;
 
-/** Held-out rows by their two features. */
-export function mapPlot(
-  { points }: FeatureMap,
-  classes: readonly string[],
-  highlighted: number | null,
-  width: number,
-): SVGSVGElement {
+interface MapView {
+  readonly highlighted: number | null;
+  readonly width: number;
+  readonly saved: boolean;
+}
+
+/** Rows by their two features: training rows hollow, and held-out rows filled. */
+export function mapPlot({ points }: FeatureMap, classes: readonly string[], view: MapView): SVGSVGElement {
+  const { highlighted, width } = view;
   const isLit = ({ actual }: MapPoint): boolean => highlighted === null || actual === highlighted;
-  const lit = points.filter(isLit);
-  const few = classes.length <= COLOURS.length;
-  const height = Math.min(560, Math.max(340, 0.6 * width));
-  const dots = { x: "x", y: "y", title: ({ name, actual }: MapPoint): string => `${name}: ${classes[actual]}` };
-  const legend = few && highlighted === null ? classes.map((label, at) => ({ label, colour: colourOf(at) })) : [];
+  const r = points.length > 1500 ? 2.2 : points.length > 200 ? 3.2 : 4.2;
+  const dots = (lit: boolean, heldOut: boolean): Plot.Markish => {
+    const colour = ({ actual }: MapPoint): string => (lit ? colourOf(actual) : FAINT);
+    return Plot.dot(
+      points.filter((point) => isLit(point) === lit && point.heldOut === heldOut),
+      {
+        x: "x",
+        y: "y",
+        r,
+        symbol: classes.length <= COLOURS.length ? "circle" : ({ actual }: MapPoint) => symbolOf(actual),
+        title: ({ name, actual }: MapPoint) => `${name}: ${classes[actual]}`,
+        ariaDescription: heldOut ? "held-out rows" : "training rows",
+        ...(heldOut ? { fill: colour, fillOpacity: 0.9 } : { stroke: colour, strokeWidth: 1.1, strokeOpacity: 0.85 }),
+      },
+    );
+  };
+  const ys = points.map(({ y }) => y);
+  const { title, ...vertical } = verticalAxis("Feature 2", ys, { nice: false, ticks: 6 });
   return chart(
     {
       width,
-      height,
-      inset: 14,
-      x: { label: "Feature 1", labelArrow: false, labelAnchor: "center" },
-      y: { label: null, ticks: 6 },
+      height: Math.min(560, Math.max(340, 0.6 * width)),
+      inset: 20,
+      ...vertical,
+      x: { ...titled("Feature 1"), domain: extent(points.map(({ x }) => x)), ticks: width / 110 },
       marks: [
         Plot.frame({ stroke: FAINT }),
-        axisTitle("Feature 2"),
-        Plot.dot(
-          points.filter((point) => !isLit(point)),
-          { ...dots, r: 2.5, fill: FAINT, fillOpacity: 0.6 },
-        ),
-        Plot.dot(lit, {
-          ...dots,
-          r: lit.length > 600 ? 2.5 : lit.length > 60 ? 4 : 6,
-          fill: ({ actual }: MapPoint) => (highlighted === null || few ? colourOf(actual) : ACCENT),
-          fillOpacity: 0.8,
-          symbol: few
-            ? "circle"
-            : ({ actual }: MapPoint) => SYMBOLS[Math.floor(actual / COLOURS.length) % SYMBOLS.length],
-        }),
-        Plot.text(classes.length > 3 ? classLabels(lit, points, classes, width - 90, height - 95) : [], {
-          x: "x",
-          y: "y",
-          text: "text",
-          textAnchor: "middle",
-          dy: -9,
-          fill: INK,
-          stroke: "white",
-          strokeWidth: 3,
-          fontWeight: 600,
-          pointerEvents: "none",
-        }),
+        title,
+        ...[false, true].flatMap((lit) => [dots(lit, false), dots(lit, true)]),
+        classNames(points.filter(isLit), classes, Math.min(LABEL_WIDTH, 0.4 * width)),
       ],
     },
-    legend,
+    { legend: legendOf(classes, view) },
   );
 }
 
-interface ClassLabel {
-  readonly x: number;
-  readonly y: number;
-  readonly text: string;
+function symbolOf(actual: number): Plot.SymbolName {
+  return SYMBOLS[Math.floor(actual / COLOURS.length) % SYMBOLS.length];
 }
 
-/** Each class's name at its centre, leaving out those that would cover another. `width` and `height` are the frame's. */
-function classLabels(
-  lit: readonly MapPoint[],
-  all: readonly MapPoint[],
-  classes: readonly string[],
-  width: number,
-  height: number,
-): ClassLabel[] {
-  const extent = (axis: "x" | "y"): number[] => {
-    const values = all.map((point) => point[axis]);
-    return [Math.min(...values), Math.max(...values)];
+function legendOf(classes: readonly string[], { highlighted, saved }: MapView): LegendEntry[] {
+  const all = classes.map((label, actual) => ({ label, colour: colourOf(actual), symbol: symbolOf(actual) }));
+  const listed = saved || classes.length <= LONGEST_LEGEND ? all : [];
+  return [
+    ...(highlighted === null ? listed : [all[highlighted], { label: "other classes", colour: FAINT }]),
+    { label: "held out", colour: SOFT },
+    { label: "training", colour: SOFT, hollow: true },
+  ];
+}
+
+/** A mark that writes the classes' names among their points. It works in pixels, which only Plot's scales know. */
+function classNames(points: readonly MapPoint[], classes: readonly string[], room: number): Plot.RenderFunction {
+  return (_index, { x, y }, _values, { width, height, marginLeft, marginRight, marginTop, marginBottom }) => {
+    const { labels, keys } = fitNames(classes, room);
+    const spots = points.map((point) => ({ actual: point.actual, x: x?.(point.x), y: y?.(point.y) }));
+    const named = [...new Set(points.map(({ actual }) => actual))].filter((actual) => keys[actual] === null);
+    const frame = { left: marginLeft, right: width - marginRight, top: marginTop, bottom: height - marginBottom };
+    const placed = placeLabels(spots, new Map(named.map((actual) => [actual, labels[actual]])), frame);
+    const style = { fill: INK, stroke: PAPER, "stroke-width": 3, "paint-order": "stroke", "font-weight": 600 };
+    return shape(
+      "g",
+      { "aria-label": "class names", "pointer-events": "none", "stroke-linejoin": "round", ...style },
+      ...placed.map((label) => shape("text", { x: label.x, y: label.y, dy: "0.32em" }, label.text)),
+    );
   };
-  const [[left, right], [bottom, top]] = [extent("x"), extent("y")];
-  const half = (text: string): number => ((0.6 * measure(text) + 3) * (right - left)) / width;
-  const line = (15 * (top - bottom)) / height;
-  let room = MOST_LABELLED_SHARE * (right - left) * (top - bottom);
-  const placed: ClassLabel[] = [];
-  for (const actual of new Set(lit.map((point) => point.actual))) {
-    const own = lit.filter((point) => point.actual === actual);
-    const median = (axis: "x" | "y"): number => own.map((point) => point[axis]).sort((a, b) => a - b)[own.length >> 1];
-    const text = shorten(classes[actual], LABEL_WIDTH);
-    const [x, y] = [Math.min(right - half(text), Math.max(left + half(text), median("x"))), median("y")];
-    const covers = (other: ClassLabel): boolean =>
-      Math.abs(other.x - x) < half(text) + half(other.text) && Math.abs(other.y - y) < line;
-    if (placed.some(covers)) continue;
-    placed.push({ x, y, text });
-    room -= 2 * half(text) * line;
-    if (room < 0) break;
-  }
-  return placed;
 }

@@ -1,34 +1,39 @@
 import * as Plot from "@observablehq/plot";
-import { fromBase64 } from "../../../core/base64.js";
-import type { Picture } from "../../report.js";
-import { element } from "../element.js";
-import { shorten } from "../format.js";
-import { chart } from "./chart.js";
+import type { Mistake, Picture } from "../../report.js";
+import { LINE, wrap } from "../text.js";
+import { chart, IN_PIXELS } from "./chart.js";
+import { toPng } from "./png.js";
 
 const NARROWEST_TILE = 104;
 const GAP = 10;
-const LINE = 14;
 
 export interface Tile {
   readonly picture: Picture;
   readonly lines: readonly string[];
 }
 
-/** Pictures in a grid, each above its lines of text. */
-export function picturePlot(tiles: readonly Tile[], width: number): SVGSVGElement {
-  const across = Math.max(1, Math.floor((width + GAP) / NARROWEST_TILE));
+export function mistakePlot(mistakes: readonly Mistake[], classes: readonly string[], width: number): SVGSVGElement {
+  const tiles = mistakes.map(({ name, actual, predicted, picture }) => ({
+    picture,
+    lines: [classes[actual], `→ ${classes[predicted]}`, name],
+  }));
+  return picturePlot(tiles, width);
+}
+
+/** Pictures in a grid, each above its text, which is wrapped and never cut. */
+export function picturePlot(tiles: readonly Tile[], width: number, narrowest: number = NARROWEST_TILE): SVGSVGElement {
+  const across = Math.max(1, Math.floor((width + GAP) / narrowest));
   const step = (width + GAP) / across;
-  const [{ picture, lines }] = tiles;
+  const [{ picture }] = tiles;
   const tall = Math.min(1.5, picture.height / picture.width) * (step - GAP);
-  const stride = tall + LINE * lines.length + 16;
-  const height = stride * Math.ceil(tiles.length / across);
+  const texts = tiles.map(({ lines }) => lines.flatMap((line) => wrap(line, step - GAP)));
+  const stride = tall + LINE * Math.max(...texts.map(({ length }) => length)) + 16;
   const x = (_: Tile, at: number): number => (at % across) * step + (step - GAP) / 2;
   const top = (at: number): number => Math.floor(at / across) * stride;
   return chart({
     width,
-    height,
-    x: { type: "identity", axis: null },
-    y: { type: "identity", axis: null },
+    height: stride * Math.ceil(tiles.length / across),
+    ...IN_PIXELS,
     marks: [
       Plot.image(tiles, {
         x,
@@ -37,27 +42,14 @@ export function picturePlot(tiles: readonly Tile[], width: number): SVGSVGElemen
         height: tall,
         src: (tile) => toPng(tile.picture),
         imageRendering: picture.width < step / 2 ? "pixelated" : "auto",
-        title: (tile) => tile.lines.join("\n"),
       }),
       Plot.text(tiles, {
         x,
         y: (_, at) => top(at) + tall + 5,
-        text: (tile: Tile) => tile.lines.map((line) => shorten(line, step)).join("\n"),
+        text: (_: Tile, at: number) => texts[at].join("\n"),
         lineAnchor: "top",
-        lineHeight: 1.25,
-        fontSize: 11,
+        lineHeight: 1.15,
       }),
     ],
   });
-}
-
-function toPng({ width, height, grey }: Picture): string {
-  const image = new ImageData(width, height);
-  for (const [at, level] of fromBase64(grey).entries()) {
-    image.data.fill(level, 4 * at, 4 * at + 3);
-    image.data[4 * at + 3] = 255;
-  }
-  const canvas = element("canvas", { width, height });
-  canvas.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
-  return canvas.toDataURL();
 }

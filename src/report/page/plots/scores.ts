@@ -1,33 +1,44 @@
 import * as Plot from "@observablehq/plot";
 import type { Report } from "../../report.js";
-import { shorten, widest } from "../format.js";
-import { chart, colourOf, INK } from "./chart.js";
+import { fitNames } from "../names.js";
+import { widest } from "../text.js";
+import { chart, extent, titled } from "./chart.js";
+import { colourOf, INK, SOFT } from "./colours.js";
 
-/** Each split's score as a dot, with the mean and one deviation either side. */
-export function scorePlot({ methods, metric }: Report, width: number): SVGSVGElement {
+/** Each method's score with its interval, each split's score as a dot, and the baseline. */
+export function scorePlot({ methods, metric, baseline, splits }: Report, width: number): SVGSVGElement {
   const names = methods.map(({ name }) => name);
-  const room = widest(names, 0.4 * width);
-  const summaries = methods.map(({ mean, deviation }, place) => ({
-    place,
-    mean,
-    low: Math.max(0, mean - deviation),
-    high: Math.min(1, mean + deviation),
-  }));
-  const dots = methods.flatMap(({ scores }, place) => scores.map((score) => ({ place, score })));
-  const ends = [...dots.map(({ score }) => score), ...summaries.flatMap(({ low, high }) => [low, high])];
-  const domain = [Math.max(0, Math.min(...ends) - 0.01), Math.min(1, Math.max(...ends) + 0.01)];
-  return chart({
-    width,
-    height: 52 + 38 * methods.length,
-    marginTop: 8,
-    marginLeft: room + 16,
-    marginRight: 20,
-    x: { domain, nice: true, grid: true, label: metric, labelArrow: false, labelAnchor: "center", tickFormat: "~%" },
-    y: { type: "point", label: null, tickSize: 0, tickPadding: 10, tickFormat: (place) => shorten(names[place], room) },
-    marks: [
-      Plot.dot(dots, { x: "score", y: "place", r: 5, fill: ({ place }) => colourOf(place), fillOpacity: 0.55 }),
-      Plot.ruleY(summaries, { y: "place", x1: "low", x2: "high", stroke: INK, strokeWidth: 1.5 }),
-      Plot.dot(summaries, { x: "mean", y: "place", symbol: "diamond2", r: 4, fill: INK }),
-    ],
-  });
+  const { labels, keys } = fitNames(names, 0.38 * width, 2);
+  const summaries = methods.map(({ pooled }, place) => ({ place, ...pooled }));
+  const dots = splits === 1 ? [] : methods.flatMap(({ scores }, place) => scores.map((score) => ({ place, score })));
+  const ends = summaries.flatMap(({ low, high }) => [low, high]);
+  const [least, greatest] = extent([baseline.score, ...ends, ...dots.map(({ score }) => score)]);
+  const domain = [Math.max(0, least - 0.01), Math.min(1, greatest + 0.01)];
+  const marginLeft = widest(labels) + 18;
+  const ticks = Math.max(2, (width - marginLeft) / 100);
+  return chart(
+    {
+      width,
+      height: 48 + 32 * methods.length,
+      marginTop: 4,
+      marginLeft,
+      marginRight: 22,
+      x: { ...titled(metric.replace(/ for “.*/, "")), domain, ticks, nice: true, grid: true, tickFormat: "~%" },
+      y: { type: "point", axis: null },
+      marks: [
+        Plot.axisY({
+          label: null,
+          tickSize: 0,
+          tickPadding: 12,
+          lineHeight: 1.15,
+          tickFormat: (place) => labels[place],
+        }),
+        Plot.ruleX([baseline.score], { stroke: SOFT, strokeDasharray: "4 3", strokeWidth: 1.5 }),
+        Plot.dot(dots, { x: "score", y: "place", r: 5, fill: ({ place }) => colourOf(place), fillOpacity: 0.55 }),
+        Plot.ruleY(summaries, { y: "place", x1: "low", x2: "high", stroke: INK, strokeWidth: 1.5 }),
+        Plot.dot(summaries, { x: "score", y: "place", symbol: "diamond2", r: 4, fill: INK }),
+      ],
+    },
+    { keys },
+  );
 }

@@ -1,6 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { Slicing } from "../../report.js";
-import { ACCENT, chart } from "./chart.js";
+import { chart, titled } from "./chart.js";
+import { ACCENT } from "./colours.js";
 
 /** Each slice's φ as a bar. */
 export function slicePlot({ slices }: Slicing, width: number): SVGSVGElement {
@@ -11,7 +12,7 @@ export function slicePlot({ slices }: Slicing, width: number): SVGSVGElement {
     marginTop: 6,
     marginLeft: 62,
     marginRight: 52,
-    x: { label: "φ, relevance over redundancy", labelArrow: false, labelAnchor: "center", ticks: 5 },
+    x: { ...titled("φ, relevance over redundancy"), ticks: 5 },
     y: { type: "band", label: null, tickSize: 0, padding: 0.25, tickFormat: (index) => `Slice ${index + 1}` },
     marks: [
       Plot.barX(bars, { x: "quality", y: "index", fill: ACCENT, fillOpacity: 0.8 }),

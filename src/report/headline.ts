@@ -1,0 +1,57 @@
+import { inSentence, interval, listOf, percent, pText, quantity, SIGNIFICANCE, whole } from "./format.js";
+import type { Headline, MethodReport, Scores } from "./report.js";
+
+/** Below this, a class's sensitivity belongs in the headline. */
+const POOR_SENSITIVITY = 0.5;
+
+/** The best score beside its baseline. No method is called a winner unless its whole interval is above that. */
+export function headlineOf(scores: Scores): Headline {
+  const { methods, metric, baseline, classes } = scores;
+  const [best] = methods;
+  const isAbove = beatsBaseline(best, scores);
+  const opening = !isAbove
+    ? `${methods.length > 1 ? `No method is a winner. The first, ${best.name},` : best.name} is not shown to beat the baseline`
+    : `${best.name} ${methods.length > 1 ? "ranks first" : "beats the baseline"}`;
+  const result =
+    `${opening}: ${inSentence(metric)} ${percent(best.pooled.score)} on held-out rows ` +
+    `(95% interval ${interval(best.pooled)}), where always answering “${classes[baseline.answer]}” scores ${percent(baseline.score)}.`;
+  const meaning = [
+    isAbove && methods.length > 1 && lead(scores),
+    best.permutation && `Against shuffled labels, ${pText(best.permutation.pValue)}.`,
+    weakestClass(scores),
+    scores.unbalanced && byBalancedAccuracy(scores),
+  ];
+  return { result, meaning: meaning.filter(Boolean).join(" ") };
+}
+
+export function beatsBaseline({ pooled }: MethodReport, { baseline }: Scores): boolean {
+  return pooled.low > baseline.score;
+}
+
+function lead({ methods: [best, ...others], splits }: Scores): string {
+  if (splits === 1) return "One split cannot show whether its lead over the other methods is more than chance.";
+  const close = others.filter(({ pValue }) => pValue === null || pValue >= SIGNIFICANCE).map(({ name }) => name);
+  return close.length === 0
+    ? "Its lead over the other methods is significant at the 5% level."
+    : `These splits do not tell ${best.name} apart from ${listOf(close, "disjunction")}.`;
+}
+
+function weakestClass({ methods: [best], classes }: Scores): string | null {
+  const { actual, rows, answers, found, sensitivity } = best.rates.reduce((a, b) =>
+    b.sensitivity < a.sensitivity ? b : a,
+  );
+  if (sensitivity >= POOR_SENSITIVITY) return null;
+  const count =
+    answers === rows || found === 0
+      ? `${whole(found)} of the ${quantity(rows, "row")}`
+      : `${percent(sensitivity)} of the ${quantity(rows, "row")}`;
+  return `${best.name} finds ${count} of “${classes[actual]}”.`;
+}
+
+function byBalancedAccuracy({ methods }: Scores): string {
+  const { name, balancedAccuracy, rates } = methods.reduce((a, b) => (b.balancedAccuracy > a.balancedAccuracy ? b : a));
+  return (
+    "With classes this unequal, balanced accuracy says more: " +
+    `${percent(balancedAccuracy)} for ${name}${methods.length > 1 ? ", the highest" : ""}, where chance is ${percent(1 / rates.length)}.`
+  );
+}

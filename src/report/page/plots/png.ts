@@ -1,0 +1,16 @@
+import { fromBase64 } from "../../../core/base64.js";
+import type { Picture } from "../../report.js";
+import { element } from "../element.js";
+
+/** A picture as a data address. `colourOf` gives the red, green and blue of a grey level. */
+export function toPng(
+  { width, height, grey }: Picture,
+  colourOf: (level: number) => readonly number[] = (level) => [level, level, level],
+): string {
+  const palette = Array.from({ length: 256 }, (_, level) => Uint8ClampedArray.of(...colourOf(level), 255));
+  const image = new ImageData(width, height);
+  for (const [at, level] of fromBase64(grey).entries()) image.data.set(palette[level], 4 * at);
+  const canvas = element("canvas", { width, height });
+  canvas.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
+  return canvas.toDataURL();
+}

@@ -1,0 +1,49 @@
+import * as Plot from "@observablehq/plot";
+import type { Ranking, Spectra } from "../../report.js";
+import { chart, extent, titled, verticalAxis } from "./chart.js";
+import { ACCENT, colourOf, FAINT, SOFT } from "./colours.js";
+
+const HEIGHT = 230;
+
+/** Every column's weight along the axis. A panel has no weights, so its columns are marked on the mean rows. */
+export function profilePlot(
+  weights: readonly number[],
+  kind: Ranking["kind"],
+  spectra: Spectra,
+  width: number,
+): SVGSVGElement {
+  const { axis, means } = spectra;
+  if (kind === "panel") {
+    const values = means.length > 0 ? means.flatMap((mean) => mean.values) : [0, 1];
+    const lines = means.map((mean) => Plot.line(along(axis, mean.values), { stroke: FAINT }));
+    const picked = axis.filter((_, column) => weights[column] !== 0);
+    return chart(frame(spectra, "Class means", values, [...lines, Plot.ruleX(picked, { stroke: ACCENT })], width));
+  }
+  const marks = [Plot.ruleY([0], { stroke: SOFT }), Plot.line(along(axis, weights), { stroke: ACCENT })];
+  return chart(frame(spectra, kind === "single" ? "F" : "Weight", [0, ...weights], marks, width));
+}
+
+export function meansPlot(spectra: Spectra, classes: readonly string[], width: number): SVGSVGElement {
+  const { axis, means } = spectra;
+  const marks = means.map(({ actual, values }) => Plot.line(along(axis, values), { stroke: colourOf(actual) }));
+  const legend = means.map(({ actual }) => ({ label: classes[actual], colour: colourOf(actual) }));
+  const values = means.flatMap((mean) => mean.values);
+  return chart(frame(spectra, "Mean", values, marks, width), { legend });
+}
+
+function along(axis: readonly number[], values: readonly number[]): number[][] {
+  return values.map((value, column) => [axis[column], value]);
+}
+
+function frame(
+  { axis, axisTitle }: Spectra,
+  up: string,
+  values: readonly number[],
+  marks: readonly Plot.Markish[],
+  width: number,
+): Parameters<typeof chart>[0] {
+  const { title, ...vertical } = verticalAxis(up, values, { grid: true });
+  // Wavenumbers are written from high to low, and are drawn as they were written.
+  const x = { ...titled(axisTitle), domain: extent(axis), reverse: axis[0] > axis[1], ticks: width / 110 };
+  return { width, height: HEIGHT, marginRight: 22, ...vertical, x, marks: [title, ...marks] };
+}

@@ -1,0 +1,120 @@
+import type { Split } from "../core/folds.js";
+import type { Estimator, Labels } from "../core/interfaces.js";
+import { describeEstimator } from "./describe-estimator.js";
+import { inSentence, interval, listOf, percent, pText, quantity, whole } from "./format.js";
+import type { Design, Fact, Report, Scores } from "./report.js";
+import { type ReportData, readable, type Subject } from "./subject.js";
+
+const MOST_CLASSES_LISTED = 12;
+
+/** How a comparison was run. */
+export interface Procedure {
+  readonly estimators: Readonly<Record<string, Estimator>>;
+  readonly splits: readonly Split[];
+  readonly design: Design | undefined;
+  readonly seed: number;
+  /** Undefined where no check was made. */
+  readonly leaks: readonly string[] | undefined;
+}
+
+/** How the scores were made: as a line, as a list of facts, and as a paragraph for a paper. */
+export function describeProcedure(
+  data: ReportData,
+  subject: Subject,
+  procedure: Procedure,
+  scores: Scores,
+): Pick<Report, "summary" | "provenance" | "paragraph"> {
+  const { estimators, splits, design, seed, leaks } = procedure;
+  const { view, imageSize, groups } = subject;
+  const { classes, tested, metric, baseline, methods } = scores;
+  const pixels = imageSize ? ` (${imageSize.width} × ${imageSize.height} pixels)` : "";
+  const shape = `${quantity(view.rows, "row")}, ${quantity(view.columns, "column")}${pixels}, ${whole(classes.length)} classes`;
+  const splitting = describeSplits(design, splits);
+  const grouping = describeGroups(data, splits);
+  const missing = data.missing ?? 0;
+  const filling = `${quantity(missing, "missing cell")} filled from each split's training rows`;
+  const settings = Object.entries(estimators).map(([name, estimator]) => {
+    const described = describeEstimator(estimator);
+    return described.replace(/ \(.*?\)| /g, "").endsWith(name) ? described : `${name} = ${described}`;
+  });
+  const repeats =
+    tested.answers > tested.rows ? `, tested ${whole(tested.answers)} times in all` : ", each tested once";
+
+  const facts: Fact[] = [
+    ["Data", shape],
+    ["Labels", data.labelSource === undefined ? "given by the caller" : `from ${data.labelSource}`],
+    ["Class sizes", describeClasses(scores)],
+    ["Splits", splitting],
+    ["Held out", quantity(tested.rows, "row") + repeats],
+    ["Groups", grouping ?? "none: every row is taken to be independent of the others"],
+    ["Seed", String(seed)],
+    ["Missing cells", missing > 0 ? filling : "none"],
+    ["Methods", `${settings.join("; ")}. Options that are not shown have their defaults.`],
+    ...(data.notes?.length ? [["Reading", data.notes.join(" ")] as const] : []),
+    ["Leak notes", leaks?.length ? `${leaks.length}, shown above the scores` : leaks ? "none" : "no check was made"],
+  ];
+
+  const [best] = methods;
+  const sentences = [
+    `The data had ${quantity(view.rows, "sample")} and ${quantity(view.columns, "feature")}; class sizes were ${describeClasses(scores)}.`,
+    `We evaluated ${listOf(settings)}, otherwise with default options, by ${splitting} (seed ${seed}).`,
+    grouping ? `There were ${grouping}.` : "Samples were treated as independent.",
+    missing > 0 && `There were ${filling}.`,
+    "Every step of a method, including any scaling, selection and tuning, was fitted on a split's training samples alone.",
+    `We report ${inSentence(metric)} over all held-out predictions, with a 95% interval based on a bootstrap of ${groups ? "groups" : "samples"}.`,
+    methods.some(({ pValue }) => pValue !== null) &&
+      "Each method was compared with the best by a paired t-test over the splits, corrected for overlapping training sets and not for multiple comparisons.",
+    `${methods.length > 1 ? `The best of the ${methods.length} methods, ${best.name},` : "It"} scored ${percent(best.pooled.score)} (${interval(best.pooled)}), ` +
+      `against ${percent(baseline.score)} for always predicting the commonest class.`,
+    best.permutation &&
+      `A test with ${quantity(best.permutation.count, "permutation")} of the labels gave ${pText(best.permutation.pValue)}.`,
+    leaks?.length && "A check for leakage left warnings unresolved, so these scores may be optimistic.",
+  ];
+  return {
+    summary: readable(`${shape}; ${splitting}; ${grouping ?? "no groups"}`),
+    provenance: facts.map(([term, value]) => [term, readable(value)]),
+    paragraph: readable(sentences.filter(Boolean).join(" ")),
+  };
+}
+
+function describeClasses({ classes, classSizes }: Scores): string {
+  if (classes.length <= MOST_CLASSES_LISTED) {
+    return listOf(classes.map((name, at) => `${whole(classSizes[at])} “${name}”`));
+  }
+  const sorted = classSizes.toSorted((a, b) => a - b);
+  const [least, most] = [sorted[0], sorted[sorted.length - 1]];
+  return `${least === most ? "" : `${whole(least)} to `}${whole(most)} in each of ${whole(classes.length)} classes`;
+}
+
+function describeSplits(design: Design | undefined, splits: readonly Split[]): string {
+  if (design === undefined) return `${quantity(splits.length, "split")} into training and held-out rows`;
+  if (design.kind === "cohort") {
+    const [{ train, test }] = splits;
+    return `training on ${quantity(train.length, "row")} and testing on a second cohort of ${whole(test.length)}, ${design.name}`;
+  }
+  if (design.kind === "per-class") {
+    return `${quantity(design.repeats, "random split")} with ${quantity(design.train, "training row")} a class`;
+  }
+  const kind = splits.every(({ test }) => test.length === 1) ? "leave-one-out" : `stratified ${design.folds}-fold`;
+  return `${kind} cross-validation${design.repeats > 1 ? `, repeated ${design.repeats} times` : ""}`;
+}
+
+/** Whether groups were kept whole is read from the splits themselves, and not taken on trust. */
+function describeGroups({ groups, roles }: ReportData, splits: readonly Split[]): string | null {
+  if (!groups) return null;
+  const column = roles?.find(({ role }) => role === "group");
+  const source = column ? ` by the column “${column.name ?? column.position}”` : "";
+  const count = quantity(new Set(Array.from(groups)).size, "group") + source;
+  const torn = tornGroups(groups, splits);
+  return torn === 0
+    ? `${count}, each kept on one side of every split`
+    : `${count}, of which ${whole(torn)} had rows on both sides of a split`;
+}
+
+function tornGroups(groups: Labels, splits: readonly Split[]): number {
+  const torn = splits.flatMap(({ train, test }) => {
+    const trained = new Set(train.map((row) => groups[row]));
+    return test.map((row) => groups[row]).filter((group) => trained.has(group));
+  });
+  return new Set(torn).size;
+}

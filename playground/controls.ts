@@ -9,10 +9,11 @@ export function enable(id: string, enabled: boolean): void {
   byId(id).ariaDisabled = String(!enabled);
 }
 
+/** The second click of a double click is ignored, since another button may by then be under the pointer. */
 export function onPress(id: string, action: () => unknown): void {
   const button = byId(id);
   button.onclick = (event): void => {
-    if (button.ariaDisabled === "true") event.preventDefault();
+    if (button.ariaDisabled === "true" || event.detail > 1) event.preventDefault();
     else action();
   };
 }

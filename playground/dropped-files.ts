@@ -21,6 +21,15 @@ async function filesUnder(entry: FileSystemEntry): Promise<Chosen[]> {
   for (;;) {
     const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
     if (batch.length === 0) return batches.flat();
-    batches.push((await Promise.all(batch.map(filesUnder))).flat());
+    batches.push(...(await Promise.all(batch.filter(({ isFile }) => isFile).map(filesUnder))));
+    // One folder at a time: the browser answers for all the files in flight in one task, which holds up the page.
+    for (const folder of batch.filter(({ isDirectory }) => isDirectory)) batches.push(await filesUnder(folder));
   }
+}
+
+/** A file's name, the folder that several files are in, or else how many they are. */
+export function nameOf(files: readonly Chosen[] | null): string {
+  if (files === null) return "Fashion-MNIST sample";
+  const tops = new Set(files.map(({ path }) => path.split("/")[0]));
+  return tops.size === 1 ? [...tops][0] : `${files.length} files`;
 }

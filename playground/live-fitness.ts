@@ -1,9 +1,9 @@
-import { figure } from "../src/report/page/figure.js";
+import { figure, type Source } from "../src/report/page/figure.js";
 import { fitnessPlot } from "../src/report/page/plots/fitness.js";
 import type { Search } from "../src/report/report.js";
 
 /** Empties `container`, and gives a function that keeps a plot in it for each search that it is shown. */
-export function liveFitness(container: HTMLElement): (search: Search) => void {
+export function liveFitness(container: HTMLElement, source: Source): (search: Search) => void {
   const shown = new Map<string, { search: Search; redraw(): void }>();
   container.replaceChildren();
   return (search) => {
@@ -16,6 +16,7 @@ export function liveFitness(container: HTMLElement): (search: Search) => void {
     const added = {
       search,
       ...figure(
+        source,
         `Fitness of ${search.name}`,
         "The best so far, a line for each search.",
         (width): SVGSVGElement => fitnessPlot(added.search, width),

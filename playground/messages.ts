@@ -1,3 +1,4 @@
+import type { Role } from "../src/io/dataset.js";
 import type { ReadOptions } from "../src/io/index.js";
 import type { Report, Search } from "../src/report/report.js";
 
@@ -6,29 +7,68 @@ export interface Chosen {
   readonly file: Blob;
 }
 
-export interface Summary {
+/** Files, and how to read them. Options belong to their files, and never pass to the next. */
+export interface Source {
+  /** Null for the sample. */
+  readonly files: readonly Chosen[] | null;
+  readonly options: ReadOptions;
+  /** Also show the columns that have this in their names. */
+  readonly search?: string;
+}
+
+/** A refusal or a leak note. */
+export interface Advice {
+  readonly message: string;
+  /** The option that settles it. */
+  readonly option?: string;
+  /** Where the option's value is known too: a button's text, and the options to read the file with again. */
+  readonly remedy?: { readonly text: string; readonly options: ReadOptions };
+}
+
+export interface ShownColumn {
+  /** Tells it from the others, also after the file is read again. */
+  readonly key: string;
   readonly name: string;
-  readonly rows: number;
-  readonly columns: number;
-  readonly classes: number;
-  readonly notes: readonly string[];
+  readonly role: Role;
+  readonly reason: string;
+  readonly cells: readonly string[];
+  /** The roles that it can take, each with the options that would give it that role. */
+  readonly choices: readonly { readonly role: Role; readonly options: ReadOptions }[];
+}
+
+/** What came of reading a source. */
+export interface Outcome {
+  readonly name: string;
+  readonly holds: "tables" | "images";
+  readonly refusal: Advice | null;
+  /** What was found and how it was read, in sentences. Empty after a refusal. */
+  readonly facts: readonly string[];
+  readonly leaks: readonly Advice[];
+  readonly columns: readonly ShownColumn[];
+  /** The measurements that are not among `columns`. */
+  readonly unshown: number;
 }
 
 export interface Predictions {
   readonly total: number;
   /** The first rows, each a name, a class and a probability. */
   readonly shown: readonly (readonly string[])[];
+  /** How the rows differ from the training rows, and which cells were filled. */
+  readonly warnings: readonly string[];
   readonly csv: Blob;
 }
 
 /** What the page may ask of the worker. */
 export interface Calls {
-  /** Null reads the sample. */
-  read(input: { files: readonly Chosen[] | null; options: ReadOptions }): Promise<Summary>;
+  /** A refusal leaves the data that was read before in place. */
+  read(source: Source): Promise<Outcome>;
+  /** The models of the last comparison stay until another one has finished. */
   compare(methods: readonly string[]): Promise<Report>;
   saveModel(method: string): Promise<Blob>;
   saveReport(report: Report): Promise<Blob>;
-  classify(input: { method: string; files: readonly Chosen[]; options: ReadOptions }): Promise<Predictions>;
+  /** Whether files have the columns of the data that was compared, and no classes. */
+  areNewRows(files: readonly Chosen[]): Promise<boolean>;
+  classify(input: { method: string; source: Source }): Promise<{ outcome: Outcome; predictions: Predictions | null }>;
 }
 
 export interface Update {

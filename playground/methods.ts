@@ -1,23 +1,32 @@
 interface Choice {
   readonly name: string;
   readonly about: string;
-  /** As the registry and the command know it. */
-  readonly method: string;
-  readonly options?: object;
+  /** A pipeline's steps, by the names that the registry and the command know. */
+  readonly steps: readonly { readonly method: string; readonly options?: object }[];
   readonly checked?: boolean;
 }
 
+/** The page's menu of presets. */
 export const choices: readonly Choice[] = [
-  { name: "DEFE", about: "A discriminant subspace, tuned to the data", method: "defe", checked: true },
-  { name: "BEFE", about: "Nine DEFE models, fitted on resampled data", method: "befe", checked: true },
-  { name: "BEFE (paper)", about: "The genetic search as published", method: "befe", options: { preset: "paper" } },
+  { name: "DEFE", about: "A discriminant subspace, tuned to the data", steps: [{ method: "defe" }], checked: true },
+  { name: "BEFE", about: "Nine DEFE models, fitted on resampled data", steps: [{ method: "befe" }], checked: true },
+  {
+    name: "BEFE (paper)",
+    about: "The genetic search as published",
+    steps: [{ method: "befe", options: { preset: "paper" } }],
+  },
+  {
+    name: "Ten columns",
+    about: "Picks a panel of ten, and classifies by it alone",
+    steps: [{ method: "forward-selection", options: { count: 10 } }, { method: "defe" }],
+  },
   {
     name: "Slice-Aggregate",
     about: "Evolves groups of columns; slower on wide data",
-    method: "slice-aggregate",
+    steps: [{ method: "slice-aggregate" }],
   },
-  { name: "Shrinkage LDA", about: "The usual linear baseline", method: "shrinkage-lda", checked: true },
-  { name: "SVM", about: "A linear support vector machine", method: "svm" },
-  { name: "Naive Bayes", about: "Takes each column by itself", method: "naive-bayes" },
-  { name: "Nearest mean", about: "The simplest baseline", method: "nearest-mean", checked: true },
+  { name: "Shrinkage LDA", about: "The usual linear baseline", steps: [{ method: "shrinkage-lda" }], checked: true },
+  { name: "SVM", about: "A linear support vector machine", steps: [{ method: "svm" }] },
+  { name: "Naive Bayes", about: "Takes each column by itself", steps: [{ method: "naive-bayes" }] },
+  { name: "Nearest mean", about: "The simplest baseline", steps: [{ method: "nearest-mean" }], checked: true },
 ];

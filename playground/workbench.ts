@@ -1,5 +1,3 @@
-import sample from "../examples/fashion-sample.npz";
-import { fromBase64 } from "../src/core/base64.js";
 import {
   compare,
   type Estimator,
@@ -10,38 +8,42 @@ import {
   Pipeline,
   type RunOptions,
 } from "../src/index.js";
-import { csvLine } from "../src/io/csv/csv-line.js";
-import { isImage } from "../src/io/images/decode-image.js";
-import { type Dataset, parseDataset, parseImages, type ReadOptions } from "../src/io/index.js";
-import { readOptionsFor, requireWidth, runOptionsFor } from "../src/io/model-input.js";
+import type { Dataset } from "../src/io/index.js";
+import { findLeaks, requireScorable } from "../src/io/leaks.js";
+import { knownLabels, runOptionsFor } from "../src/io/model-input.js";
 import { createEstimator } from "../src/registry.js";
 import { buildReport } from "../src/report/build-report.js";
-import { percent } from "../src/report/page/format.js";
 import type { Report } from "../src/report/report.js";
 import { toHtml } from "../src/report/to-html.js";
 import { createWorkers } from "../src/workers/index.js";
-import type { Calls, Chosen, Predictions, Summary, Update } from "./messages.js";
+import { classify } from "./classify.js";
+import { nameOnPage } from "./fields.js";
+import type { Calls, Chosen, Outcome, Source, Update } from "./messages.js";
 import { choices } from "./methods.js";
+import { open, refusing } from "./open-files.js";
+import { describeTraining, outcomeOf } from "./outcome.js";
 import { watch } from "./watch.js";
 
-const MOST_PREDICTIONS_SHOWN = 100;
-const SAMPLE_SIZE = { width: 28, height: 28 };
+type Labelled = Dataset & { readonly y: Label[] };
 
 interface Loaded {
   readonly name: string;
-  readonly data: Dataset & { readonly y: Label[] };
-  readonly imputes: boolean;
+  readonly data: Labelled;
+  readonly leaks: readonly string[];
   /** Fitted on all rows, by method. */
   readonly models: Map<string, LoadedModel>;
 }
 
-/** The playground's work, inside its worker: the data that was read last, and what is fitted on it. */
+/** The playground's work, inside its worker. */
 export class Workbench implements Calls {
   readonly #onUpdate: (update: Update) => void;
   // One core is left for the page.
   readonly #workers: RunOptions["workers"] = createWorkers(Math.max(1, Math.min(8, navigator.hardwareConcurrency - 1)));
   #controller: AbortController = new AbortController();
+  /** The data that was read last, which the next comparison will use. */
   #loaded: Loaded | undefined;
+  /** The data of the last comparison that finished, which the models are of. */
+  #compared: Loaded | undefined;
 
   constructor(onUpdate: (update: Update) => void) {
     this.#onUpdate = onUpdate;
@@ -51,38 +53,31 @@ export class Workbench implements Calls {
     this.#controller.abort();
   }
 
-  async read({ files, options }: Parameters<Calls["read"]>[0]): Promise<Summary> {
-    this.#loaded = undefined;
-    const data = files ? await parse(files, () => options) : parseDataset(fromBase64(sample), { size: SAMPLE_SIZE });
-    const { X, y, labelSource, notes } = data;
-    const classes = new Set(y).size;
-    if (y === undefined || classes < 2) {
-      const advice =
-        data.format === "images"
-          ? "Choose a folder that has a subfolder of images for each class."
-          : "Name the class column under Reading options.";
-      throw new EvofeatError(
-        "INVALID_FILE",
-        `It has ${y ? "one class" : "no classes"}, and learning needs two. ${advice}`,
-      );
-    }
-    const name = files === null ? "Fashion-MNIST sample" : nameOf(files);
-    this.#loaded = {
-      name,
-      data: { ...data, y },
-      imputes: files !== null && options.allowMissing === true,
-      models: new Map(),
-    };
-    const source = files === null ? "Pictures of clothes by Zalando Research." : `Classes are from ${labelSource}.`;
-    return { name, rows: X.rows, columns: X.columns, classes, notes: [source, ...notes] };
+  async read(source: Source): Promise<Outcome> {
+    const { holds, inspect } = await open(source.files);
+    const inspection = inspect(source.options);
+    const { dataset, error } = inspection;
+    const result = dataset ? refusing(() => ({ data: requireClasses(dataset) })) : { error };
+    if ("error" in result) return outcomeOf(source, holds, { ...inspection, ...result });
+
+    const leaks = findLeaks(result.data);
+    const [shape, labels, ...rest] = describeTraining(result.data);
+    const facts = [shape, source.files === null ? "Pictures of clothes by Zalando Research." : labels, ...rest];
+    const outcome = outcomeOf(source, holds, inspection, { facts, leaks });
+    this.#loaded = { ...result, name: outcome.name, leaks: leaks.map(({ message }) => message), models: new Map() };
+    return outcome;
   }
 
   async compare(methods: readonly string[]): Promise<Report> {
-    const { name: title, data } = this.#loaded as Loaded;
-    const estimators = Object.fromEntries(methods.map((name) => [name, this.#estimator(name)]));
+    const loaded = this.#loaded as Loaded;
+    const { name: title, data, leaks } = loaded;
+    const estimators = Object.fromEntries(methods.map((name) => [name, estimatorFor(name, data)]));
     const run = { ...this.#begin(), onProgress: watch(methods, this.#onUpdate) };
-    const comparison = await compare(estimators, data.X, data.y, { ...run, groups: data.groups });
-    return buildReport(data, comparison, { title, estimators, ...run });
+    const comparison = await compare(estimators, data.X, data.y, { ...run, ...runOptionsFor(data), keepModels: true });
+    const design = { kind: "folds", folds: comparison.methods[0].folds.length, repeats: 1 } as const;
+    const report = await buildReport(data, comparison, { title, estimators, design, leaks, ...run });
+    this.#compared = loaded;
+    return report;
   }
 
   async saveModel(method: string): Promise<Blob> {
@@ -93,26 +88,16 @@ export class Workbench implements Calls {
     return new Blob([toHtml(report)], { type: "text/html" });
   }
 
-  async classify({ method, files, options }: Parameters<Calls["classify"]>[0]): Promise<Predictions> {
-    const model = await this.#model(method);
-    // Columns that the model names are found without help, and a new table need not have the others.
-    const table = model.featureNames ? { ...options, label: undefined, group: undefined, ignore: undefined } : options;
-    const data = await parse(files, (images) => ({ ...(images ? { label: false } : table), ...readOptionsFor(model) }));
-    requireWidth(data, model);
-    const probabilities = model.predictProba(data.X);
-    const rows = model.predict(data.X).map((label, row) => ({
-      id: data.ids?.[row] ?? row + 1,
-      label,
-      probability: probabilities.get(row, model.classes.indexOf(label)),
-    }));
-    const lines = [["id", "prediction", "probability"], ...rows.map(Object.values)].map(csvLine);
-    return {
-      total: rows.length,
-      shown: rows
-        .slice(0, MOST_PREDICTIONS_SHOWN)
-        .map((row) => [`${row.id}`, `${row.label}`, percent(row.probability)]),
-      csv: new Blob(lines, { type: "text/csv" }),
-    };
+  async areNewRows(files: readonly Chosen[]): Promise<boolean> {
+    const { X, y, featureNames: columns, reading, imageSize } = (this.#compared as Loaded).data;
+    const { holds, inspect } = await open(files);
+    if (holds === "images") return imageSize !== undefined && files.every(({ path }) => !path.includes("/"));
+    const { dataset } = inspect({ columns, like: { ...reading, features: X.columns }, allowMissing: true });
+    return dataset?.X.columns === X.columns && knownLabels(dataset, [...new Set(y)]) === undefined;
+  }
+
+  async classify({ method, source }: Parameters<Calls["classify"]>[0]): ReturnType<Calls["classify"]> {
+    return classify(await this.#model(method), (this.#compared as Loaded).data, source);
   }
 
   #begin(): RunOptions {
@@ -120,32 +105,33 @@ export class Workbench implements Calls {
     return { signal: this.#controller.signal, workers: this.#workers };
   }
 
-  #estimator(name: string): Estimator {
-    const [{ method, options }] = choices.filter((choice) => choice.name === name);
-    const estimator = createEstimator(method, options);
-    return this.#loaded?.imputes ? new Pipeline([new Impute(), estimator]) : estimator;
-  }
-
   async #model(method: string): Promise<LoadedModel> {
-    const { data, models } = this.#loaded as Loaded;
+    const { data, models } = this.#compared as Loaded;
     if (!models.has(method)) {
       const run = { ...this.#begin(), ...runOptionsFor(data) };
-      models.set(method, (await this.#estimator(method).fit(data.X, data.y, run)) as LoadedModel);
+      models.set(method, (await estimatorFor(method, data).fit(data.X, data.y, run)) as LoadedModel);
     }
     return models.get(method) as LoadedModel;
   }
 }
 
-/** One file is a table or an image, and several are images. */
-async function parse(files: readonly Chosen[], optionsFor: (images: boolean) => ReadOptions): Promise<Dataset> {
-  const read = await Promise.all(
-    files.map(async ({ path, file }) => ({ path, bytes: new Uint8Array(await file.arrayBuffer()) })),
-  );
-  const images = read.length !== 1 || isImage(read[0].bytes);
-  return images ? parseImages(read, optionsFor(true)) : parseDataset(read[0].bytes, optionsFor(false));
+function estimatorFor(name: string, { missing }: Dataset): Estimator {
+  const [choice] = choices.filter((each) => each.name === name);
+  const steps = choice.steps.map(({ method, options }) => createEstimator(method, options));
+  const all = missing > 0 ? [new Impute(), ...steps] : steps;
+  return all.length === 1 ? all[0] : new Pipeline(all);
 }
 
-function nameOf(files: readonly Chosen[]): string {
-  const tops = new Set(files.map(({ path }) => path.split("/")[0]));
-  return tops.size === 1 ? [...tops][0] : `${files.length} files`;
+function requireClasses(data: Dataset): Labelled {
+  const { y, format } = data;
+  if (y !== undefined && new Set(y).size > 1) {
+    requireScorable(data);
+    return { ...data, y };
+  }
+  const advice =
+    format === "images"
+      ? "Choose a folder that has a subfolder of images for each class."
+      : `Give a column ${nameOnPage("label")}, or choose a ${nameOnPage("labels")}.`;
+  const message = `It has ${y ? "one class" : "no classes"}, and learning needs two. ${advice}`;
+  throw new EvofeatError("INVALID_LABELS", message, { option: y ? "label" : "labels" });
 }

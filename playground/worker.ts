@@ -1,5 +1,9 @@
+import { nameOptionsBy } from "../src/io/refusals.js";
+import { nameOnPage } from "./fields.js";
 import type { Reply, Request } from "./messages.js";
 import { Workbench } from "./workbench.js";
+
+nameOptionsBy(nameOnPage);
 
 const reply = (message: Reply): void => postMessage(message);
 const workbench = new Workbench((update) => reply({ update }));

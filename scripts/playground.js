@@ -2,7 +2,7 @@
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { context } from "esbuild";
-import { bundle } from "./bundle.js";
+import { bundle, VERSION } from "./bundle.js";
 
 const { values } = parseArgs({
   options: { build: { type: "boolean" }, out: { type: "string", default: "playground/dist" } },
@@ -11,7 +11,7 @@ const { build, out } = values;
 
 // The worker and the sample travel inside the page's script, so nothing is fetched once that has loaded.
 const worker = await bundle("playground/worker.ts", { loader: { ".npz": "base64" } });
-const main = await bundle("playground/main.ts", { define: { WORKER_SOURCE: JSON.stringify(worker.code) } });
+const main = await bundle("playground/main.ts", { define: { VERSION, WORKER_SOURCE: JSON.stringify(worker.code) } });
 const style = await bundle("playground/style.css");
 
 mkdirSync(out, { recursive: true });

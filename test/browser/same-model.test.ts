@@ -5,11 +5,14 @@ import { estimators } from "../estimators.js";
 import { blobs } from "../support/blobs.js";
 import { openPage, testInChromium } from "../support/chromium.js";
 import { root } from "../support/consumer.js";
+import { openInFirefox, testInFirefox } from "../support/firefox.js";
 
 const tall = blobs({ rows: 60, columns: 12 });
 const wide = blobs({ rows: 30, columns: 70, classes: 5, gap: 0.5 });
 // Data with no negative value takes another path through scaling.
 const tables = [tall, { X: wide.X.map((row) => row.map(Math.abs)), y: wide.y }].map(({ X, y }) => ({ X, y }));
+
+let inNode = null;
 
 async function fitAll(estimators, tables) {
   const results = {};
@@ -23,19 +26,28 @@ async function fitAll(estimators, tables) {
   return results;
 }
 
-testInChromium("every estimator saves the same bytes and gives the same answers as in Node", async () => {
+/** Runs `fitAll` in a page, and gives the names of the results that differ from Node's. */
+async function differencesIn(page) {
   const { outputFiles } = await build({
     entryPoints: [join(root, "test/estimators.ts")],
     bundle: true,
     globalName: "table",
     write: false,
   });
-  const { page } = await openPage("about:blank");
   await page.addScriptTag({ content: outputFiles[0].text });
-  const [inChromium, inNode] = await Promise.all([
+  inNode ??= fitAll(estimators, tables);
+  const [found, expected] = await Promise.all([
     page.evaluate(`(${fitAll})(table.estimators, ${JSON.stringify(tables)})`),
-    fitAll(estimators, tables),
+    inNode,
   ]);
-  expect(Object.keys(inChromium)).toContain("BEFE on table 1");
-  expect(Object.keys(inNode).filter((name) => inChromium[name] !== inNode[name])).toEqual([]);
+  expect(Object.keys(found)).toContain("BEFE on table 1");
+  return Object.keys(expected).filter((name) => found[name] !== expected[name]);
+}
+
+testInChromium("in Chromium, every estimator saves the same bytes and gives the same answers as in Node", async () => {
+  expect(await differencesIn((await openPage("about:blank")).page)).toEqual([]);
+});
+
+testInFirefox("in Firefox, every estimator saves the same bytes and gives the same answers as in Node", async () => {
+  expect(await differencesIn((await openInFirefox("about:blank")).page)).toEqual([]);
 });

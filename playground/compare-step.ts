@@ -1,0 +1,79 @@
+import { element } from "../src/report/page/element.js";
+import { reportSections } from "../src/report/page/report-sections.js";
+import type { Report } from "../src/report/report.js";
+import type { Activity } from "./activity.js";
+import type { Client } from "./client.js";
+import { byId, enable, onPress } from "./controls.js";
+import type { DataStep, Reading } from "./data-step.js";
+import { liveFitness } from "./live-fitness.js";
+import { choices } from "./methods.js";
+
+/** The second and third steps: the methods, and the results. Results stay until another comparison has finished. */
+export function addCompareStep(
+  client: Client,
+  activity: Activity,
+  data: DataStep,
+  onReport: (report: Report) => void,
+): void {
+  const progress = byId<HTMLProgressElement>("progress");
+  const status = byId("compare-status");
+  /** What the results on the page were made from, and what the status line last spoke of. */
+  let [compared, described]: (Reading | null | undefined)[] = [];
+
+  const run = async (reading: Reading): Promise<string> => {
+    const methods = [...byId("methods").querySelectorAll<HTMLInputElement>(":checked")].map(({ value }) => value);
+    if (methods.length === 0) throw new Error("Tick at least one method.");
+    progress.value = 0;
+    const plot = liveFitness(byId("live"), { title: reading.outcome.name, summary: "a comparison in progress" });
+    const report = await client
+      .call("compare", methods, ({ text, share, search }) => {
+        // A screen reader speaks each change.
+        if (status.textContent !== text) status.textContent = text;
+        progress.value = share;
+        if (search !== null) plot(search);
+      })
+      .finally(() => byId("live").replaceChildren());
+    compared = reading;
+    onReport(report);
+    await showResults(report);
+    return `Done. ${report.headline.result}`;
+  };
+
+  for (const { name, about, checked = false } of choices) {
+    const box = element("input", { type: "checkbox", value: name, checked, ariaLabel: name });
+    byId("methods").append(
+      element("label", {}, box, element("b", {}, name), element("span", { className: "hint" }, about)),
+    );
+  }
+  onPress("compare", () => activity.perform("compare", "Starting…", () => run(data.ready as Reading)));
+  onPress("cancel", () => client.cancel());
+  activity.onChange(() => {
+    const { ready } = data;
+    const isRunning = activity.busy === "compare";
+    enable("compare", activity.busy === null && ready !== null);
+    byId<HTMLFieldSetElement>("methods").disabled = isRunning;
+    byId("cancel").hidden = !isRunning;
+    progress.hidden = !isRunning;
+    byId("stale").hidden = ready === null || isSame(ready, compared);
+    if (ready === described) return;
+    described = ready;
+    byId("compare-error").textContent = "";
+    status.textContent = ready ? "Each method is tested on rows that it was not fitted on." : "Choose data first.";
+  });
+}
+
+function isSame({ source }: Reading, other: Reading | null | undefined): boolean {
+  return source.files === other?.source.files && (source.files === null || source.options === other.source.options);
+}
+
+async function showResults(report: Report): Promise<void> {
+  byId("results-title").textContent = `3. Results for ${report.title}`;
+  byId("results-summary").textContent = `${report.summary}.`;
+  byId("results").replaceChildren();
+  byId("outcome").hidden = false;
+  for (const section of reportSections(report)) {
+    byId("results").append(section);
+    // One section a task, so that the keyboard is never held up.
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+}

@@ -1,0 +1,99 @@
+import { percent, quantity } from "../src/report/format.js";
+import { download, fileName } from "../src/report/page/download.js";
+import { element, table } from "../src/report/page/element.js";
+import { bullets } from "../src/report/page/section.js";
+import type { Report } from "../src/report/report.js";
+import type { Activity } from "./activity.js";
+import type { Client } from "./client.js";
+import { byId, enable, onChoose, onPress } from "./controls.js";
+import type { Chosen, Predictions, Source } from "./messages.js";
+import { showReading } from "./reading-panel.js";
+
+/** All else about new rows follows from the model. */
+const FIELDS_FOR_NEW_ROWS = ["encoding", "separator", "decimal", "header", "sheet", "transpose"] as const;
+
+/** The last step: a model to download, or to classify new rows with. */
+export class KeepStep {
+  readonly #client: Client;
+  readonly #activity: Activity;
+  readonly #kept: HTMLSelectElement = byId("kept");
+  #report: Report | null = null;
+  /** The new rows whose predictions are shown. */
+  #source: Source | null = null;
+
+  constructor(client: Client, activity: Activity) {
+    [this.#client, this.#activity] = [client, activity];
+    onChoose("choose-new", "new", (files) => this.classify(files));
+    onPress("cancel-keep", () => client.cancel());
+    onPress("download", () => {
+      const method = this.#kept.value;
+      this.#save([method, "model"], "json", `Fitting ${method}…`, () => client.call("saveModel", method));
+    });
+    onPress("save-report", () =>
+      this.#save(["report"], "html", "Saving…", () => client.call("saveReport", this.#report as Report)),
+    );
+    this.#kept.onchange = (): void => {
+      if (this.#source !== null) this.#classify(this.#source);
+    };
+    activity.onChange(() => {
+      const isIdle = activity.busy === null;
+      for (const id of ["download", "choose-new", "save-report"]) enable(id, isIdle);
+      byId("cancel-keep").hidden = activity.busy !== "keep";
+      byId<HTMLFieldSetElement>("new-rows").disabled = !isIdle;
+      this.#kept.disabled = !isIdle;
+    });
+  }
+
+  /** The method whose model is kept. Null before the first comparison. */
+  get method(): string | null {
+    return this.#report && this.#kept.value;
+  }
+
+  offer(report: Report): void {
+    [this.#report, this.#source] = [report, null];
+    this.#kept.replaceChildren(
+      ...report.methods.map(({ name, pooled }) => new Option(`${name}, ${percent(pooled.score)}`, name)),
+    );
+    byId("kept-data").textContent = report.title;
+    for (const id of ["new-rows", "predictions", "keep-status", "keep-error"]) byId(id).replaceChildren();
+  }
+
+  classify(files: readonly Chosen[]): Promise<void> {
+    byId("new-rows").replaceChildren();
+    return this.#classify({ files, options: {} });
+  }
+
+  #classify(source: Source): Promise<void> {
+    const method = this.#kept.value;
+    return this.#activity.perform("keep", `Classifying with ${method}…`, async () => {
+      const { outcome, predictions } = await this.#client.call("classify", { method, source });
+      this.#source = source;
+      showReading(byId("new-rows"), FIELDS_FOR_NEW_ROWS, { source, outcome }, (next) => this.#classify(next));
+      const name = fileName([outcome.name, method, "predictions"], "csv");
+      byId("predictions").replaceChildren(...(predictions ? showPredictions(predictions, name) : []));
+      if (predictions === null) return "";
+      return [`${outcome.name}: ${method} classified ${quantity(predictions.total, "row")}.`, ...outcome.facts].join(
+        " ",
+      );
+    });
+  }
+
+  #save(parts: readonly string[], extension: string, doing: string, contents: () => Promise<Blob>): Promise<void> {
+    const name = fileName([(this.#report as Report).title, ...parts], extension);
+    return this.#activity.perform("keep", doing, async () => {
+      download(name, await contents());
+      return `Saved as ${name}.`;
+    });
+  }
+}
+
+function showPredictions({ total, shown, warnings, csv }: Predictions, name: string): HTMLElement[] {
+  const save = element("button", { type: "button" }, "Download the predictions");
+  save.onclick = (): void => download(name, csv);
+  const some = shown.length < total ? ` The first ${shown.length} are shown; the download has all.` : "";
+  return [
+    ...(warnings.length > 0 ? [element("div", { className: "caution", role: "alert" }, bullets(warnings))] : []),
+    table("Predictions", ["Row", "Predicted class", "Probability"], shown),
+    element("p", {}, save, some),
+  ];
+}

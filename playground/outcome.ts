@@ -1,0 +1,119 @@
+import type { ColumnRole, Dataset, Note } from "../src/io/dataset.js";
+import type { ReadOptions } from "../src/io/index.js";
+import { type Inspection, rolesFor, withRole } from "../src/io/inspect.js";
+import { listOf, quantity } from "../src/report/format.js";
+import { nameOf } from "./dropped-files.js";
+import { FIELDS, ROLE_OF_OPTION, SEPARATORS } from "./fields.js";
+import type { Advice, Outcome, ShownColumn, Source } from "./messages.js";
+
+const MOST_COLUMNS_SHOWN = 60;
+const MOST_COLUMNS_FOUND = 12;
+/** What Excel and most Windows programs write in western Europe and the Americas. */
+const LIKELIEST_ENCODING = "windows-1252";
+
+const ACTIONS: Readonly<Record<ColumnRole["role"], (name: string) => string>> = {
+  group: (name) => `Keep rows of one “${name}” together`,
+  label: (name) => `Take the classes from “${name}”`,
+  id: (name) => `Name the rows by “${name}”`,
+  measurement: (name) => `Use “${name}” as a measurement`,
+  annotation: (name) => `Leave out “${name}”`,
+  "left-out": (name) => `Leave out “${name}”`,
+};
+
+/** What the page shows of a source that was read or refused. `facts` come before those on how it was read. */
+export function outcomeOf(
+  source: Source,
+  holds: Outcome["holds"],
+  { dataset, error, roles = [] }: Inspection,
+  { facts = [], leaks = [] }: { facts?: readonly string[]; leaks?: readonly Note[] } = {},
+): Outcome {
+  const { options, search } = source;
+  const advice = leaks.map((leak) => adviceOn(leak, options, roles));
+  const named = new Set(leaks.map(({ column }) => column));
+  const sought = search ? roles.filter((column) => titleOf(column).toLowerCase().includes(search.toLowerCase())) : [];
+  const isSet = (column: ColumnRole): boolean => options.keep?.includes(column.name ?? column.position) === true;
+  const previewed = roles.filter(({ preview }) => preview !== undefined);
+  const shown = new Set([
+    ...sought.slice(0, MOST_COLUMNS_FOUND),
+    // In a wide table, the columns that need attention would otherwise be out of sight.
+    ...previewed.filter(({ role }) => role !== "measurement").slice(0, MOST_COLUMNS_SHOWN),
+    ...roles.filter((column) => isSet(column) || named.has(keyOf(column))),
+    ...previewed.filter(({ role }) => role === "measurement"),
+  ]);
+  return {
+    name: nameOf(source.files),
+    holds,
+    refusal: error
+      ? adviceOn({ message: error.message, option: error.option as Note["option"] }, options, roles)
+      : null,
+    facts: dataset && !error ? [...facts, ...describeDialect(dataset, options), ...dataset.notes] : [],
+    leaks: advice,
+    columns: [...shown].map((column) => showColumn(column, options, roles)),
+    unshown: roles.length - shown.size,
+  };
+}
+
+/** What was found in training data, with a plain word on whether rows are kept together. */
+export function describeTraining({ X, y, labelSource, groups, missing, roles }: Dataset): string[] {
+  const group = roles?.find(({ role }) => role === "group");
+  return [
+    `${quantity(X.rows, "row")}, ${quantity(X.columns, "column")}, ${quantity(new Set(y).size, "class", "classes")}.`,
+    `Classes are from ${labelSource}.`,
+    groups
+      ? `Rows of one ${group ? `“${titleOf(group)}”` : "group"} are kept together in every split: ${quantity(new Set(groups).size, "group")}.`
+      : "There are no groups, so every row is taken to be independent.",
+    ...(missing > 0 ? [`${quantity(missing, "missing cell")} will be filled from each split's training rows.`] : []),
+  ];
+}
+
+function describeDialect({ dialect, reading }: Dataset, { encoding = "Unicode" }: ReadOptions): string[] {
+  if (dialect === undefined) return [];
+  const separator = SEPARATORS.find(([, mark]) => mark === dialect.separator)?.[0].toLowerCase();
+  const parts = [
+    `${separator ? `a ${separator}` : `“${dialect.separator}”`} between cells`,
+    ...(dialect.decimal ? [`a decimal ${dialect.decimal === "," ? "comma" : "point"}`] : []),
+    ...(reading?.transpose ? ["an example in each column"] : []),
+  ];
+  return [`Read as ${dialect.encoding ?? encoding} text, with ${listOf(parts)}.`];
+}
+
+/** A note, with the options that settle it where they follow from its `option` and `column`. */
+function adviceOn({ message, option, column }: Note, options: ReadOptions, roles: readonly ColumnRole[]): Advice {
+  const role = option && ROLE_OF_OPTION[option];
+  const target = roles.find((each) => (column === undefined ? each.suggested !== undefined : keyOf(each) === column));
+  let remedy: Advice["remedy"];
+  if (role && target) {
+    const given = column === undefined ? (target.suggested ?? role) : role;
+    remedy = { text: ACTIONS[given](titleOf(target)), options: withRole(options, target, given, roles) };
+  } else if (option === "encoding" && options.encoding === undefined) {
+    const text = `Read it as western European text (${LIKELIEST_ENCODING})`;
+    remedy = { text, options: { ...options, encoding: LIKELIEST_ENCODING } };
+  } else if (option && FIELDS[option]?.kind === "check" && !options[option]) {
+    remedy = { text: FIELDS[option].label, options: { ...options, [option]: true } };
+  }
+  return { message, option, remedy };
+}
+
+function showColumn(column: ColumnRole, options: ReadOptions, all: readonly ColumnRole[]): ShownColumn {
+  const { place, position, role, reason, preview = [] } = column;
+  const isTransposed = all.some((other) => other.place === "line");
+  return {
+    key: `${place}-${position}`,
+    name: titleOf(column),
+    role,
+    reason,
+    cells: preview,
+    choices: rolesFor(column, isTransposed).map((next) => ({
+      role: next,
+      options: withRole(options, column, next, all),
+    })),
+  };
+}
+
+function keyOf({ name, position }: ColumnRole): string {
+  return name || String(position);
+}
+
+function titleOf({ name, position, place }: ColumnRole): string {
+  return name || `${place === "line" ? "line" : "column"} ${position}`;
+}

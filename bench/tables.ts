@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
+import type { ImageSize } from "../src/core/interfaces.js";
 import { parseNpy } from "../src/io/npy.js";
 import { blobs } from "../test/support/blobs.js";
 
@@ -24,7 +25,11 @@ function rowsOf(bytes: Uint8Array): Float64Array[] {
 
 /** Reads `folder`/tables/`name`.npz, which holds X, y, and one row of `train` flags for each split. */
 export function readTable(folder: string, name: string): Table {
-  const files = unzipSync(readFileSync(join(folder, "tables", `${name}.npz`)));
+  return readFile(join(folder, "tables", `${name}.npz`));
+}
+
+function readFile(path: string): Table {
+  const files = unzipSync(readFileSync(path));
   const X = rowsOf(files["X.npy"]);
   const y = rowsOf(files["y.npy"]).map(([label]) => label);
   const side = (flags: Float64Array, flag: number): Rows => ({
@@ -40,4 +45,23 @@ export function faces(folder: string | undefined): Table["splits"][number] {
   const { unseen, ...known } = blobs({ rows: 200, columns: 10_304, classes: 40, gap: 0.2 });
   const [train, test] = [known, unseen].map(({ X, y }) => ({ X: X.map((row) => Float64Array.from(row)), y }));
   return { train, test };
+}
+
+/** The tables by which accuracy is judged, each on its first five splits. */
+export interface SuiteTable {
+  readonly name: string;
+  readonly kind: string;
+  readonly imageSize?: ImageSize;
+  readonly splits: Table["splits"];
+}
+
+/** Reads the tables that `folder`/suite.json lists, or only those named, one at a time. */
+export function* readSuite(folder: string, names: readonly string[] = []): Generator<SuiteTable> {
+  const entries: Record<string, SuiteTable & { file: string }> = JSON.parse(
+    readFileSync(join(folder, "suite.json"), "utf8"),
+  );
+  for (const [name, { file, kind, imageSize }] of Object.entries(entries)) {
+    if (names.length > 0 && !names.includes(name)) continue;
+    yield { name, kind, imageSize, splits: readFile(join(folder, file)).splits.slice(0, 5) };
+  }
 }

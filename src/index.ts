@@ -20,6 +20,7 @@ export type {
   Transformer,
 } from "./core/interfaces.js";
 export type { Workers } from "./core/pool.js";
+export { AutoClassifier, type AutoClassifierModel, type AutoClassifierOptions } from "./ensemble/auto-classifier.js";
 export { type FittedTune, Tune, type TuneOptions } from "./ensemble/tune.js";
 export { type ClassReport, classificationReport } from "./evaluation/classification-report.js";
 export { type ColumnStatistics, columnStatistics } from "./evaluation/column-statistics.js";

@@ -6,6 +6,7 @@ import { EvofeatError, show } from "./core/errors.js";
 import type { BaseEstimator } from "./core/estimator.js";
 import type { Estimator } from "./core/interfaces.js";
 import type { Rule } from "./core/options.js";
+import { AutoClassifier, autoClassifierRules } from "./ensemble/auto-classifier.js";
 import { Tune, tuneRules } from "./ensemble/tune.js";
 import { BEFE, befeRules } from "./extraction/befe.js";
 import { DEFE } from "./extraction/defe.js";
@@ -66,6 +67,7 @@ const COLUMN_STEP: readonly Trait[] = ["transforms", "keeps-columns"];
 
 /** Every method, by the name that saved models, workers and the command use. */
 export const methods: Readonly<Record<string, Method>> = {
+  "auto-classifier": { Estimator: AutoClassifier, rules: autoClassifierRules, traits: [...CLASSIFIER, "inspectable"] },
   defe: { Estimator: DEFE, rules: defeRules, traits: EXTRACTOR },
   befe: { Estimator: BEFE, rules: befeRules, traits: EXTRACTOR },
   "evolutionary-pursuit": { Estimator: EvolutionaryPursuit, rules: pursuitRules, traits: EXTRACTOR },

@@ -5,6 +5,7 @@ import * as evofeat from "../src/index.js";
  * the model whether it classifies or transforms. `make` takes no options where the defaults will do.
  */
 export const estimators = [
+  { name: "AutoClassifier", make: () => new evofeat.AutoClassifier() },
   { name: "DEFE", make: (options) => new evofeat.DEFE(options), evolves: true },
   {
     name: "DEFE, paper",

@@ -29,6 +29,11 @@ export function rowOf({ columns, values }: Dense, row: number): Float64Array {
   return values.subarray(row * columns, (row + 1) * columns);
 }
 
+/** The diagonal of a square matrix, copied. */
+export function diagonalOf({ rows, values }: Dense): Float64Array {
+  return new Float64Array(rows).map((_, at) => values[at * rows + at]);
+}
+
 export function pickRows(matrix: Dense, rows: ArrayLike<number>): Dense {
   const result = zeros(rows.length, matrix.columns);
   for (let i = 0; i < rows.length; i++) result.values.set(rowOf(matrix, rows[i]), i * matrix.columns);

@@ -1,6 +1,7 @@
 // Kernel PCA under an RBF kernel function. A tall table is seen through a sample of landmark rows (Nyström's method).
+
 import { batches } from "../core/batches.js";
-import { type Dense, pickRows, rowOf, rowRange, stack, sum, tabulate, zeros } from "../core/dense.js";
+import { type Dense, diagonalOf, pickRows, rowOf, rowRange, stack, sum, tabulate, zeros } from "../core/dense.js";
 import type { Encoded } from "../core/labels.js";
 import type { Steps } from "../core/steps.js";
 import type { View } from "../core/view.js";
@@ -14,7 +15,7 @@ import { type PrincipalAxes, RANK_TOLERANCE } from "../linalg/principal-axes.js"
 import { coordinates, meanRow, meansByClass, scaleEachColumn, scaleEachRow, shiftRows } from "../linalg/rows.js";
 import { type RadialFeatures, radialFeatures } from "../models/radial-features.js";
 
-const MOST_LANDMARKS = 1000;
+export const MOST_LANDMARKS = 1000;
 /** The model holds its landmarks, so very wide tables get fewer: at most this many numbers in all. */
 const MOST_LANDMARK_CELLS = 1 << 25;
 
@@ -76,7 +77,7 @@ function* decomposeLandmarks(view: View, scaling: Scaling): Steps<Decomposed & {
     yield;
   }
   const products = yield* gram(transposed(landmarks));
-  const squares = new Float64Array(count).map((_, at) => products.values[at * count + at]);
+  const squares = diagonalOf(products);
   const gamma = 1 / medianSquaredDistance(products, squares);
   const kernel = radial(products, squares, squares, gamma);
   const centre = meanRow(kernel);
@@ -148,7 +149,7 @@ function* positiveAxes(symmetric: Dense): Steps<{ eigenvalues: Float64Array; vec
 }
 
 /** Over the pairs of rows that differ, from their inner products (rows × rows). 1 if no two differ. */
-function medianSquaredDistance({ rows, values }: Dense, squares: Float64Array): number {
+export function medianSquaredDistance({ rows, values }: Dense, squares: Float64Array): number {
   const distances = new Float64Array((rows * (rows - 1)) / 2);
   let count = 0;
   for (let i = 0; i < rows; i++) {

@@ -128,7 +128,7 @@ export function planFit(settings: DEFESettings, { view, counts }: Training): Pla
   };
 }
 
-const WEIGHTINGS: Record<ScalingName, Weighting> = {
+export const WEIGHTINGS: Record<ScalingName, Weighting> = {
   none: { kind: "none", roots: "never" },
   standard: { kind: "standard", roots: "never" },
   fisher: { kind: "fisher", roots: "never" },

@@ -9,6 +9,7 @@ import { loadBEFE } from "./bagged-model.js";
 import { loadNaiveBayes } from "./bayes-model.js";
 import { loadConvolutions } from "./convolutions-model.js";
 import { discriminantLoader, evolvedLoader } from "./discriminant-model.js";
+import { loadEnsemble } from "./ensemble-model.js";
 import { loadGradients } from "./gradients-model.js";
 import type { Importance } from "./importance.js";
 import { loadImpute } from "./impute-model.js";
@@ -30,6 +31,7 @@ import { loadTune } from "./tune-model.js";
 
 /** Each method's loader, by the name in its saved models. */
 export const loaders: Readonly<Record<string, Loader>> = {
+  "auto-classifier": loadEnsemble,
   defe: evolvedLoader("defe"),
   befe: loadBEFE,
   "evolutionary-pursuit": evolvedLoader("evolutionary-pursuit"),

@@ -9,7 +9,7 @@ import { keptColumns } from "../models/column-map.js";
 import { type Ranges, withBounds } from "./bounds.js";
 
 /** A column that varies less than this counts as constant: the squares of its deviations would vanish. */
-const LEAST_RANGE = 1e-130;
+export const LEAST_RANGE = 1e-130;
 
 /** The columns that vary, and the range of each. */
 export interface Varying extends Ranges {

@@ -1,0 +1,81 @@
+// The ways in which AutoClassifier can see a table, and which of them suit it.
+
+import type { BaseEstimator } from "../core/estimator.js";
+import type { Estimator } from "../core/interfaces.js";
+import type { ScalingName } from "../extraction/options.js";
+import type { RepresentationModel } from "../models/representation-model.js";
+import { Convolutions } from "../preprocess/convolutions.js";
+import { Gradients } from "../preprocess/gradients.js";
+import { Normalize } from "../preprocess/normalize.js";
+import { SavitzkyGolay } from "../preprocess/savitzky-golay.js";
+import { Squash } from "../preprocess/squash.js";
+
+/** Pictures are known by `run.imageSize`, and curves by neighbouring columns that are alike. */
+export type TableKind = "pictures" | "curves" | "unordered";
+
+/** Steps that need no labels, then a DEFE with this scaling. */
+export interface Recipe {
+  readonly steps: readonly StepName[];
+  readonly scaling: ScalingName;
+  readonly suits: readonly TableKind[];
+  /** Whether an RBF member is tried beside the linear one. */
+  readonly radial: boolean;
+}
+
+const ANY: readonly TableKind[] = ["pictures", "curves", "unordered"];
+const NOT_PICTURES: readonly TableKind[] = ["curves", "unordered"];
+
+export const RECIPES = {
+  raw: { steps: [], scaling: "none", suits: ANY, radial: true },
+  roots: { steps: [], scaling: "root-fisher", suits: ANY, radial: true },
+  "sharp-roots": { steps: [], scaling: "root-sharp", suits: ["unordered"], radial: true },
+  squashed: { steps: ["squash"], scaling: "sharp", suits: NOT_PICTURES, radial: true },
+  ranks: { steps: ["rank"], scaling: "fisher", suits: NOT_PICTURES, radial: true },
+  gradients: { steps: ["gradients"], scaling: "none", suits: ["pictures"], radial: true },
+  derivative: { steps: ["snv", "derivative"], scaling: "standard", suits: ["curves"], radial: true },
+  "sharp-derivative": { steps: ["snv", "derivative"], scaling: "sharp", suits: ["curves"], radial: true },
+  // Convolutions are non-linear already.
+  convolutions: { steps: ["convolutions"], scaling: "standard", suits: ["curves"], radial: false },
+  "derivative-convolutions": {
+    steps: ["snv", "derivative", "convolutions"],
+    scaling: "standard",
+    suits: ["curves"],
+    radial: false,
+  },
+} as const satisfies Record<string, Recipe>;
+
+export type RepresentationName = keyof typeof RECIPES;
+export const REPRESENTATIONS = Object.keys(RECIPES) as RepresentationName[];
+
+export type StepName = "squash" | "rank" | "gradients" | "snv" | "derivative" | "convolutions";
+
+/** The derivative is smoothed over this part of a curve. */
+const WINDOW_FRACTION = 1 / 50;
+const LEAST_WINDOW = 5;
+const MOST_WINDOW = 101;
+
+export function makeStep(
+  name: StepName,
+  columns: number,
+  seed: number,
+): BaseEstimator<object> & Estimator<RepresentationModel> {
+  switch (name) {
+    case "squash":
+      return new Squash();
+    case "rank":
+    case "snv":
+      return new Normalize({ by: name });
+    case "gradients":
+      return new Gradients();
+    case "derivative": {
+      const window = Math.min(MOST_WINDOW, Math.max(LEAST_WINDOW, Math.floor(columns * WINDOW_FRACTION) | 1));
+      return new SavitzkyGolay({ window, derivative: 1 });
+    }
+    case "convolutions":
+      return new Convolutions({ seed });
+  }
+}
+
+export function recipesFor(kind: TableKind): RepresentationName[] {
+  return REPRESENTATIONS.filter((name) => (RECIPES[name] as Recipe).suits.includes(kind));
+}

@@ -4,6 +4,7 @@ export {
   type AssociativeClassifierOptions,
 } from "./classifiers/associative.js";
 export { NaiveBayes, type NaiveBayesModel, type NaiveBayesOptions } from "./classifiers/naive-bayes.js";
+export { OnlineLDA, type OnlineLDAOptions } from "./classifiers/online-lda.js";
 export { SVM } from "./classifiers/svm.js";
 export type { SVMOptions } from "./classifiers/svm-options.js";
 export { type ErrorCode, EvofeatError } from "./core/errors.js";
@@ -54,6 +55,7 @@ export { type LoadedModel, loadModel } from "./models/load-model.js";
 export type { LogModel, LogOptions } from "./models/log-model.js";
 export type { NearestMeanModel } from "./models/nearest-mean-model.js";
 export type { NormalizeModel, NormalizeOptions } from "./models/normalize-model.js";
+export type { OnlineLDAModel } from "./models/online-model.js";
 export type { PCAModel } from "./models/pca-model.js";
 export type { SavitzkyGolayModel, SavitzkyGolayOptions } from "./models/savitzky-golay-model.js";
 export type { SquashModel, SquashOptions } from "./models/squash-model.js";
@@ -78,3 +80,5 @@ export { MRMR, type MRMRModel, type MRMROptions } from "./selection/mrmr.js";
 export { type InformationMatrix, mutualInformation, mutualInformationMatrix } from "./selection/mutual-information.js";
 export type { SliceAggregateOptions } from "./slicing/plan.js";
 export { SliceAggregate, type SliceAggregateModel } from "./slicing/slice-aggregate.js";
+
+export { DropConstant, type DropConstantModel } from "./preprocess/drop-constant.js";

@@ -1,5 +1,6 @@
 import { AssociativeClassifier, associativeRules } from "./classifiers/associative.js";
 import { NaiveBayes, naiveBayesRules } from "./classifiers/naive-bayes.js";
+import { OnlineLDA, onlineRules } from "./classifiers/online-lda.js";
 import { SVM } from "./classifiers/svm.js";
 import { svmRules } from "./classifiers/svm-options.js";
 import { EvofeatError, show } from "./core/errors.js";
@@ -80,6 +81,8 @@ export const methods: Readonly<Record<string, Method>> = {
   "naive-bayes": { Estimator: NaiveBayes, rules: naiveBayesRules, traits: CLASSIFIER },
   associative: { Estimator: AssociativeClassifier, rules: associativeRules, traits: CLASSIFIER },
   "nearest-mean": { Estimator: NearestMean, rules: {}, traits: CLASSIFIER },
+  "online-lda": { Estimator: OnlineLDA, rules: onlineRules, traits: CLASSIFIER },
+  "drop-constant": { Estimator: DropConstant, rules: {}, traits: ["transforms", "selects"] },
   standardize: { Estimator: Standardize, rules: {}, traits: COLUMN_STEP },
   impute: { Estimator: Impute, rules: imputeRules, traits: [...COLUMN_STEP, "fills-missing"] },
   normalize: { Estimator: Normalize, rules: normalizeRules, traits: COLUMN_STEP },

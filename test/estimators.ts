@@ -50,6 +50,7 @@ export const estimators = [
   { name: "NaiveBayes, Gaussian", make: () => new evofeat.NaiveBayes({ likelihood: "gaussian" }) },
   { name: "AssociativeClassifier", make: () => new evofeat.AssociativeClassifier() },
   { name: "NearestMean", make: () => new evofeat.NearestMean() },
+  { name: "DropConstant", make: () => new evofeat.DropConstant() },
   { name: "Standardize", make: () => new evofeat.Standardize() },
   { name: "Impute", make: () => new evofeat.Impute() },
   { name: "Pipeline", make: () => new evofeat.Pipeline([new evofeat.Standardize(), new evofeat.NearestMean()]) },
@@ -58,4 +59,5 @@ export const estimators = [
     make: () => new evofeat.Tune({ mean: new evofeat.NearestMean(), lda: new evofeat.ShrinkageLDA() }, { folds: 2 }),
   },
   { name: "SVM", make: () => new evofeat.SVM() },
+  { name: "OnlineLDA", make: () => new evofeat.OnlineLDA(), startsFromOneRow: true },
 ];

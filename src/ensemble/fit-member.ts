@@ -56,7 +56,7 @@ function fitMember({ chosen, calibrated, ...rows }: MemberJob, context: FitConte
     imageSize: null,
     metadata: null,
     warnings: [],
-    nested: true,
+    nested: true, labelsOnly: false,
   };
   return context.run(fitChosen(training, chosen, calibrated));
 }

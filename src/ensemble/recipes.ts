@@ -30,14 +30,14 @@ export const RECIPES = {
   roots: { steps: [], scaling: "root-fisher", suits: ANY, radial: true },
   "sharp-roots": { steps: [], scaling: "root-sharp", suits: ["unordered"], radial: true },
   squashed: { steps: ["squash"], scaling: "sharp", suits: NOT_PICTURES, radial: true },
-  ranks: { steps: ["rank"], scaling: "fisher", suits: NOT_PICTURES, radial: true },
+  ranks: { steps: ["varying", "rank"], scaling: "fisher", suits: NOT_PICTURES, radial: true },
   gradients: { steps: ["gradients"], scaling: "none", suits: ["pictures"], radial: true },
-  derivative: { steps: ["snv", "derivative"], scaling: "standard", suits: ["curves"], radial: true },
-  "sharp-derivative": { steps: ["snv", "derivative"], scaling: "sharp", suits: ["curves"], radial: true },
+  derivative: { steps: ["varying", "snv", "derivative"], scaling: "standard", suits: ["curves"], radial: true },
+  "sharp-derivative": { steps: ["varying", "snv", "derivative"], scaling: "sharp", suits: ["curves"], radial: true },
   // Convolutions are non-linear already.
-  convolutions: { steps: ["convolutions"], scaling: "standard", suits: ["curves"], radial: false },
+  convolutions: { steps: ["varying", "convolutions"], scaling: "standard", suits: ["curves"], radial: false },
   "derivative-convolutions": {
-    steps: ["snv", "derivative", "convolutions"],
+    steps: ["varying", "snv", "derivative", "convolutions"],
     scaling: "standard",
     suits: ["curves"],
     radial: false,
@@ -47,7 +47,8 @@ export const RECIPES = {
 export type RepresentationName = keyof typeof RECIPES;
 export const REPRESENTATIONS = Object.keys(RECIPES) as RepresentationName[];
 
-export type StepName = "squash" | "rank" | "gradients" | "snv" | "derivative" | "convolutions";
+/** "varying" drops the constant columns, where there are any. */
+export type StepName = "varying" | "squash" | "rank" | "gradients" | "snv" | "derivative" | "convolutions";
 
 /** The derivative is smoothed over this part of a curve. */
 const WINDOW_FRACTION = 1 / 50;
@@ -58,8 +59,10 @@ export function makeStep(
   name: StepName,
   columns: number,
   seed: number,
-): BaseEstimator<object> & Estimator<RepresentationModel> {
+): BaseEstimator<object> & Estimator<RepresentationModel | DropConstantModel> {
   switch (name) {
+    case "varying":
+      return new DropConstant();
     case "squash":
       return new Squash();
     case "rank":

@@ -12,7 +12,7 @@ import { makeStep } from "./recipes.js";
 /** A table after a recipe's steps. */
 export interface Represented {
   readonly estimators: readonly Estimator[];
-  readonly models: readonly RepresentationModel[];
+  readonly models: readonly BaseModel[];
   readonly view: View;
 }
 
@@ -42,11 +42,14 @@ export class Representations {
     const { context, imageSize } = this.#input;
     const estimator = makeStep(step, before.view.columns, this.#seed);
     const model = await fitNested(estimator, before.view, undefined as never, context.child(step), {
-      imageSize: imageSize ?? undefined,
+      imageSize: (step === "gradients" && imageSize) || undefined,
     });
+    const steps = { estimators: [...before.estimators, estimator], models: [...before.models, model] };
+    if (model instanceof SelectorModel) {
+      return model.selected.length === before.view.columns ? before : { ...steps, view: before.view.selectColumns(model.selected) };
+    }
     const view = View.of(await context.run(RepresentationModel.represent(model, before.view)));
-    if (!(await context.run(someColumnVaries(view)))) return null;
-    return { estimators: [...before.estimators, estimator], models: [...before.models, model], view };
+    return (await context.run(someColumnVaries(view))) ? { ...steps, view } : null;
   }
 }
 

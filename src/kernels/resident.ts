@@ -1,7 +1,10 @@
 import { Arena } from "./arena.js";
 
 /** Beside the largest single item, which always stays. */
-const BUDGET_BYTES = 32 << 20;
+const MOST_BUDGET_BYTES = 32 << 20;
+/** Small models are quick to place again, so the budget is only room for this many like the largest. */
+const ITEMS_KEPT = 64;
+const LEAST_BUDGET_BYTES = 2 << 20;
 
 /** A model's immutable data, and how it is laid out in memory. `place` returns its address. */
 export interface Resident {
@@ -21,7 +24,8 @@ let largest = 0;
 export function withResidents<T>(residents: readonly Resident[], work: (arena: Arena, addresses: number[]) => T): T {
   shared ??= new Arena();
   const arena = shared;
-  if (arena.top > BUDGET_BYTES + largest) {
+  const budget = Math.min(MOST_BUDGET_BYTES, Math.max(LEAST_BUDGET_BYTES, ITEMS_KEPT * largest));
+  if (arena.top > budget + largest) {
     arena.clear();
     addresses = new WeakMap();
     largest = 0;

@@ -16,6 +16,7 @@ import { loadImpute } from "./impute-model.js";
 import { loadLog } from "./log-model.js";
 import { loadNearestMean } from "./nearest-mean-model.js";
 import { loadNormalize } from "./normalize-model.js";
+import { loadOnlineLDA } from "./online-model.js";
 import { loadPCA } from "./pca-model.js";
 import { loadPipeline } from "./pipeline-model.js";
 import { loadProfile } from "./profile.js";
@@ -44,6 +45,7 @@ export const loaders: Readonly<Record<string, Loader>> = {
   "naive-bayes": loadNaiveBayes,
   associative: loadAssociative,
   "nearest-mean": loadNearestMean,
+  "drop-constant": loadDropConstant,
   standardize: loadStandardize,
   impute: loadImpute,
   normalize: loadNormalize,
@@ -55,6 +57,7 @@ export const loaders: Readonly<Record<string, Loader>> = {
   pipeline: loadPipeline,
   tune: loadTune,
   svm: loadSVM,
+  "online-lda": loadOnlineLDA,
 };
 
 /** What `loadModel` gives unless told the type. A model has only its own method's members: test with `"transform" in model`. */

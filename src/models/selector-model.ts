@@ -54,3 +54,4 @@ function selectorLoader(method: string): Loader {
 
 export const loadMRMR: Loader = selectorLoader("mrmr");
 export const loadForwardSelection: Loader = selectorLoader("forward-selection");
+export const loadDropConstant: Loader = selectorLoader("drop-constant");

@@ -2,6 +2,7 @@
 
 export { appendOrthonormal } from "./algebra/gram-schmidt";
 export * from "./information";
+export { medianAndSpread } from "./representations/median";
 export * from "./search";
 export * from "./selection";
 export * from "./slicing";

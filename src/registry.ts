@@ -23,6 +23,7 @@ import { logRules } from "./models/log-model.js";
 import { normalizeRules } from "./models/normalize-model.js";
 import { savitzkyGolayRules } from "./models/savitzky-golay-model.js";
 import { Convolutions } from "./preprocess/convolutions.js";
+import { DropConstant } from "./preprocess/drop-constant.js";
 import { Gradients } from "./preprocess/gradients.js";
 import { Impute, imputeRules } from "./preprocess/impute.js";
 import { Log } from "./preprocess/log.js";

@@ -4,7 +4,6 @@ import {
   fitEnd,
   gatherPixels,
   logRow,
-  medianAndSpread,
   normalizeCells,
   normalizeRow,
   poolDirections,
@@ -15,6 +14,7 @@ import {
   shiftRow,
   squashRow,
 } from "../representations";
+import { medianAndSpread } from "../representations/median";
 import { blank, expectNear, expectValues, place } from "./memory";
 
 describe("shiftRow", () => {

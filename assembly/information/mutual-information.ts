@@ -11,7 +11,8 @@ import { countBoth } from "./popcount";
 export function fillEntropyTable(table: usize, rows: i32, scale: f64): void {
   for (let prime = 2; prime <= rows; prime++) {
     if (load<i64>(table + (prime << 3)) != 0) continue;
-    const logarithm = <i64>nearest(Math.log2(prime) * scale);
+    // Math.log2 would add a table of 2 kB to the module.
+    const logarithm = <i64>nearest((Math.log(prime) / Math.LN2) * scale);
     for (let power: i64 = prime; power <= rows; power *= prime) {
       for (let n = <i32>power; n <= rows; n += <i32>power) {
         store<i64>(table + (n << 3), load<i64>(table + (n << 3)) + logarithm * n);

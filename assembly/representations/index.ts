@@ -2,6 +2,5 @@ export { poolFilters, quantizeRow } from "./convolutions";
 export { correlate, fitEnd } from "./filter";
 export { binDirections, gatherPixels, normalizeCells, poolDirections } from "./gradients";
 export { logRow, squashRow } from "./logarithm";
-export { medianAndSpread } from "./median";
 export { normalizeRow, shareRow, shiftRow } from "./normalize";
 export { rankRow } from "./rank";

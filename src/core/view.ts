@@ -43,6 +43,8 @@ export class View {
   }
 
   selectColumns(columns: ArrayLike<number>): View {
+    // Rows are read several times faster where there is no index to follow.
+    if (columns.length === this.columns && countsUp(columns)) return this;
     return new View({ ...this, columns: columns.length, columnIndex: compose(this.columnIndex, columns) });
   }
 
@@ -78,6 +80,11 @@ export class View {
   toMatrix(): Matrix {
     return toMatrix(this.toDense());
   }
+}
+
+function countsUp(indices: ArrayLike<number>): boolean {
+  for (let at = 0; at < indices.length; at++) if (indices[at] !== at) return false;
+  return true;
 }
 
 function compose(outer: Int32Array | null, inner: ArrayLike<number>): Int32Array {

@@ -5,6 +5,8 @@ import type { Estimator } from "../core/interfaces.js";
 import type { ScalingName } from "../extraction/options.js";
 import type { RepresentationModel } from "../models/representation-model.js";
 import { Convolutions } from "../preprocess/convolutions.js";
+import type { DropConstantModel } from "../preprocess/drop-constant.js";
+import { DropConstant } from "../preprocess/drop-constant.js";
 import { Gradients } from "../preprocess/gradients.js";
 import { Normalize } from "../preprocess/normalize.js";
 import { SavitzkyGolay } from "../preprocess/savitzky-golay.js";

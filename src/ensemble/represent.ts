@@ -1,10 +1,12 @@
 import type { Unlabelled } from "../core/fit.js";
 import { fitNested } from "../core/fit.js";
 import type { Estimator } from "../core/interfaces.js";
+import type { BaseModel } from "../core/model.js";
 import type { Steps } from "../core/steps.js";
 import { View } from "../core/view.js";
 import { columnRanges } from "../kernels/columns.js";
 import { RepresentationModel } from "../models/representation-model.js";
+import { SelectorModel } from "../models/selector-model.js";
 import { LEAST_RANGE } from "../preprocess/varying-columns.js";
 import type { StepName } from "./recipes.js";
 import { makeStep } from "./recipes.js";
@@ -46,7 +48,9 @@ export class Representations {
     });
     const steps = { estimators: [...before.estimators, estimator], models: [...before.models, model] };
     if (model instanceof SelectorModel) {
-      return model.selected.length === before.view.columns ? before : { ...steps, view: before.view.selectColumns(model.selected) };
+      return model.selected.length === before.view.columns
+        ? before
+        : { ...steps, view: before.view.selectColumns(model.selected) };
     }
     const view = View.of(await context.run(RepresentationModel.represent(model, before.view)));
     return (await context.run(someColumnVaries(view))) ? { ...steps, view } : null;

@@ -1,6 +1,7 @@
 import type { Steps } from "../core/steps.js";
 import { panels, type View } from "../core/view.js";
 import { type Arena, withArenaSteps } from "./arena.js";
+import { fittingKernels } from "./fitting.js";
 import { allocateRow } from "./row-map.js";
 import type { Spreads } from "./row-scaling.js";
 
@@ -24,7 +25,7 @@ function* spreadsIn(arena: Arena, view: View): Steps<Spreads> {
   for (const panel of panels(view, rows, width)) {
     view.read(panel, arena.f64(cells, rows * panel.columns));
     const at = 8 * panel.column;
-    arena.kernels.medianAndSpread(cells, rows, panel.columns, medians + at, spreads + at, work);
+    fittingKernels(arena).medianAndSpread(cells, rows, panel.columns, medians + at, spreads + at, work);
     yield;
   }
   return { medians: arena.f64(medians, columns).slice(), spreads: arena.f64(spreads, columns).slice() };

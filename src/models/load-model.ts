@@ -23,7 +23,7 @@ import { loadProfile } from "./profile.js";
 import type { PrototypeModel } from "./prototype-model.js";
 import { loadAssociative } from "./rule-model.js";
 import { loadSavitzkyGolay } from "./savitzky-golay-model.js";
-import { loadForwardSelection, loadMRMR } from "./selector-model.js";
+import { loadDropConstant, loadForwardSelection, loadMRMR } from "./selector-model.js";
 import { loadSliceAggregate } from "./sliced-model.js";
 import { loadSquash } from "./squash-model.js";
 import { loadStandardize } from "./standardize-model.js";

@@ -82,12 +82,16 @@ function packer(arena: Arena, operand: Source, placedScaling?: number): (panel: 
 
 function copyOut(arena: Arena, sums: number, stride: number, tile: Panel, result: Dense): void {
   const values = arena.f64(sums, tile.rows * stride);
-  if (stride === result.columns) {
-    result.values.set(values, tile.row * stride);
+  const { rows, columns } = tile;
+  if (columns === result.columns) {
+    // Closing the gaps between the rows lets them go in one piece, with no array made for each.
+    if (stride > columns)
+      for (let i = 1; i < rows; i++) values.copyWithin(i * columns, i * stride, i * stride + columns);
+    result.values.set(values.subarray(0, rows * columns), tile.row * columns);
     return;
   }
-  for (let i = 0; i < tile.rows; i++) {
-    const line = values.subarray(i * stride, i * stride + tile.columns);
+  for (let i = 0; i < rows; i++) {
+    const line = values.subarray(i * stride, i * stride + columns);
     result.values.set(line, (tile.row + i) * result.columns + tile.column);
   }
 }

@@ -34,6 +34,10 @@ export interface Revision<L extends Label> {
   readonly covering: View | null;
 }
 
+/** A prototype model's type, with a wider type of label. */
+type Relabelled<Model, L extends Label, Options extends object> = Omit<Model, keyof PrototypeModel<L, Options>> &
+  PrototypeModel<L, Options>;
+
 /** A model that maps rows to features and gives each the class of the nearest prototype. */
 export abstract class PrototypeModel<L extends Label, Options extends object> extends ClassifierModel<L, Options> {
   readonly #prototypes: Prototypes<L>;
@@ -98,9 +102,11 @@ export abstract class PrototypeModel<L extends Label, Options extends object> ex
   }
 
   /** A model with the same features that also knows the classes of y. A class it knew gets its prototype from X alone. */
-  withClasses(X: Data, y: Labels<KindOf<L>>): this {
+  withClasses(X: Data, y: Labels<L>): this;
+  withClasses(X: Data, y: Labels<KindOf<L>>): Relabelled<this, KindOf<L>, Options>;
+  withClasses(X: Data, y: Labels): object {
     const view = this.check(X);
-    const added = encodeLabels(y as Labels as Labels<L>, view.rows);
+    const added = encodeLabels(y as Labels<L>, view.rows);
     if (typeof added.classes[0] !== typeof this.classes[0]) {
       throw new EvofeatError(
         "INVALID_LABELS",

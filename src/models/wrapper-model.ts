@@ -38,7 +38,9 @@ interface Passed<L extends Label, Self, Grown> {
   decisions(X: DataWithGaps): Matrix;
   importance(): Importance[];
   readonly counts: readonly number[];
+  withClasses(X: DataWithGaps, y: Labels<L>): Self;
   withClasses(X: DataWithGaps, y: Labels<KindOf<L>>): Grown;
+  withExamples(X: DataWithGaps, y: Labels<L>): Self;
   withExamples(X: DataWithGaps, y: Labels<KindOf<L>>): Grown;
   withoutClasses(labels: Labels<L>): Self;
 }

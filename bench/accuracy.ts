@@ -1,60 +1,52 @@
-// npm run bench:accuracy -- DIR: test accuracy with default options on the tables' own splits, beside the best peer's.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { accuracy, BEFE, DEFE } from "../src/index.js";
-import { markdownTable, mean, percent, testAccuracies } from "./experiments/report.js";
-import { type Rows, readTable } from "./tables.js";
+// npm run bench:accuracy -- DIR [ablation | peers] [TABLE…]: mean test accuracy on the suite that DIR/suite.json lists.
+import { AutoClassifier, accuracy, BEFE, type Classifier, DEFE, type Estimator } from "../src/index.js";
+import { markdownTable, mean, percent } from "./experiments/report.js";
+import { printPeerAccuracies } from "./peers/expert.js";
+import { readSuite, type SuiteTable } from "./tables.js";
 
-const folder = process.argv[2];
-if (folder === undefined) throw new Error("Name the folder of the data sets: npm run bench:accuracy -- DIR");
-const peers: Record<string, Record<string, number>> = JSON.parse(
-  readFileSync(join(folder, "peer-accuracy.json"), "utf8"),
-);
+const DEFAULTS = { AutoClassifier: new AutoClassifier(), BEFE: new BEFE(), DEFE: new DEFE() };
+const ABLATION = {
+  "roots alone": new AutoClassifier({ representations: ["roots"] }),
+  "none for pictures or curves": new AutoClassifier({
+    representations: ["raw", "roots", "sharp-roots", "squashed", "ranks"],
+  }),
+  "the heaviest member alone": new AutoClassifier({ maxMembers: 1 }),
+};
 
-/** One row a table, one column a way to score it, and the columns' means. */
-async function print(
-  names: string[],
-  columns: Record<string, (name: string) => Promise<number> | number>,
-): Promise<void> {
-  const scores: number[][] = names.map(() => []);
-  for (const [row, name] of names.entries())
-    for (const score of Object.values(columns)) scores[row].push(await score(name));
-  const means = scores[0].map((_, column) => mean(scores.map((row) => row[column])));
-  const rows = [...scores, means].map((row, at) => [names[at] ?? "mean", ...row.map(percent)]);
-  console.log(markdownTable(["Table", ...Object.keys(columns)], rows));
-}
-
-const scoreOf = (estimator: DEFE | BEFE, splits?: number) => async (name: string) =>
-  mean(await testAccuracies(estimator, readTable(folder, name).splits.slice(0, splits)));
-
-await print(Object.keys(peers), {
-  "best scikit-learn peer": (name) => Math.max(...Object.values(peers[name])) / 100,
-  DEFE: scoreOf(new DEFE()),
-  BEFE: scoreOf(new BEFE()),
-});
-await print(["orl", "yale", "coil20", "isolet"], {
-  "first 2 axes": scoreOf(new DEFE({ components: 2, evolve: false })),
-  "2 evolved": scoreOf(new DEFE({ components: 2 })),
-  "first 5 axes": scoreOf(new DEFE({ components: 5, evolve: false })),
-  "5 evolved": scoreOf(new DEFE({ components: 5 })),
-});
-const paper = { preset: "paper", space: "null-within" } as const;
-await print(["orl", "yale"], {
-  "DEFE, paper": scoreOf(new DEFE(paper), 5),
-  "BEFE, paper": scoreOf(new BEFE(paper), 5),
-});
-
-const enrolled = (estimator: DEFE | BEFE) => async (name: string) => {
-  const people = ({ X, y }: Rows, first: boolean) =>
-    [X.filter((_, row) => y[row] < 30 === first), y.filter((label) => label < 30 === first)] as const;
+async function meanAccuracy(estimator: Estimator<Classifier>, { splits, imageSize }: SuiteTable): Promise<number> {
   const scores = [];
-  for (const { train, test } of readTable(folder, name).splits) {
-    const model = await estimator.fit(...people(train, true));
-    scores.push(accuracy(test.y, model.withClasses(...people(train, false)).predict(test.X)));
+  for (const { train, test } of splits) {
+    const model = await estimator.fit(train.X, train.y, { imageSize });
+    scores.push(accuracy(test.y, model.predict(test.X)));
   }
   return mean(scores);
-};
-await print(["orl"], {
-  "DEFE, 10 of 40 enrolled": enrolled(new DEFE()),
-  "BEFE, 10 of 40 enrolled": enrolled(new BEFE()),
-});
+}
+
+/** One row for each table, then the means for each kind of data and for all. */
+async function printAccuracies(
+  tables: Iterable<SuiteTable>,
+  estimators: Record<string, Estimator<Classifier>>,
+): Promise<void> {
+  const results: { name: string; kind: string; scores: number[] }[] = [];
+  for (const table of tables) {
+    const scores = [];
+    for (const estimator of Object.values(estimators)) scores.push(await meanAccuracy(estimator, table));
+    results.push({ name: table.name, kind: table.kind, scores });
+  }
+  const kinds = [...new Set(results.map(({ kind }) => kind)), "all"].map((kind) => {
+    const own = results.filter((result) => kind === "all" || result.kind === kind);
+    return {
+      name: `mean of ${own.length}`,
+      kind,
+      scores: own[0].scores.map((_, at) => mean(own.map(({ scores }) => scores[at]))),
+    };
+  });
+  const lines = [...results, ...kinds].map(({ name, kind, scores }) => [name, kind, ...scores.map(percent)]);
+  console.log(markdownTable(["Table", "Kind", ...Object.keys(estimators)], lines));
+}
+
+const [folder, ...words] = process.argv.slice(2);
+if (folder === undefined) throw new Error("Name the folder of the data sets: npm run bench:accuracy -- DIR");
+const names = words.filter((word) => word !== "ablation" && word !== "peers");
+if (words.includes("peers")) await printPeerAccuracies(folder, names);
+else await printAccuracies(readSuite(folder, names), words.includes("ablation") ? ABLATION : DEFAULTS);

@@ -1,5 +1,6 @@
 // npm run bench -- [DIR] [SUITE…]: Wasm beside the ml-matrix reference and careful JS. Without DIR the data is random.
 import { algebra, fits, search } from "./extraction.js";
+import { growth } from "./growth.js";
 import { peak } from "./peak.js";
 import { prediction } from "./prediction.js";
 import { runSuites } from "./race.js";
@@ -7,4 +8,4 @@ import { slicing } from "./slicing.js";
 import { svmSuite } from "./svm.js";
 import { workersSuite } from "./workers.js";
 
-await runSuites({ algebra, search, fits, prediction, peak, slicing, svm: svmSuite, workers: workersSuite });
+await runSuites({ algebra, search, fits, prediction, growth, peak, slicing, svm: svmSuite, workers: workersSuite });

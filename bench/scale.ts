@@ -7,6 +7,8 @@ import { createEstimator } from "../src/registry.js";
 
 const CLASSES = 10;
 const CASES = [
+  "auto-classifier 20000 1000",
+  "auto-classifier 200 100000",
   "defe 10000 1000",
   "defe 100000 1000",
   "defe 1000 10000",

@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { BEFE, crossValidate, DEFE, type RunOptions, stratifiedFolds } from "../src/index.js";
+import { AutoClassifier, BEFE, crossValidate, DEFE, type RunOptions, stratifiedFolds } from "../src/index.js";
 import { createWorkers } from "../src/workers/index.js";
 import { blobs } from "../test/support/blobs.js";
 import { race, type Suite } from "./race.js";
@@ -20,6 +20,10 @@ async function raceOn({ X, y }: Rows): Promise<void> {
   const bagging = (estimator: BEFE) => async (run: RunOptions) =>
     (await estimator.fit(X, y, run)).predictProba(X.slice(0, 4)).to1DArray();
   const works: Record<string, (run: RunOptions) => Promise<number[]>> = {
+    "AutoClassifier, fit and predict": async (run) => {
+      const model = await new AutoClassifier().fit(X, y, { ...run, imageSize: { width: 92, height: 112 } });
+      return model.predictProba(X).to1DArray();
+    },
     "BEFE, 8 replicates, paper preset": bagging(new BEFE({ preset: "paper", replicates: 8 })),
     "BEFE, 8 replicates, tuned preset": bagging(new BEFE({ replicates: 8 })),
     "10-fold cross-validation of DEFE": async (run) =>

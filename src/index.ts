@@ -10,14 +10,18 @@ export type { SVMOptions } from "./classifiers/svm-options.js";
 export { type ErrorCode, EvofeatError } from "./core/errors.js";
 export type { Split } from "./core/folds.js";
 export type {
+  Classification,
   Classifier,
   Data,
+  DataWithGaps,
   Estimator,
   Generation,
   Label,
   Labels,
+  PredictOptions,
   Progress,
   RunOptions,
+  Tensor,
   Transformer,
 } from "./core/interfaces.js";
 export type { Workers } from "./core/pool.js";
@@ -48,10 +52,12 @@ export {
 } from "./extraction/pursuit.js";
 export { ShrinkageLDA, type ShrinkageLDAModel, type ShrinkageLDAOptions } from "./extraction/shrinkage-lda.js";
 export { useKernels } from "./kernels/module.js";
+export type { ClassifierModel } from "./models/classifier-model.js";
 export type { ConvolutionsModel, ConvolutionsOptions } from "./models/convolutions-model.js";
 export type { GradientsModel, GradientsOptions } from "./models/gradients-model.js";
+export type { Importance } from "./models/importance.js";
 export type { ImputeModel, ImputeOptions } from "./models/impute-model.js";
-export { type LoadedModel, loadModel } from "./models/load-model.js";
+export type { LoadedModel } from "./models/load-model.js";
 export type { LogModel, LogOptions } from "./models/log-model.js";
 export type { NearestMeanModel } from "./models/nearest-mean-model.js";
 export type { NormalizeModel, NormalizeOptions } from "./models/normalize-model.js";
@@ -63,6 +69,7 @@ export type { StandardizeModel } from "./models/standardize-model.js";
 export type { SVMModel } from "./models/svm-model.js";
 export { Convolutions } from "./preprocess/convolutions.js";
 export type { DiscretizeOptions } from "./preprocess/discretize.js";
+export { DropConstant, type DropConstantModel } from "./preprocess/drop-constant.js";
 export { Gradients } from "./preprocess/gradients.js";
 export { Impute } from "./preprocess/impute.js";
 export { Log } from "./preprocess/log.js";
@@ -71,6 +78,7 @@ export { type FittedPipeline, Pipeline } from "./preprocess/pipeline.js";
 export { SavitzkyGolay } from "./preprocess/savitzky-golay.js";
 export { Squash } from "./preprocess/squash.js";
 export { Standardize } from "./preprocess/standardize.js";
+export { loadModel } from "./registry.js";
 export {
   ForwardSelection,
   type ForwardSelectionModel,
@@ -80,5 +88,3 @@ export { MRMR, type MRMRModel, type MRMROptions } from "./selection/mrmr.js";
 export { type InformationMatrix, mutualInformation, mutualInformationMatrix } from "./selection/mutual-information.js";
 export type { SliceAggregateOptions } from "./slicing/plan.js";
 export { SliceAggregate, type SliceAggregateModel } from "./slicing/slice-aggregate.js";
-
-export { DropConstant, type DropConstantModel } from "./preprocess/drop-constant.js";

@@ -3,9 +3,11 @@ import { NaiveBayes, naiveBayesRules } from "./classifiers/naive-bayes.js";
 import { OnlineLDA, onlineRules } from "./classifiers/online-lda.js";
 import { SVM } from "./classifiers/svm.js";
 import { svmRules } from "./classifiers/svm-options.js";
+import { refusingAbsentMembers } from "./core/absent-members.js";
 import { EvofeatError, show } from "./core/errors.js";
 import type { BaseEstimator } from "./core/estimator.js";
 import type { Estimator } from "./core/interfaces.js";
+import type { BaseModel } from "./core/model.js";
 import type { Rule } from "./core/options.js";
 import { AutoClassifier, autoClassifierRules } from "./ensemble/auto-classifier.js";
 import { Tune, tuneRules } from "./ensemble/tune.js";
@@ -19,6 +21,7 @@ import { EvolutionaryPursuit, pursuitRules } from "./extraction/pursuit.js";
 import { ShrinkageLDA, shrinkageLDARules } from "./extraction/shrinkage-lda.js";
 import { convolutionsRules } from "./models/convolutions-model.js";
 import { gradientsRules } from "./models/gradients-model.js";
+import { type LoadedModel, rebuildModel } from "./models/load-model.js";
 import { logRules } from "./models/log-model.js";
 import { normalizeRules } from "./models/normalize-model.js";
 import { savitzkyGolayRules } from "./models/savitzky-golay-model.js";
@@ -108,4 +111,12 @@ export function createEstimator(method: string, options: object = {}): BaseEstim
     throw new EvofeatError("INVALID_OPTION", `There is no method ${show(method)}. Use one of ${known}.`);
   }
   return new methods[method].Estimator(options as never);
+}
+
+/**
+ * Rebuilds a model from the text that `JSON.stringify(model)` gave, or from that text parsed. Unlike the `loadModel` of
+ * evofeat/runtime, it also rebuilds the estimators among the model's options, so that they can be fitted again.
+ */
+export function loadModel<Model extends BaseModel = LoadedModel>(saved: string | object): Model {
+  return refusingAbsentMembers(rebuildModel(saved, createEstimator)) as Model;
 }

@@ -1,5 +1,14 @@
 import * as evofeat from "../src/index.js";
 
+/** Takes each row for a picture five lines high where its width allows, so that the suites need not say a size. */
+class GradientsOfAnyRows extends evofeat.Gradients {
+  fit(X, y, run) {
+    const columns = X.columns ?? X.dims?.[1] ?? X[0]?.length;
+    const height = [5, 3, 2, 1].find((lines) => columns % lines === 0);
+    return super.fit(X, y, { imageSize: columns > 0 ? { width: columns / height, height } : undefined, ...run });
+  }
+}
+
 /**
  * One line an estimator. The conformance, awkward-data and saved-model suites run over this table, and find out from
  * the model whether it classifies or transforms. `make` takes no options where the defaults will do.
@@ -53,6 +62,17 @@ export const estimators = [
   { name: "DropConstant", make: () => new evofeat.DropConstant() },
   { name: "Standardize", make: () => new evofeat.Standardize() },
   { name: "Impute", make: () => new evofeat.Impute() },
+  { name: "Normalize", make: () => new evofeat.Normalize() },
+  { name: "Normalize, rank", make: () => new evofeat.Normalize({ by: "rank" }) },
+  { name: "Log", make: () => new evofeat.Log({ offset: 10 }) },
+  { name: "Squash", make: () => new evofeat.Squash() },
+  { name: "SavitzkyGolay", make: () => new evofeat.SavitzkyGolay() },
+  { name: "Convolutions", make: () => new evofeat.Convolutions({ count: 200 }) },
+  { name: "Gradients", make: () => new GradientsOfAnyRows() },
+  {
+    name: "Pipeline, selecting",
+    make: () => new evofeat.Pipeline([new evofeat.MRMR(), new evofeat.ShrinkageLDA()]),
+  },
   { name: "Pipeline", make: () => new evofeat.Pipeline([new evofeat.Standardize(), new evofeat.NearestMean()]) },
   {
     name: "Tune",

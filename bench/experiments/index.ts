@@ -1,4 +1,4 @@
-// npm run experiments -- DIR [befe] [ablation] [slicing] [--out FOLDER]: reruns both papers and prints Markdown.
+// npm run experiments -- DIR [befe] [ablation] [features] [slicing] [--out FOLDER]: reruns both papers and prints Markdown.
 // DIR holds tables/*.npz, or is a folder of images, which is split at random with half of each class for training.
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
@@ -11,6 +11,7 @@ import { createWorkers } from "../../src/workers/index.js";
 import { type Rows, readTable, type Table } from "../tables.js";
 import { ablation } from "./ablation.js";
 import { befePaper } from "./befe-paper.js";
+import { features } from "./features.js";
 import { slicePaper } from "./slice-paper.js";
 
 const { values, positionals } = parseArgs({
@@ -44,4 +45,5 @@ if (wanted("befe")) {
 }
 if (wanted("ablation"))
   console.log(await ablation(sets("orl", "yale", "ar10", "tox171", "colon", "prostate", "coil20", "isolet")));
+if (wanted("features") && images === null) await features(folder);
 if (wanted("slicing") && images === null) console.log(await slicePaper(folder));

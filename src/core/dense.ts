@@ -75,6 +75,27 @@ export function range(count: number): Int32Array {
   return indices;
 }
 
+/** At most `most` of the indices below `count`, evenly spaced. */
+export function evenlySpaced(count: number, most: number): Int32Array {
+  const picked = Math.min(count, most);
+  return range(picked).map((at) => Math.floor((at * count) / picked));
+}
+
+/** The indices below `count` that pass a test. On long rows this is several times as quick as `filter`. */
+export function indicesWhere(count: number, passes: (index: number) => boolean): Int32Array {
+  const indices = new Int32Array(count);
+  let found = 0;
+  for (let index = 0; index < count; index++) if (passes(index)) indices[found++] = index;
+  return indices.slice(0, found);
+}
+
+/** The values at the given places. */
+export function pickValues(values: Float64Array, places: Int32Array): Float64Array {
+  const picked = new Float64Array(places.length);
+  for (let at = 0; at < places.length; at++) picked[at] = values[places[at]];
+  return picked;
+}
+
 export function sum(values: ArrayLike<number>): number {
   let total = 0;
   for (let i = 0; i < values.length; i++) total += values[i];

@@ -1,5 +1,5 @@
 import { lastPrototype } from "./absent-members.js";
-import { range } from "./dense.js";
+import { indicesWhere, range } from "./dense.js";
 import type { Data, Json } from "./interfaces.js";
 import type { Profile } from "./profile.js";
 import { FORMAT_VERSION, type SavedModel, type State, saveModel } from "./save.js";
@@ -55,7 +55,11 @@ export abstract class BaseModel<Options extends object = object> implements Fact
 
   /** The input columns that can change an answer, in ascending order. The others may hold any finite number. */
   get requiredColumns(): readonly number[] {
-    this.#requiredColumns ??= Object.freeze([...new Set(Int32Array.from(this.columnsRead()).sort())]);
+    if (this.#requiredColumns === undefined) {
+      const [read, isRead] = [this.columnsRead(), new Uint8Array(this.featureCount)];
+      for (let at = 0; at < read.length; at++) isRead[read[at]] = 1;
+      this.#requiredColumns = Object.freeze(Array.from(indicesWhere(isRead.length, (column) => isRead[column] === 1)));
+    }
     return this.#requiredColumns;
   }
 

@@ -56,7 +56,10 @@ export function readsLabels(kind: WeightingKind): boolean {
 }
 
 /** Drops the constant columns, and learns the scaling of the others. */
-export function* weightColumns(training: Training, { kind, roots }: Weighting): Steps<Weighted> {
+export function* weightColumns(
+  training: Pick<Training, "view" | "classOf" | "counts">,
+  { kind, roots }: Weighting,
+): Steps<Weighted> {
   if (kind === "none" && roots === "never") return { kind, columns: yield* centreColumns(training.view) };
   const varying = yield* varyingColumns(training.view);
   const { kept, low } = varying;
@@ -78,6 +81,21 @@ export function* rescale(view: View, labels: Counted, rootFrom: number | null, k
   const ranges = yield* columnRanges(view);
   const statistics = yield* describe(view, labels, ranges.low, rootFrom);
   return withBounds(scalingOf(statistics, usableKind(statistics, kind)), ranges, view.rows);
+}
+
+/**
+ * The factors for columns that are centred already, with their roots taken. Only what reads labels is learned from
+ * these rows. `deviation` is of the whole table, so that a column which is nearly constant here is not magnified.
+ */
+export function* reweight(
+  centred: View,
+  { classOf, counts }: Counted,
+  deviation: Float64Array,
+  kind: WeightingKind,
+): Steps<Float64Array> {
+  const asItIs = { rootFrom: null, centre: new Float64Array(deviation.length) };
+  const statistics = { ...summarise(yield* classMoments(centred, classOf, counts), counts, asItIs), deviation };
+  return scalingOf(statistics, usableKind(statistics, kind)).factor;
 }
 
 function usableKind({ correlationRatio }: ColumnStatistics, kind: WeightingKind): WeightingKind {
@@ -114,7 +132,11 @@ function* describe(
   return summarise(yield* classMoments(view, classOf, counts, scaling), counts, scaling);
 }
 
-function summarise({ means, squares }: Moments, counts: Int32Array, { rootFrom, centre }: Scaling): ColumnStatistics {
+function summarise(
+  { means, squares }: Moments,
+  counts: Int32Array,
+  { rootFrom, centre }: Pick<Scaling, "rootFrom" | "centre">,
+): ColumnStatistics {
   const { columns, values } = means;
   const rows = sum(counts);
   const [mean, correlationRatio, deviation] = [

@@ -1,21 +1,25 @@
+import { batches } from "../core/batches.js";
 import type { FitContext } from "../core/context.js";
 import type { Dense } from "../core/dense.js";
 import { argmax, diagonalOf, range, stack, sum, zeros } from "../core/dense.js";
 import type { Steps } from "../core/steps.js";
-import type { View } from "../core/view.js";
+import { View } from "../core/view.js";
 import type { ClassCalibration } from "../discriminant/class-offsets.js";
 import { calibrateClasses, withOffsets } from "../discriminant/class-offsets.js";
+import { weightColumns } from "../discriminant/column-weighting.js";
 import { KERNELS } from "../discriminant/embedding.js";
 import { nearness } from "../discriminant/out-of-fold.js";
 import { MOST_LANDMARKS } from "../discriminant/radial-axes.js";
 import { shrinkageOf } from "../discriminant/whitening.js";
 import type { Chosen } from "../extraction/fit-chosen.js";
 import { WEIGHTINGS } from "../extraction/plan.js";
+import { scaleRows } from "../kernels/columns.js";
 import { softmax } from "../kernels/math.js";
+import { unbounded } from "../kernels/panel.js";
 import type { Distance } from "../kernels/prototypes.js";
 import { squaredLengths } from "../linalg/rows.js";
 import { keptColumns } from "../models/column-map.js";
-import { varyingColumns } from "../preprocess/varying-columns.js";
+import { columnDeviations } from "../preprocess/deviations.js";
 import type { FoldScores } from "./dual-lda.js";
 import type { Recipe, RepresentationName } from "./recipes.js";
 import { RECIPES } from "./recipes.js";
@@ -79,14 +83,20 @@ export async function tryCandidates(
 function* planFolds(recipe: Recipe, table: View, { rows, classOf, counts, folds }: Trial): Steps<FoldsJob | null> {
   const sample = table.selectRows(rows);
   if (!(yield* someColumnVaries(sample))) return null;
-  const { kept, low } = yield* varyingColumns(sample);
   const { kind, roots } = WEIGHTINGS[recipe.scaling];
+  const { kept, scaling } = (yield* weightColumns({ view: sample, classOf, counts }, { kind: "none", roots })).columns;
+  const centred = zeros(sample.rows, kept.length);
+  for (const batch of batches(keptColumns(sample, kept))) {
+    centred.values.set(scaleRows(batch.rows, unbounded(scaling)).values, batch.first * kept.length);
+    yield;
+  }
+  const view = View.of(centred);
   const triesRadial = recipe.radial && Math.min(table.rows, MOST_LANDMARKS) * table.columns <= MOST_RADIAL_CELLS;
   return {
-    view: keptColumns(sample, kept),
+    view,
+    deviations: yield* columnDeviations(view),
     classOf,
     classCount: counts.length,
-    rootFrom: roots === "always" ? low.reduce((a, b) => Math.min(a, b)) : null,
     weighting: kind,
     kernels: triesRadial ? KERNELS : ["linear"],
     folds,

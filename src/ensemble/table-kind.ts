@@ -1,12 +1,14 @@
-import { range, rowOf, sum } from "../core/dense.js";
+import type { Dense } from "../core/dense.js";
+import { evenlySpaced, rowOf, sum } from "../core/dense.js";
 import type { Unlabelled } from "../core/fit.js";
 import type { Steps } from "../core/steps.js";
 import type { View } from "../core/view.js";
-import { columnRanges, scaleRows } from "../kernels/columns.js";
+import { scaleRows } from "../kernels/columns.js";
+import { unbounded } from "../kernels/panel.js";
 import { keptColumns } from "../models/column-map.js";
 import { standardizeColumns } from "../preprocess/standardize.js";
-import { LEAST_RANGE } from "../preprocess/varying-columns.js";
 import type { TableKind } from "./recipes.js";
+import { someColumnVaries } from "./represent.js";
 
 /** Smaller pictures have no gradients to speak of, and shorter rows no shapes. */
 const LEAST_PICTURE_SIDE = 4;
@@ -20,16 +22,19 @@ export function* kindOfTable({ view, imageSize }: Unlabelled): Steps<TableKind> 
   return (yield* hasOrderedColumns(view)) ? "curves" : "unordered";
 }
 
-/** Compares the mean squared difference of neighbouring standardised columns with that of any two. */
 function* hasOrderedColumns(table: View): Steps<boolean> {
-  const count = Math.min(table.rows, ROWS_READ);
-  const view = table.selectRows(range(count).map((at) => Math.floor((at * table.rows) / count)));
-  const { low, high } = yield* columnRanges(view);
-  if (low.filter((value, column) => high[column] - value >= LEAST_RANGE).length < LEAST_CURVE_COLUMNS) return false;
+  const view = table.selectRows(evenlySpaced(table.rows, ROWS_READ));
+  if (!(yield* someColumnVaries(view))) return false;
   const { kept, scaling } = yield* standardizeColumns(view);
-  const scaled = scaleRows(keptColumns(view, kept), scaling);
+  return (
+    kept.length >= LEAST_CURVE_COLUMNS && areNeighboursAlike(scaleRows(keptColumns(view, kept), unbounded(scaling)))
+  );
+}
+
+/** Compares the mean squared difference of neighbouring columns with that of any two. `scaled` is rows × standardised columns. */
+function areNeighboursAlike(scaled: Dense): boolean {
   let [neighbours, anyTwo] = [0, 0];
-  for (let row = 0; row < count; row++) {
+  for (let row = 0; row < scaled.rows; row++) {
     const line = rowOf(scaled, row);
     const mean = sum(line) / line.length;
     for (let j = 0; j < line.length; j++) {

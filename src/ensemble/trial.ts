@@ -1,6 +1,6 @@
 // The rows and folds on which all of AutoClassifier's candidates are judged.
 
-import { range } from "../core/dense.js";
+import { evenlySpaced, range } from "../core/dense.js";
 import type { Training } from "../core/fit.js";
 import type { Split } from "../core/folds.js";
 import { makeFolds } from "../core/folds.js";
@@ -70,8 +70,8 @@ function sampleClasses({ classOf, counts }: Training, random: Random): number[][
     .sort((a, b) => a.length - b.length);
   let room = MOST_ROWS;
   return classes.map((rows, at) => {
-    const count = Math.min(rows.length, Math.floor(room / (classes.length - at)));
-    room -= count;
-    return Array.from({ length: count }, (_, place) => rows[Math.floor((place * rows.length) / count)]);
+    const places = evenlySpaced(rows.length, Math.floor(room / (classes.length - at)));
+    room -= places.length;
+    return Array.from(places, (place) => rows[place]);
   });
 }

@@ -15,7 +15,7 @@ export interface Tridiagonal {
 
 /**
  * The first, and cheapest, part of an eigendecomposition. It is enough to solve with A + λ·I for many λ. `matrix` is
- * symmetric, n × n, with values of at most about 1 in size, and `rows` is any number × n.
+ * symmetric, n × n, scaled so that its larger values are near 1, and `rows` is any number × n.
  */
 export function tridiagonalise(matrix: Dense, rows: Dense): Steps<Tridiagonal> {
   return withArenaSteps(tridiagonaliseIn, matrix, rows);

@@ -1,7 +1,7 @@
 import { batches } from "../core/batches.js";
 import type { Dense } from "../core/dense.js";
 import { fromMatrix, sum, zeros } from "../core/dense.js";
-import type { Label, PredictOptions } from "../core/interfaces.js";
+import type { Label, PredictOptions, Transformer } from "../core/interfaces.js";
 import type { Loader } from "../core/load.js";
 import type { BaseModel, Facts } from "../core/model.js";
 import { frozen } from "../core/model.js";
@@ -9,6 +9,7 @@ import type { State } from "../core/save.js";
 import { child } from "../core/save.js";
 import type { View } from "../core/view.js";
 import { ClassifierModel, REJECTED } from "./classifier-model.js";
+import { applyStep } from "./pipeline-model.js";
 import type { Classifying } from "./wrapper-model.js";
 
 /** A DEFE model, or a pipeline that ends in one. */
@@ -41,6 +42,7 @@ export class EnsembleModel<L extends Label, Options extends object> extends Clas
   readonly members: readonly Member<L>[];
   /** Every one that was tried, the best first. */
   readonly candidates: readonly Tried[];
+  #chains: readonly Chain<L>[] | undefined;
 
   constructor(facts: Facts<Options>, { classes, members, candidates }: Parts<L>) {
     super("auto-classifier", facts, classes);
@@ -51,12 +53,9 @@ export class EnsembleModel<L extends Label, Options extends object> extends Clas
 
   protected probabilities(view: View): Dense {
     const mean = zeros(view.rows, this.classes.length);
-    // In batches, so that no member's representation of a long table is held whole.
-    for (const { first, rows } of batches(view)) {
-      for (const { weight, model } of this.members) {
-        const { values } = fromMatrix(model.predictProba(rows));
-        for (let at = 0; at < values.length; at++) mean.values[first * mean.columns + at] += weight * values[at];
-      }
+    for (const { first, weight, last, rows } of this.#inputs(view)) {
+      const { values } = fromMatrix(last.predictProba(rows));
+      for (let at = 0; at < values.length; at++) mean.values[first * mean.columns + at] += weight * values[at];
     }
     return { ...mean, values: mean.values.map((probability) => Math.min(1, probability)) };
   }
@@ -70,20 +69,62 @@ export class EnsembleModel<L extends Label, Options extends object> extends Clas
     const winners = super.winners(view, options);
     if (options.reject === undefined) return winners;
     const against = new Float64Array(view.rows);
-    for (const { weight, model } of this.members) {
-      for (const [row, label] of model.predict(view, options).entries()) if (label === null) against[row] += weight;
+    for (const { first, weight, last, rows } of this.#inputs(view)) {
+      for (const [row, label] of last.predict(rows, options).entries())
+        if (label === null) against[first + row] += weight;
     }
     return winners.map((winner, row) => (against[row] >= 0.5 ? REJECTED : winner));
   }
 
+  /**
+   * What each member's last step gets, for one batch of rows after another, so that no representation of a long table
+   * is held whole. Members that begin with equal steps share their output.
+   */
+  *#inputs(view: View): Generator<{ first: number; weight: number; last: MemberModel<L>; rows: View }> {
+    this.#chains ??= chainsOf(this.members);
+    for (const { first, rows: batch } of batches(view)) {
+      const outputs = new Map<number, View>();
+      for (const { weight, steps, last } of this.#chains) {
+        let rows = batch;
+        for (const { id, step } of steps) {
+          rows = outputs.get(id) ?? applyStep(rows, step);
+          outputs.set(id, rows);
+        }
+        yield { first, weight, last, rows };
+      }
+    }
+  }
+
   protected override columnsRead(): ArrayLike<number> {
-    return this.members.flatMap(({ model }) => model.requiredColumns);
+    return this.members.reduce((columns: number[], { model }) => columns.concat(model.requiredColumns), []);
   }
 
   protected state(): State {
     const members = this.members.map(({ name, weight, model }) => ({ name, weight, model: child(model, name) }));
     return { classes: this.classes, members, candidates: this.candidates };
   }
+}
+
+/** A member taken apart. Two steps have one id if they, and all steps before them, are equal. */
+interface Chain<L extends Label> {
+  readonly weight: number;
+  readonly steps: readonly { readonly id: number; readonly step: Transformer }[];
+  readonly last: MemberModel<L>;
+}
+
+function chainsOf<L extends Label>(members: readonly Member<L>[]): Chain<L>[] {
+  const ids = new Map<string, number>();
+  return members.map(({ weight, model }) => {
+    const parts = model.steps ?? [model];
+    let id = 0;
+    const steps = (parts.slice(0, -1) as Transformer[]).map((step) => {
+      const key = JSON.stringify([id, step]);
+      id = ids.get(key) ?? ids.size + 1;
+      ids.set(key, id);
+      return { id, step };
+    });
+    return { weight, steps, last: parts.at(-1) as MemberModel<L> };
+  });
 }
 
 export const loadEnsemble: Loader = (state, facts, loadChild) => {

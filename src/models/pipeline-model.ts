@@ -5,9 +5,11 @@ import type { Estimator, Transformer } from "../core/interfaces.js";
 import type { Loader } from "../core/load.js";
 import { type ColumnFlow, dataFor, type Facts } from "../core/model.js";
 import { child, type State } from "../core/save.js";
+import { finish } from "../core/steps.js";
 import { toView } from "../core/to-view.js";
-import type { View } from "../core/view.js";
+import { View } from "../core/view.js";
 import { columnsBehind, effectsThrough, flowOf } from "./column-flow.js";
+import { RepresentationModel } from "./representation-model.js";
 import { temper } from "./temper.js";
 import { WrapperModel } from "./wrapper-model.js";
 
@@ -80,6 +82,9 @@ export class PipelineModel extends WrapperModel<PipelineOptions> {
 
 /** Missing cells pass from step to step, until one fills them or refuses them. */
 export function applyStep(view: View, step: Transformer): View {
+  if (step instanceof RepresentationModel && view.complete && view.columns === step.featureCount) {
+    return View.of(finish(RepresentationModel.represent(step, view)));
+  }
   const result = toView(step.transform(dataFor(step, view)), { missing: true });
   if (result.rows === view.rows) return result;
   throw new EvofeatError(

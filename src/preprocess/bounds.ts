@@ -1,5 +1,5 @@
 // Limits on what a model reads from each column, so that no one cell of a new row can decide its answer.
-import { range } from "../core/dense.js";
+import { indicesWhere } from "../core/dense.js";
 import { type Scaling, unbounded } from "../kernels/panel.js";
 
 /**
@@ -28,7 +28,7 @@ function quantile(values: Float64Array, fraction: number): number {
 export function faintColumns({ low, high }: Ranges): Int32Array {
   const widths = high.map((value, column) => value - low[column]);
   const least = FAINT_RANGE * quantile(widths, 0.75);
-  return range(widths.length).filter((column) => widths[column] < least);
+  return indicesWhere(widths.length, (column) => widths[column] < least);
 }
 
 /**

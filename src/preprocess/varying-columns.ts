@@ -1,4 +1,4 @@
-import { range } from "../core/dense.js";
+import { indicesWhere, pickValues } from "../core/dense.js";
 import { EvofeatError } from "../core/errors.js";
 import type { Steps } from "../core/steps.js";
 import type { View } from "../core/view.js";
@@ -18,13 +18,12 @@ export interface Varying extends Ranges {
 
 export function* varyingColumns(view: View): Steps<Varying> {
   const { low, high } = yield* columnRanges(view);
-  const varies = (_: number, column: number): boolean => high[column] - low[column] >= LEAST_RANGE;
-  const kept = range(view.columns).filter(varies);
+  const kept = indicesWhere(view.columns, (column) => high[column] - low[column] >= LEAST_RANGE);
   if (kept.length === 0) {
     const message = `No column of X varies by as much as ${LEAST_RANGE}, so all count as constant. Scale the values up.`;
     throw new EvofeatError("INVALID_DATA", message);
   }
-  return { kept, low: low.filter(varies), high: high.filter(varies) };
+  return { kept, low: pickValues(low, kept), high: pickValues(high, kept) };
 }
 
 /** Keeps the columns that vary, centres them, and sets their bounds. */

@@ -2,6 +2,7 @@ import { algebraChecks } from "./algebra-checks.js";
 import type { KernelCheck } from "./check.js";
 import { choleskyChecks } from "./cholesky-checks.js";
 import { mathChecks } from "./math-checks.js";
+import { profileChecks } from "./profile-checks.js";
 import { prototypeChecks } from "./prototype-checks.js";
 import { representationChecks } from "./representation-checks.js";
 import { searchChecks } from "./search-checks.js";
@@ -14,6 +15,7 @@ export const kernelChecks: readonly KernelCheck[] = [
   ...algebraChecks,
   ...choleskyChecks,
   ...mathChecks,
+  ...profileChecks,
   ...prototypeChecks,
   ...representationChecks,
   ...searchChecks,

@@ -1,0 +1,38 @@
+import { Random } from "../src/core/random.js";
+import { AutoClassifier } from "../src/index.js";
+import { race, type Suite } from "./race.js";
+import { type Rows, readSuite } from "./tables.js";
+
+const FACTOR = 10;
+
+/** What ten times the rows, or the columns, of a real table cost AutoClassifier. */
+export const growth: Suite = async (folder) => {
+  if (folder === undefined) return console.log("\nSkipping growth: name the folder of the data sets.");
+  for (const { name, splits } of readSuite(folder, ["prostate", "fish"])) {
+    const { X, y } = splits[0].train;
+    const random = new Random(0);
+    // Each copy of a cell moves a little way towards the same cell of another row, so that no two copies are equal.
+    const near = (row: number, column: number): number =>
+      X[row][column] + 0.2 * random.fraction() * (X[random.below(X.length)][column] - X[row][column]);
+    const enlarged = (down: number, across: number): Rows => ({
+      X: Array.from({ length: down * X.length }, (_, row) =>
+        new Float64Array(across * X[0].length).map((_, column) => near(row % X.length, Math.floor(column / across))),
+      ),
+      y: Array.from({ length: down * X.length }, (_, row) => y[row % X.length]),
+    });
+    const fit = (label: string, rows: Rows) => ({
+      name: label,
+      run: async () => ({ answer: [(await new AutoClassifier().fit(rows.X, rows.y)).classes.length] }),
+    });
+    await race({
+      name: `AutoClassifier on ${name}, ${X.length} × ${X[0].length}`,
+      tolerance: 0,
+      rounds: 3,
+      contenders: [
+        fit("as it is", { X, y }),
+        fit("ten times the rows", enlarged(FACTOR, 1)),
+        fit("ten times the columns", enlarged(1, FACTOR)),
+      ],
+    });
+  }
+};

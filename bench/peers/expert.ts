@@ -1,0 +1,61 @@
+import { AutoClassifier, accuracy } from "../../src/index.js";
+import { markdownTable, mean, percent } from "../experiments/report.js";
+import { race, type Suite } from "../race.js";
+import { readSuite, type Table } from "../tables.js";
+import { withPeer } from "./peer.js";
+
+function tablesOf({ train, test }: Table["splits"][number]): Record<string, ArrayLike<number>[]> {
+  return { X: train.X, y: [train.y], test: test.X, truth: [test.y] };
+}
+
+/** Fitting and predicting one split. The methods differ, so the answers are test accuracies, and need only be close. */
+export const autoClassifier: Suite = async (folder) => {
+  if (folder === undefined) return console.log("\nSkipping AutoClassifier: name the folder of the data sets.");
+  await withPeer("expert.py", async (peer) => {
+    for (const { name, imageSize, splits } of readSuite(folder, ["orl", "prostate", "fish"])) {
+      const [{ train, test }] = splits;
+      const expert = peer("scikit-learn's search", "expert", tablesOf(splits[0]));
+      const own = async () => {
+        const model = await new AutoClassifier().fit(train.X, train.y, { imageSize });
+        return { answer: [accuracy(test.y, model.predict(test.X))] };
+      };
+      const chosen =
+        expert &&
+        (async () => {
+          const { answer, milliseconds } = await expert.run();
+          return { answer: [answer[0]], milliseconds };
+        });
+      await race({
+        name: `AutoClassifier, fit and predict one split of ${name}`,
+        tolerance: 0.25,
+        rounds: 5,
+        contenders: [{ name: "evofeat", run: own }, chosen && { name: expert.name, run: chosen }],
+      });
+    }
+  });
+};
+
+/** The peers' columns of docs/results.md. "Best peer" is the best of each table, in hindsight. */
+export async function printPeerAccuracies(folder: string, names: readonly string[]): Promise<void> {
+  await withPeer("expert.py", async (peer) => {
+    const lines = [];
+    for (const { name, kind, imageSize, splits } of readSuite(folder, names)) {
+      const scores: number[][] = [];
+      for (const split of splits) {
+        const tables = tablesOf(split);
+        const jobs = [
+          peer(name, "expert", tables),
+          imageSize && peer(name, "hog_ridge", { ...tables, size: [[imageSize.width, imageSize.height]] }),
+          kind === "curves" && peer(name, "minirocket_ridge", tables),
+        ];
+        if (jobs[0] === undefined) return;
+        const found = [];
+        for (const job of jobs) if (job) found.push(...Array.from((await job.run()).answer));
+        scores.push(found);
+      }
+      const [chosen, ...each] = scores[0].map((_, method) => mean(scores.map((split) => split[method])));
+      lines.push([name, kind, percent(chosen), percent(Math.max(...each))]);
+    }
+    console.log(markdownTable(["Table", "Kind", "scikit-learn expert", "Best peer"], lines));
+  });
+}

@@ -4,7 +4,7 @@ import { chooseRows } from "./choose-rows.js";
 import type { Dataset } from "./dataset.js";
 import { joinLabels } from "./labels/join-labels.js";
 import { readLabelFile, settingsBeside } from "./labels/label-file.js";
-import { groupAdvice, looksLikeGroups } from "./likely-groups.js";
+import { groupAdvice, looksLikeGroups } from "./leaks/likely-groups.js";
 import { isNewData, type Settings, type Table } from "./read-log.js";
 import { badFile, within } from "./refusals.js";
 import { typedLabels } from "./table/cells.js";

@@ -23,7 +23,11 @@ export function chooseRows(table: Table, settings: Settings): Table {
     if (others.length > 0) log.note(`Passed over ${counted(others.length, "row")} labelled ${listed(names, 5)}.`);
     for (const row of others) dropped.add(row);
   }
-  if (dropped.size === table.X.rows) throw badFile("No row has a label. Check which column holds them.", "label");
+  if (log.unlabelled.size === table.X.rows && (dropped.size > 0 || (table.X.rows > 1 && !isNewData(settings))))
+    throw badFile(
+      `No row has a label in ${table.labelSource}. Fill them in, or take them from another column.`,
+      "label",
+    );
   for (const faults of isNewData(settings) ? [log.faults] : [log.unlabelled, log.faults]) {
     for (const [row, refusal] of faults) if (!dropped.has(row)) throw refusal();
   }

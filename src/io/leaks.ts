@@ -1,10 +1,10 @@
-import type { Dense } from "../core/dense.js";
 import { counted, EvofeatError, show } from "../core/errors.js";
 import type { Label } from "../core/interfaces.js";
 import { type Encoded, encodeLabels } from "../core/labels.js";
 import type { ColumnRole, Dataset, Note } from "./dataset.js";
-import { chanceOfOneClass, groupAdvice, looksLikeGroups } from "./likely-groups.js";
-import { findNearDuplicates } from "./near-duplicates.js";
+import { groupAdvice, looksLikeGroups } from "./leaks/likely-groups.js";
+import { findNearDuplicates } from "./leaks/near-duplicates.js";
+import { findTellingColumns } from "./leaks/telling-columns.js";
 import { option } from "./refusals.js";
 import { listed } from "./table/names.js";
 
@@ -12,11 +12,6 @@ import { listed } from "./table/names.js";
 export interface Leak extends Note {
   readonly kind: "counter" | "gives-class" | "repeated-ids" | "likely-group" | "near-duplicates" | "distinct-labels";
 }
-
-/** Where more columns than this do the same, that is the nature of the data and no slip. */
-const MOST_SUSPECTS = 3;
-/** A column is named only if chance would give one like it in fewer tables than this. */
-const FALSE_ALARMS = 0.001;
 
 /** Looks for what makes a held-out score too high. It fits nothing, and its time is in proportion to the table. */
 export function findLeaks(dataset: Dataset): Leak[] {
@@ -26,7 +21,7 @@ export function findLeaks(dataset: Dataset): Leak[] {
   const classes = labels.classes.length;
   if (y.length >= 4 && classes >= 0.75 * y.length)
     return [{ kind: "distinct-labels", message: distinctLabels(dataset, classes), option: "label" }];
-  const columns = classes < 2 || dataset.imageSize ? [] : suspectColumns(dataset, y, labels);
+  const columns = classes < 2 || dataset.imageSize ? [] : suspectColumns(dataset, labels);
   const grouping = dataset.groups ? [] : [...repeatedIds(dataset), ...likelyGroups(dataset, y)];
   const leaks = [...columns, ...grouping];
   const isExplained = dataset.groups || leaks.some((leak) => leak.option === "group");
@@ -94,118 +89,28 @@ function nearDuplicates({ X, ids, format }: Dataset, labels: Encoded): Leak[] {
   return [{ kind: "near-duplicates", message, option: "group" }];
 }
 
-function suspectColumns(dataset: Dataset, y: readonly Label[], labels: Encoded): Leak[] {
-  const { X, featureNames, roles, groups } = dataset;
-  const measured = roles?.filter(({ role }) => role === "measurement");
-  const sameClass = chanceOfOneClass(y);
-  const isTelling = X.columns * chanceOfSeparation(labels) < FALSE_ALARMS;
-  const found = new Map<Leak["kind"] | "copy", number[]>();
-  for (let column = 0; column < X.columns; column++) {
-    const levels = levelsOf(X, column, labels);
-    // Each repeat of a value that keeps to its class is as unlikely as two rows sharing a class.
-    const isBound =
-      levels !== undefined && X.columns * sameClass ** (X.rows - levels.count - 3 * levels.strays) < FALSE_ALARMS;
-    let kind: Leak["kind"] | "copy" | undefined;
-    if (levels?.count === labels.classes.length && levels.strays === 0 && (isBound || X.columns < 10)) kind = "copy";
-    else if (isBound && levels.count <= Math.max(4, labels.classes.length + 1)) kind = "copy";
-    else if (
-      isBound &&
-      !groups &&
-      levels.count <= X.rows / 2 &&
-      !(isTelling && separates(X, column, labels) && !isStepped(X, column))
-    )
-      kind = "likely-group";
-    else if (X.rows >= 10 && isMonotone(X, column)) kind = "counter";
-    else if (isTelling && separates(X, column, labels)) kind = "gives-class";
-    if (kind !== undefined)
-      found
-        .set(kind, found.get(kind) ?? [])
-        .get(kind)
-        ?.push(column);
-  }
-  return [...found]
-    .flatMap(([kind, columns]) =>
-      (columns.length > MOST_SUSPECTS ? [] : columns).map((column): Leak => {
-        const own = measured?.length === X.columns ? measured[column] : undefined;
-        const name = own?.name === undefined ? featureNames?.[column] : own.name && featureNames?.[column];
-        // A nominal attribute is left out by its own name, and not by that of one of its values.
-        const parent = own || !name ? undefined : measured?.find((role) => name.startsWith(`${role.name}=`));
-        const suspect = { name: parent?.name ?? name, position: own?.position ?? column + 1, place: "column" as const };
-        const title = `Column ${suspect.name ? show(suspect.name) : suspect.position}`;
-        const leaveOut = `leave it out with ${option("ignore")}`;
-        if (kind === "likely-group") {
-          const cells = Array.from({ length: X.rows }, (_, row) => X.values[row * X.columns + column]);
-          return { kind, message: groupAdvice(suspect, cells), option: "group", column: keyOf(suspect) };
-        }
-        const message =
-          kind === "counter"
-            ? `${title} only rises or only falls from row to row, as a row number or a time does. Where rows are sorted by class, that gives the class away. Unless it is a measurement, ${leaveOut}.`
-            : `${title} alone gives the class. If it was made from the labels, or will not be known for new rows, ${leaveOut}.`;
-        return { kind: kind === "copy" ? "gives-class" : kind, message, option: "ignore", column: keyOf(suspect) };
-      }),
-    )
-    .filter((leak, at, all) => all.findIndex(({ message }) => message === leak.message) === at);
-}
-
-/** How many values a column has, and how many rows are not of their value's commonest class. Undefined if those are many. */
-function levelsOf(
-  { rows, columns, values }: Dense,
-  column: number,
-  { classOf, counts }: Encoded,
-): { count: number; strays: number } | undefined {
-  const tolerated = Math.min(rows / 30, counts.reduce((least, count) => Math.min(least, count)) / 10);
-  const levels = new Map<number, { counts: Map<number, number>; most: number }>();
-  let agreeing = 0;
-  for (let row = 0; row < rows; row++) {
-    const value = values[row * columns + column];
-    const level = levels.get(value) ?? { counts: new Map<number, number>(), most: 0 };
-    const count = (level.counts.get(classOf[row]) ?? 0) + 1;
-    level.counts.set(classOf[row], count);
-    if (count > level.most) [level.most, agreeing] = [count, agreeing + 1];
-    levels.set(value, level);
-    // Measurements give themselves away at once, by fractions that do not repeat.
-    const isMeasured = row >= 16 && levels.size > row && !Number.isInteger(value);
-    if (row + 1 - agreeing > tolerated || levels.size > rows / 2 || isMeasured) return undefined;
-  }
-  return { count: levels.size, strays: rows - agreeing };
-}
-
-function isMonotone({ columns, values }: Dense, column: number): boolean {
-  const direction = values[columns + column] - values[column];
-  for (let at = columns + column; at < values.length; at += columns)
-    if (!(direction * (values[at] - values[at - columns]) > 0)) return false;
-  return true;
-}
-
-/** Whether equal values stand together, as in 1, 1, 1, 2, 2, 2. */
-function isStepped({ rows, columns, values }: Dense, column: number): boolean {
-  let repeats = 0;
-  for (let at = columns + column; at < values.length; at += columns) if (values[at] === values[at - columns]) repeats++;
-  return repeats >= rows / 2;
-}
-
-/** Whether each class has a range of the column to itself. */
-function separates({ rows, columns, values }: Dense, column: number, { classOf, classes }: Encoded): boolean {
-  const ranges = classes.map(() => ({ least: Infinity, most: -Infinity }));
-  for (let row = 0; row < rows; row++) {
-    const [value, range] = [values[row * columns + column], ranges[classOf[row]]];
-    if (value < range.least) range.least = value;
-    if (value > range.most) range.most = value;
-    const other = ranges[classOf[Math.max(0, row - 1)]];
-    if (other !== range && other.least <= range.most && range.least <= other.most) return false;
-  }
-  ranges.sort((a, b) => a.least - b.least);
-  return ranges.every(({ least, most }, at) => least <= most && (at === 0 || least > ranges[at - 1].most));
-}
-
-/** The chance that a column of noise separates the classes: k! n₁! … nₖ! / n!. */
-function chanceOfSeparation({ counts }: Encoded): number {
-  let [logChance, seen] = [0, 0];
-  for (const [index, count] of counts.entries()) {
-    logChance += Math.log(index + 1);
-    for (let own = 1; own <= count; own++) logChance += Math.log(own / ++seen);
-  }
-  return Math.exp(logChance);
+function suspectColumns({ X, featureNames, roles, groups }: Dataset, labels: Encoded): Leak[] {
+  const measured = roles?.filter(({ role }) => role === "measurement") ?? [];
+  const leaks = findTellingColumns(X, labels, groups !== undefined).map(({ column, tell }): Leak => {
+    const own = measured.length === X.columns ? measured[column] : undefined;
+    const feature = own?.name === "" ? undefined : featureNames?.[column];
+    // A nominal attribute is left out by its own name, and not by that of one of its values.
+    const name = (own ? undefined : measured.find((role) => feature?.startsWith(`${role.name}=`))?.name) ?? feature;
+    const suspect = { name, position: own?.position ?? column + 1, place: "column" as const };
+    const key = keyOf(suspect);
+    if (tell === "groups") {
+      const cells = Array.from({ length: X.rows }, (_, row) => X.values[row * X.columns + column]);
+      return { kind: "likely-group", message: groupAdvice(suspect, cells), option: "group", column: key };
+    }
+    const facts =
+      tell === "order"
+        ? "only rises or only falls from row to row, as a row number or a time does. Where rows are sorted by class, " +
+          "that gives the class away. Unless it is a measurement"
+        : "alone gives the class. If it was made from the labels, or will not be known for new rows";
+    const message = `Column ${name ? show(name) : key} ${facts}, leave it out with ${option("ignore")}.`;
+    return { kind: tell === "order" ? "counter" : "gives-class", message, option: "ignore", column: key };
+  });
+  return [...new Map(leaks.map((leak) => [leak.message, leak])).values()];
 }
 
 function keyOf({ name, position }: Pick<ColumnRole, "name" | "position">): string {

@@ -240,6 +240,16 @@ test("a column that is left out has no say in the decimal mark", () => {
   expect(rowsOf(read("version;a\n1.2;1,234\n1.3;0,5\n", { ignore: ["version"] }))).toEqual([[1.234], [0.5]]);
 });
 
+test("a comma in every one of many numbers between semicolons is the decimal mark, with a note", () => {
+  const text = `a;b\n${"11,464;9,936\n".repeat(50)}`;
+  expect(read(text)).toMatchObject({
+    remarks: [{ option: "decimal" }],
+    X: { values: expect.objectContaining({ 0: 11.464 }) },
+  });
+  expect(() => read(`${text}512;9,936\n`)).toThrow(/--decimal/);
+  expect(read(text.replaceAll(",", "."), { decimal: "," }).notes.join()).toMatch(/No number has the decimal mark ","/);
+});
+
 test("options settle what is ambiguous", () => {
   expect(rowsOf(read("a;b\n1,234;2\n", { decimal: "," }))).toEqual([[1.234, 2]]);
   expect(rowsOf(read("a;b\n1,234;2\n", { decimal: "." }))).toEqual([[1234, 2]]);

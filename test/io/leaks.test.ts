@@ -40,6 +40,14 @@ test.each([
   expect(found(rows, { group: name })).toEqual([]);
 });
 
+test("labels that were spread over a column for each class are named", () => {
+  const rows = [
+    ["a", "is_u", "is_v", "class"],
+    ...times(30, (at) => [next(), +(at % 3 === 0), +(at % 3 === 1), "uvw"[at % 3]]),
+  ];
+  expect(found(rows).map(([, , column]) => column)).toEqual(["is_u", "is_v"]);
+});
+
 test("patients in the file of labels are offered as groups", () => {
   const labels = [["id", "donor", "class"], ...times(ROWS, (at) => [`s${at}`, `d${at >> 1}`, classOf(at)])];
   const rows = table("id", (at) => `s${at}`);

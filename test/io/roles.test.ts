@@ -150,6 +150,10 @@ describe("words beside the labels", () => {
     expect(new Set(inspect(withRole(labelled, code, "group")).dataset.groups).size).toBe(12);
   });
 
+  test.each(["5.1 mg", "<0.2"])("are refused where they are measurements, such as %s", (cell) => {
+    expect(refusal(`a,b,class\n1,${cell},u\n2,${cell},v\n`).message).toContain(`"${cell}", which is not a number`);
+  });
+
   test("are refused where they are most of the table", () => {
     const genotypes = [
       ["class", "age", ...times(12, (at) => `rs${at}`)],

@@ -48,16 +48,15 @@ export function judgeFirstLine([first, ...rest]: readonly Cells[], width: number
   );
   const corners = [...heads.keys()].filter((at) => !isNumeric[at] || (at === 0 && !isNumber(heads[0])));
   const corner = corners.reduce((most, at) => Math.max(most, cornerAsHeading(heads[at], column(at), at, transpose)), 0);
-  const isSlip = worded.some((at) => at > 0);
   if (corner === SURE && numbers > NONE) return true;
   if (numbers === SURE && (corner > NONE || numbered.length > 5)) return true;
-  if (heads[0] === "" && (transpose || (numbers >= LIKELY && hasRowNames))) return true;
+  if (heads[0] === "" && (transpose || (numbers > NONE && hasRowNames))) return true;
   // pandas numbers its columns from 0.
   const isPandas = numbered.length > 2 && numbered.every((at, index) => heads[at] === String(index));
   if (isPandas && (heads[0] === "" || corner > NONE)) return true;
 
   if (like?.header === false && settings.columns === undefined) return false;
-  if (isSlip || worded.length > 0) return `column ${worded[0] + 1} has ${show(heads[worded[0]])} among numbers`;
+  if (worded.length > 0) return `column ${worded[0] + 1} has ${show(heads[worded[0]])} among numbers`;
   const expectsNumbers = !transpose && settings.columns?.every(isNumber) === true && like?.header === true;
   const isOdd = numbers === SURE || numbers === LIKELY || (numbers === SOME && (corner > NONE || expectsNumbers));
   return isOdd ? "its numbers look like names" : false;
@@ -106,9 +105,8 @@ function numbersAsNames(heads: Cells, below: readonly Cells[]): number {
   const even = ordered && values.every((value, at) => Math.abs(value - values[0] - at * step) <= Math.abs(step) / 20);
   const signs = [ordered, whole, apart].filter(Boolean).length;
   if (count > 4 && ((signs > 1 && (ordered || count > 7 || rows.length > 4)) || (ordered && count > 11))) return SURE;
-  if ((count > 4 && (whole || even)) || (ordered && count > 7) || (count > 1 && apart && (whole || ordered)))
-    return LIKELY;
-  return signs > 0 || (count > 3 && !heads.some(hasFraction)) ? SOME : POSSIBLE;
+  if ((count > 4 && (whole || even)) || (ordered && count > 7) || (count > 1 && signs > 1)) return LIKELY;
+  return signs > 0 || (count > 1 && !heads.some(hasFraction)) ? SOME : POSSIBLE;
 }
 
 /** A heading over a column of names or labels is unlike them. */
@@ -120,7 +118,9 @@ function cornerAsHeading(head: string, below: Cells, at: number, transpose: bool
   const shape = patternOf(head);
   const isNumbered = below.every((cell) => /\d/.test(cell));
   const isUnlike =
-    (isNumbered && !/\d/.test(head)) || !below.some((cell) => isHeading(cell) || opening(cell) === opening(head));
+    (isNumbered && !/\d/.test(head)) ||
+    below.every((cell) => cell.startsWith(head)) ||
+    !below.some((cell) => isHeading(cell) || opening(cell) === opening(head));
   // "gene" heads gene1 and gene2, but "gene A" does not head "gene B".
   if (isHeading(head) && isUnlike && (!/\d/.test(head) || /cm|nm/i.test(head))) return SURE;
   if (transpose && at === 0 && /^(gene|probe|symbol|name|feature)\D*$/i.test(head) && isUnlike) return SURE;

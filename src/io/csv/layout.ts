@@ -1,7 +1,7 @@
 import type { Settings } from "../read-log.js";
 import { badFile, option } from "../refusals.js";
 import type { Source } from "../source.js";
-import { type Decimal, isNumber, parseNumber, tidy } from "../table/cells.js";
+import { isNumber, tidy } from "../table/cells.js";
 import { type CommentTest, commentTest } from "./comments.js";
 import { judgeFirstLine } from "./header.js";
 import { filledWidth, findSeparator, isRemark, type Row, recordsOf, sampleOf, splitRecord } from "./records.js";
@@ -79,20 +79,6 @@ export function findLayout(source: Source, settings: Settings, variant: Variant)
   }
   const start = sample[0]?.number ?? Infinity;
   return { separator, width, header: header?.slice(0, width).map(tidy), start, sample, titles, isComment };
-}
-
-/** For each field, a decimal mark that one of its cells can only be read with. `fieldAt` gives −1 to skip a cell. */
-export function decimalMarks(rows: readonly Row[], fieldAt: (row: number, cell: number) => number): Decimal[] {
-  const marks: Decimal[] = [];
-  for (const [row, { cells }] of rows.entries()) {
-    for (const [at, cell] of cells.entries()) {
-      const field = fieldAt(row, at);
-      if (!(field >= 0) || marks[field] === ".") continue;
-      const [point, comma] = [parseNumber(cell, "."), parseNumber(cell, ",")];
-      if ((point === undefined) !== (comma === undefined)) marks[field] = comma === undefined ? "." : ",";
-    }
-  }
-  return marks;
 }
 
 /** Whether the first of the rows is a header. `isCommented` says that a comment above it could be one. */

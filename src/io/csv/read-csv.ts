@@ -2,10 +2,11 @@ import { counted, type EvofeatError, show } from "../../core/errors.js";
 import { isNewData, type Settings, type Table } from "../read-log.js";
 import { badFile, option } from "../refusals.js";
 import type { Line, Source } from "../source.js";
-import { type Decimal, isMissing, isNumber, parseNumber, tidy } from "../table/cells.js";
+import { isMissing, isNumber, parseNumber, tidy } from "../table/cells.js";
 import { Collector } from "../table/collector.js";
 import { listed } from "../table/names.js";
-import { decimalMarks, findLayout, type Layout } from "./layout.js";
+import { findDecimalMark } from "./decimal-mark.js";
+import { findLayout, type Layout } from "./layout.js";
 import { planByCell } from "./plan.js";
 import { batchesOf, filledWidth, isFilled, isRemark, recordsOf, splitRecord } from "./records.js";
 import { planByLine } from "./transposed.js";
@@ -26,12 +27,10 @@ export function readCsv(source: Source, given: Settings, variant: Variant): Tabl
   let [line, cell] = [0, 0];
   const where = (): string => `Line ${line}, column ${cell + 1}${header?.[cell] ? ` (${show(header[cell])})` : ""}`;
   const fieldAt = (index: number, at: number): number => (transpose ? index : places[at]);
-  const marks = decimalMarks(sample, (index, at) => (places[at] < 0 ? -1 : fieldAt(index, at)));
   const collector = new Collector({ ...plan, format: variant.format, where }, plan.settings);
+  const decimal = findDecimalMark(layout, (index, at) => places[at] >= 0 && collector.needs(fieldAt(index, at)), given);
   // The sample is let go before the table is filled: the engine lets garbage pile up in proportion to what is kept.
   sample.length = 0;
-  const shown = (mark: Decimal): boolean => marks.some((found, field) => found === mark && collector.needs(field));
-  const decimal = given.decimal ?? ([".", ","] as const).find(shown);
 
   const fillCell = (row: number, field: number, text: string): void => {
     const { categories } = fields[field];
@@ -42,12 +41,12 @@ export function readCsv(source: Source, given: Settings, variant: Variant): Tabl
     } else if (collector.needs(field)) {
       const value = parseNumber(text, decimal);
       if (value !== undefined && (decimal !== undefined || !text.includes(","))) collector.set(row, field, value);
-      else refuseCell(row, field, text);
+      else refuseCell(row, text);
     }
   };
-  const refuseCell = (row: number, field: number, text: string): void => {
+  const refuseCell = (row: number, text: string): void => {
     const place = where();
-    log.fault(row, () => notANumber(`${place} has ${show(text)}`, text, fields[field].text !== undefined, given));
+    log.fault(row, () => notANumber(`${place} has ${show(text)}`, text, given));
   };
   const fill = (record: Line, index: number): void => {
     [line, cell] = [record.number, -1];
@@ -137,7 +136,7 @@ function notePassedLines({ empty, commented }: PassedLines, settings: Settings):
     settings.log.note(`Passed over ${lines(empty)}, where every cell is empty.`);
 }
 
-function notANumber(facts: string, cell: string, isWorded: boolean, settings: Settings): EvofeatError {
+function notANumber(facts: string, cell: string, settings: Settings): EvofeatError {
   if (isNumber(cell) && settings.decimal !== undefined)
     return badFile(
       `${facts}, but the decimal mark was given as ${show(settings.decimal)}. Write all numbers alike.`,
@@ -150,7 +149,7 @@ function notANumber(facts: string, cell: string, isWorded: boolean, settings: Se
       "decimal",
     );
   }
-  if (isWorded || isNewData(settings))
+  if (isNewData(settings))
     return badFile(`${facts}, which is not a number. Write the measurements as numbers, and a missing one as NA.`);
   return badFile(
     `${facts}, which is not a number. Correct it, or write NA if it is missing. ` +

@@ -108,8 +108,10 @@ function judgeColumns(
     patterns.set(pattern, (patterns.get(pattern) ?? 0) + 1);
   const isListed = (head: string): boolean =>
     settings.labelCells?.has(head) === true && !settings.labelHeadings?.includes(head);
+  const isLettered = (head: string): boolean =>
+    /[ _.-][A-Z]$/.test(head) && heads.some((other) => other !== head && other?.slice(0, -1) === head.slice(0, -1));
   const isSampleLike = (head = ""): boolean =>
-    isListed(head) || (/\d/.test(head) && Number(patterns.get(patternOf(head))) > 1);
+    isListed(head) || isLettered(head) || (/\d/.test(head) && Number(patterns.get(patternOf(head))) > 1);
 
   const reasonFor = (head: string | undefined, at: number): string | undefined => {
     if (at === id) return "the id option names it";

@@ -148,6 +148,10 @@ function inOrder(table: Table, lines: Lines, settings: Settings): Aligned {
       (rest.length > 0 && rest.every((cells) => isNumber(cells[at] ?? ""))));
   // A line too many is a header, unless it is like the others. pandas heads a list with 0, whatever its labels are.
   const isSpare = lines.length === rows + 1 && (first.some((_, at) => !comesAgain(at)) || first.at(-1) === "0");
+  if (isSpare && first.every((_, at) => comesAgain(at)))
+    settings.log.note(
+      'The file of labels has a line too many, so its first, "0", is taken for the header that pandas writes.',
+    );
   const isHeaded = isSpare || first.some(isHeading);
   const names = first.map((name) => (isHeaded ? name : undefined));
   const body = isHeaded ? rest : lines;

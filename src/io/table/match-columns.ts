@@ -38,6 +38,8 @@ export function matchColumns(found: readonly string[], wanted: readonly string[]
       absent.length <= Math.max(wanted.length > 2 ? 1 : 0, ABSENT_SHARE * wanted.length);
     const lacks = `The file lacks ${absent.length} of the ${counted(wanted.length, "column")} needed: ${listed(lacking)}.`;
     if (few && allowMissing) log.note(`${lacks} Their cells count as missing, which makes the answers less certain.`);
+    else if (settings.encoding !== undefined && /[ÃÂ][^ -~]/.test(alike))
+      throw badFile(`${lacks} It has ${alike}, so it seems to be UTF-8. Leave out ${option("encoding")}.`, "encoding");
     else {
       const instead = absent.length === wanted.length && spare.length > 0 ? ` It has ${listed(spare, 3)}.` : "";
       throw badFile(

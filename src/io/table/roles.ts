@@ -215,7 +215,9 @@ export class Roles {
     const words = this.#free(({ text }) => text !== undefined);
     const isMisread = words.length > Math.max(FEW_ANNOTATIONS, this.#names.length / 2);
     if (isMisread && !isNewData(this.#settings)) return;
-    for (const at of words) {
+    // Measurements that are written with a unit or a limit, as "5.1 mg" or "<0.2", must be refused and not dropped.
+    const isAmount = (cell: string): boolean => /^[<>≤≥~(]\s*[-+]?\d|^[-+]?\d+[.,]\d+\s*[^\d.,]{1,8}$/.test(cell);
+    for (const at of words.filter((own) => !this.#table.firstCells(own).every(isAmount))) {
       const suggested = GROUP_NAME.test(this.#names[at] ?? "") && this.#table.fields[at].text === "repeated";
       const suggestion = suggested && this.holder("group") === undefined ? { suggested: "group" as const } : {};
       this.verdicts.set(at, { role: "annotation", reason: "it holds words", ...suggestion });
@@ -226,7 +228,9 @@ export class Roles {
     if (candidates.length === 1 || (candidates.length > 1 && isNewData(this.#settings))) {
       this.verdicts.set(candidates[0], { role: "label", reason });
     } else if (candidates.length > 1) {
-      const mayGroup = this.#settings.group === undefined && candidates.some((at) => this.#table.fields[at].text);
+      const mayGroup =
+        this.#settings.group === undefined &&
+        candidates.some((at) => this.#table.fields[at].text && !LABEL_NAME.test(this.#names[at] ?? ""));
       this.refusal = badFile(
         `The columns ${listed(candidates.map((at) => this.#names[at] || at + 1))} could each hold the labels. ` +
           `Name one with ${option("label")}.` +

@@ -1,5 +1,5 @@
-import type { Dense } from "../core/dense.js";
-import type { Encoded } from "../core/labels.js";
+import type { Dense } from "../../core/dense.js";
+import type { Encoded } from "../../core/labels.js";
 
 export interface NearDuplicates {
   /** Of the rows that were tried, those with a near copy. */
@@ -13,6 +13,8 @@ const [MOST_COLUMNS, MOST_TRIED] = [256, 100];
 /** Bounds the work: rows tried × all rows × columns. */
 const MOST_TERMS = 1e8;
 const MOST_COPIES = 12;
+/** The jumps that mark a replicate, which most rows must then have, and a copy, of which a few are enough. */
+const [CLOSE, COPIED] = [1.8, 10];
 
 /**
  * Finds repeats of one sample in X (rows × columns), by a jump in a row's distances: a few rows lie close, and the next,
@@ -35,17 +37,25 @@ export function findNearDuplicates(X: Dense, { classOf, counts }: Encoded): Near
       for (let other = 0; other < rows; other++) squares[other] += (column[other] - column[row]) ** 2;
     squares[row] = Infinity;
     const nearest = smallest(squares, Math.min(MOST_COPIES + 1, Math.floor((counts[classOf[row]] - 1) / 2) + 1));
-    // The ratio of successive distances.
-    const jump = Math.max(
-      1,
-      ...nearest.slice(1).map((other, at) => Math.sqrt(squares[other] / squares[nearest[at]]) || 1),
-    );
-    if (jump > 1.8) close++;
-    if (jump > 10) copied++;
+    const ratios = nearest.slice(1).map((other, at) => Math.sqrt(squares[other] / squares[nearest[at]]) || 1);
+    const jump = Math.max(1, ...ratios);
+    if (jump <= CLOSE) continue;
+    // Two sparse rows may agree in the columns tried and in no others, so all the columns must bear the jump out.
+    const whole = distance(X, row, nearest[ratios.indexOf(jump) + 1]) / distance(X, row, nearest[0]);
+    if (!(whole > 1.3)) continue;
+    close++;
+    if (jump > COPIED && whole > 3) copied++;
     if (jump > widest) [widest, pair] = [jump, [Math.min(row, nearest[0]), Math.max(row, nearest[0])]];
   }
   if (close >= 0.6 * tried.length) return { share: close / tried.length, pair };
   return copied >= 0.05 * tried.length ? { share: copied / tried.length, pair } : undefined;
+}
+
+/** Between two rows, over the cells that both have. */
+function distance({ columns, values }: Dense, first: number, second: number): number {
+  let sum = 0;
+  for (let at = 0; at < columns; at++) sum += (values[first * columns + at] - values[second * columns + at]) ** 2 || 0;
+  return Math.sqrt(sum);
 }
 
 /** Up to `most` columns that vary, each divided by its standard deviation. A missing cell gets the mean. */

@@ -1,9 +1,9 @@
-import { counted, show } from "../core/errors.js";
-import type { Label } from "../core/interfaces.js";
-import type { ColumnRole } from "./dataset.js";
-import { option } from "./refusals.js";
-import { isMissing } from "./table/cells.js";
-import { GROUP_NAME } from "./table/headings.js";
+import { counted, show } from "../../core/errors.js";
+import type { Label } from "../../core/interfaces.js";
+import type { ColumnRole } from "../dataset.js";
+import { option } from "../refusals.js";
+import { isMissing } from "../table/cells.js";
+import { GROUP_NAME } from "../table/headings.js";
 
 /** Fewer values are a sex, a site or a stage, and too few to make folds of. */
 const LEAST_GROUPS = 5;

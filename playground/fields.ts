@@ -25,8 +25,7 @@ export const FIELDS: Readonly<Partial<Record<keyof ReadOptions, Field>>> = {
     for: "tables",
     kind: "menu",
     choices: [
-      ["Point", "."],
-      ["Comma", ","],
+      ["Comma", ","], ["Point", "."],
     ],
   },
   header: {

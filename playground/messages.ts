@@ -21,8 +21,8 @@ export interface Advice {
   readonly message: string;
   /** The option that settles it. */
   readonly option?: string;
-  /** Where the option's value is known too: a button's text, and the options to read the file with again. */
-  readonly remedy?: { readonly text: string; readonly options: ReadOptions };
+  /** The likely values of that option, each as a button's text and the options to read the file with again. */
+  readonly remedies: readonly { readonly text: string; readonly options: ReadOptions }[];
 }
 
 export interface ShownColumn {

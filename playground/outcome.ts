@@ -77,21 +77,27 @@ function describeDialect({ dialect, reading }: Dataset, { encoding = "Unicode" }
   return [`Read as ${dialect.encoding ?? encoding} text, with ${listOf(parts)}.`];
 }
 
-/** A note, with the options that settle it where they follow from its `option` and `column`. */
-function adviceOn({ message, option, column }: Note, options: ReadOptions, roles: readonly ColumnRole[]): Advice {
-  const role = option && ROLE_OF_OPTION[option];
-  const target = roles.find((each) => (column === undefined ? each.suggested !== undefined : keyOf(each) === column));
-  let remedy: Advice["remedy"];
-  if (role && target) {
-    const given = column === undefined ? (target.suggested ?? role) : role;
-    remedy = { text: ACTIONS[given](titleOf(target)), options: withRole(options, target, given, roles) };
-  } else if (option === "encoding" && options.encoding === undefined) {
-    const text = `Read it as western European text (${LIKELIEST_ENCODING})`;
-    remedy = { text, options: { ...options, encoding: LIKELIEST_ENCODING } };
-  } else if (option && FIELDS[option]?.kind === "check" && !options[option]) {
-    remedy = { text: FIELDS[option].label, options: { ...options, [option]: true } };
+function adviceOn(note: Note, options: ReadOptions, roles: readonly ColumnRole[]): Advice {
+  return { message: note.message, option: note.option, remedies: remediesFor(note, options, roles) };
+}
+
+/** The changes that would settle a note, where they follow from its `option` and `column`. */
+function remediesFor({ option, column }: Note, options: ReadOptions, roles: readonly ColumnRole[]): Advice["remedies"] {
+  if (option === undefined) return [];
+  const role = ROLE_OF_OPTION[option];
+  if (role !== undefined) {
+    const target = roles.find((each) => (column === undefined ? each.suggested !== undefined : keyOf(each) === column));
+    const given = column === undefined ? target?.suggested : role;
+    if (target === undefined || given === undefined) return [];
+    return [{ text: ACTIONS[given](titleOf(target)), options: withRole(options, target, given, roles) }];
   }
-  return { message, option, remedy };
+  const field = FIELDS[option];
+  if (field === undefined || options[option] !== undefined) return [];
+  const setting = (text: string, value: unknown): Advice["remedies"][number] => ({ text, options: { ...options, [option]: value } });
+  if (option === "encoding") return [setting(`Read it as western European text (${LIKELIEST_ENCODING})`, LIKELIEST_ENCODING)];
+  if (field.kind === "check") return [setting(field.label, true)];
+  const isEitherOr = field.kind === "menu" && field.choices.length === 2;
+  return isEitherOr ? field.choices.map(([text, value]) => setting(`${field.label}: ${text.toLowerCase()}`, value)) : [];
 }
 
 function showColumn(column: ColumnRole, options: ReadOptions, all: readonly ColumnRole[]): ShownColumn {

@@ -5,7 +5,7 @@ import type { Outcome } from "./messages.js";
 
 /**
  * The controls for how one file is read, showing `options`. A change calls `onChange` with the new options. The form
- * is open where the file was refused for want of one of them, and marks that one.
+ * is open where the file was refused for want of one of them and no button supplies it, and marks that one.
  */
 export function readingForm(
   id: string,
@@ -28,7 +28,7 @@ export function readingForm(
     {
       className: "reading",
       hidden: shown.length === 0,
-      open: shown.some((name) => refusal?.option === name && !refusal.remedy),
+      open: shown.some((name) => refusal?.option === name && refusal.remedies.length === 0),
     },
     element("summary", {}, "How the file is read"),
     element("div", { className: "options" }, ...labels),

@@ -15,19 +15,16 @@ export function showReading(
   reread: (source: Source) => void,
 ): void {
   const { name, refusal, leaks, columns } = outcome;
-  const note = (className: string, { message, remedy }: Advice, at: number): HTMLElement => {
-    const node = element("div", { className, role: "alert" }, element("p", {}, message));
-    if (remedy === undefined) return node;
-    const button = element(
-      "button",
-      { type: "button", id: `${panel.id}-remedy-${at}`, className: "primary" },
-      remedy.text,
-    );
-    button.onclick = ({ detail }): void => {
-      if (detail <= 1) reread({ ...source, options: remedy.options });
-    };
-    node.append(button);
-    return node;
+  const note = (className: string, { message, remedies }: Advice, at: number): HTMLElement => {
+    const buttons = remedies.map(({ text, options }, place) => {
+      const id = `${panel.id}-remedy-${at}-${place}`;
+      const button = element("button", { type: "button", id, className: "primary" }, text);
+      button.onclick = ({ detail }): void => {
+        if (detail <= 1) reread({ ...source, options });
+      };
+      return button;
+    });
+    return element("div", { className, role: "alert" }, element("p", {}, message), ...buttons);
   };
   const form = readingForm(panel.id, fields, source.options, outcome, (options) => reread({ ...source, options }));
   form.open ||= panel.querySelector<HTMLDetailsElement>(".reading")?.open === true;

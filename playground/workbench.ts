@@ -131,7 +131,7 @@ function requireClasses(data: Dataset): Labelled {
   const advice =
     format === "images"
       ? "Choose a folder that has a subfolder of images for each class."
-      : `Give a column ${nameOnPage("label")}, or choose a ${nameOnPage("labels")}.`;
+      : `Give a column ${nameOnPage("label")}, or choose a ${nameOnPage("labels")}. If each column is a sample, tick ${nameOnPage("transpose")} first.`;
   const message = `It has ${y ? "one class" : "no classes"}, and learning needs two. ${advice}`;
   throw new EvofeatError("INVALID_LABELS", message, { option: y ? "label" : "labels" });
 }

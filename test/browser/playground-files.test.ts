@@ -7,16 +7,16 @@ import { AWKWARD_NAMES, patientRows, toCsv } from "../support/sample-files.js";
 const role = (page, column) => page.getByLabel(`Role of ${column}`, { exact: true });
 const score = async (page) => Number.parseFloat((await cellsOf(page, "Scores"))[1][1]);
 
-/** As Excel saves a table in much of Europe. */
+/** As Excel saves a table in much of Europe. With three decimals, the mark could also be one of thousands. */
 function european(rows, { decimal = ",", encoding = "latin1" } = {}) {
-  const cell = (value) => (typeof value === "number" ? String(value).replace(".", decimal) : value);
+  const cell = (value) => (typeof value === "number" ? value.toFixed(3).replace(".", decimal) : value);
   return Buffer.from(rows.map((row) => row.map(cell).join(";")).join("\r\n"), encoding);
 }
 
-/** Presses each button that the page offers under a message, until there is none. */
-async function followAdvice(page, panel, done) {
+/** Presses each button that the page offers under a message, until there is none. The user knows the decimal mark. */
+async function followAdvice(page, panel, done, unwanted = "point") {
   const messages = [];
-  for (const remedy = page.locator(`${panel}:enabled [role=alert] button`); ; ) {
+  for (const remedy = page.locator(`${panel}:enabled [role=alert] button`, { hasNotText: unwanted }); ; ) {
     await remedy
       .or(page.locator(`section:has(${panel}:enabled)`).getByText(done))
       .first()
@@ -50,7 +50,7 @@ testInChromium("following the page keeps patients together, and each later file 
     ["utf8.csv", { encoding: "utf8" }, "a decimal comma"],
   ]) {
     await choose(page, "Classify a new file", file(name, european(unlabelled, style)));
-    await followAdvice(page, "#new-rows", `${name}: DEFE classified 6 rows`);
+    await followAdvice(page, "#new-rows", `${name}: DEFE classified 6 rows`, style.decimal ? "comma" : "point");
     expect(await page.locator("#keep-status").textContent()).toContain(how);
     expect((await cellsOf(page, "Predictions")).slice(1).map((row) => row.slice(0, 2))).toEqual(expected);
   }

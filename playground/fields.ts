@@ -25,7 +25,8 @@ export const FIELDS: Readonly<Partial<Record<keyof ReadOptions, Field>>> = {
     for: "tables",
     kind: "menu",
     choices: [
-      ["Comma", ","], ["Point", "."],
+      ["Comma", ","],
+      ["Point", "."],
     ],
   },
   header: {

@@ -8,7 +8,13 @@ interface Choice {
 
 /** The page's menu of presets. */
 export const choices: readonly Choice[] = [
-  { name: "DEFE", about: "A discriminant subspace, tuned to the data", steps: [{ method: "defe" }], checked: true },
+  {
+    name: "AutoClassifier",
+    about: "Tries several views of the data, and weights the best",
+    steps: [{ method: "auto-classifier" }],
+    checked: true,
+  },
+  { name: "DEFE", about: "A discriminant subspace, tuned to the data", steps: [{ method: "defe" }] },
   { name: "BEFE", about: "Nine DEFE models, fitted on resampled data", steps: [{ method: "befe" }], checked: true },
   {
     name: "BEFE (paper)",

@@ -31,13 +31,13 @@ export function outcomeOf(
   const advice = leaks.map((leak) => adviceOn(leak, options, roles));
   const named = new Set(leaks.map(({ column }) => column));
   const sought = search ? roles.filter((column) => titleOf(column).toLowerCase().includes(search.toLowerCase())) : [];
-  const isSet = (column: ColumnRole): boolean => options.keep?.includes(column.name ?? column.position) === true;
+
   const previewed = roles.filter(({ preview }) => preview !== undefined);
   const shown = new Set([
     ...sought.slice(0, MOST_COLUMNS_FOUND),
     // In a wide table, the columns that need attention would otherwise be out of sight.
     ...previewed.filter(({ role }) => role !== "measurement").slice(0, MOST_COLUMNS_SHOWN),
-    ...roles.filter((column) => isSet(column) || named.has(keyOf(column))),
+    ...roles.filter((column) => isChosen(column, options) || named.has(keyOf(column))),
     ...previewed.filter(({ role }) => role === "measurement"),
   ]);
   return {
@@ -71,7 +71,7 @@ function describeDialect({ dialect, reading }: Dataset, { encoding = "Unicode" }
   const separator = SEPARATORS.find(([, mark]) => mark === dialect.separator)?.[0].toLowerCase();
   const parts = [
     `${separator ? `a ${separator}` : `“${dialect.separator}”`} between cells`,
-    ...(dialect.decimal ? [`a decimal ${dialect.decimal === "," ? "comma" : "point"}`] : []),
+    `a decimal ${dialect.decimal === "," ? "comma" : "point"}`,
     ...(reading?.transpose ? ["an example in each column"] : []),
   ];
   return [`Read as ${dialect.encoding ?? encoding} text, with ${listOf(parts)}.`];
@@ -93,11 +93,17 @@ function remediesFor({ option, column }: Note, options: ReadOptions, roles: read
   }
   const field = FIELDS[option];
   if (field === undefined || options[option] !== undefined) return [];
-  const setting = (text: string, value: unknown): Advice["remedies"][number] => ({ text, options: { ...options, [option]: value } });
-  if (option === "encoding") return [setting(`Read it as western European text (${LIKELIEST_ENCODING})`, LIKELIEST_ENCODING)];
+  const setting = (text: string, value: unknown): Advice["remedies"][number] => ({
+    text,
+    options: { ...options, [option]: value },
+  });
+  if (option === "encoding")
+    return [setting(`Read it as western European text (${LIKELIEST_ENCODING})`, LIKELIEST_ENCODING)];
   if (field.kind === "check") return [setting(field.label, true)];
   const isEitherOr = field.kind === "menu" && field.choices.length === 2;
-  return isEitherOr ? field.choices.map(([text, value]) => setting(`${field.label}: ${text.toLowerCase()}`, value)) : [];
+  return isEitherOr
+    ? field.choices.map(([text, value]) => setting(`${field.label}: ${text.toLowerCase()}`, value))
+    : [];
 }
 
 function showColumn(column: ColumnRole, options: ReadOptions, all: readonly ColumnRole[]): ShownColumn {
@@ -107,13 +113,17 @@ function showColumn(column: ColumnRole, options: ReadOptions, all: readonly Colu
     key: `${place}-${position}`,
     name: titleOf(column),
     role,
-    reason,
+    reason: isChosen(column, options) ? "you chose this" : reason,
     cells: preview,
     choices: rolesFor(column, isTransposed).map((next) => ({
       role: next,
       options: withRole(options, column, next, all),
     })),
   };
+}
+
+function isChosen({ name, position }: ColumnRole, { label, id, group, ignore = [], keep = [] }: ReadOptions): boolean {
+  return [label, id, group, ...ignore, ...keep].includes(name || position);
 }
 
 function keyOf({ name, position }: ColumnRole): string {

@@ -141,6 +141,18 @@ testInChromium(
   },
 );
 
+testInChromium("AutoClassifier comes first, is told the size of pictures, and its choice is put in words", async () => {
+  const { page, errors } = await openPage(await serve(site));
+  expect(await page.locator("#methods input:checked").first().inputValue()).toBe("AutoClassifier");
+  await choose(page, "Choose a folder", folderOf(faceFiles({ people: 3, width: 16, height: 16, gap: 0.3 })));
+  await compare(page, "AutoClassifier");
+  const section = await page.locator("section", { hasText: "Which pixels matter" }).textContent();
+  expect(section).toMatch(/AutoClassifier: It weighted these views.* [01]\.\d\d.*not the weights of a model/s);
+  const { candidates } = loadModel((await saved(page, button(page, "Download the model"))).text);
+  expect(candidates.map(({ name }) => name).join()).toContain("gradients");
+  expect(errors).toEqual([]);
+});
+
 testInChromium("no dropped file takes the training data, the results or the model away", async () => {
   const { page, errors } = await openCompared();
   const results = await page.locator("#results").innerHTML();

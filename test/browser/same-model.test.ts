@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { build } from "esbuild";
 import { expect } from "vitest";
+import { AutoClassifier } from "../../src/index.js";
 import { estimators } from "../estimators.js";
 import { blobs } from "../support/blobs.js";
 import { openPage, testInChromium } from "../support/chromium.js";
@@ -26,15 +27,14 @@ async function fitAll(estimators, tables) {
   return results;
 }
 
+async function addBundle(page, entry, globalName) {
+  const { outputFiles } = await build({ entryPoints: [join(root, entry)], bundle: true, globalName, write: false });
+  await page.addScriptTag({ content: outputFiles[0].text });
+}
+
 /** Runs `fitAll` in a page, and gives the names of the results that differ from Node's. */
 async function differencesIn(page) {
-  const { outputFiles } = await build({
-    entryPoints: [join(root, "test/estimators.ts")],
-    bundle: true,
-    globalName: "table",
-    write: false,
-  });
-  await page.addScriptTag({ content: outputFiles[0].text });
+  await addBundle(page, "test/estimators.ts", "table");
   inNode ??= fitAll(estimators, tables);
   const [found, expected] = await Promise.all([
     page.evaluate(`(${fitAll})(table.estimators, ${JSON.stringify(tables)})`),
@@ -51,3 +51,33 @@ testInChromium("in Chromium, every estimator saves the same bytes and gives the 
 testInFirefox("in Firefox, every estimator saves the same bytes and gives the same answers as in Node", async () => {
   expect(await differencesIn((await openInFirefox("about:blank")).page)).toEqual([]);
 });
+
+testInChromium(
+  "an AutoClassifier of pictures or of curves, saved in Node, gives the same answers from the runtime",
+  async () => {
+    const { X, y, unseen } = blobs({ rows: 45, columns: 256, gap: 0.3 });
+    const cumulative = (rows) => rows.map((row) => row.map((_, at) => row.slice(0, at + 1).reduce((a, b) => a + b)));
+    const cases = [
+      {
+        rows: unseen.X,
+        fitted: new AutoClassifier({ representations: ["gradients"] }).fit(X, y, {
+          imageSize: { width: 16, height: 16 },
+        }),
+      },
+      {
+        rows: cumulative(unseen.X),
+        fitted: new AutoClassifier({ representations: ["derivative", "convolutions"] }).fit(cumulative(X), y),
+      },
+    ];
+    const { page } = await openPage("about:blank");
+    await addBundle(page, "src/runtime.ts", "runtime");
+    for (const { rows, fitted } of cases) {
+      const model = await fitted;
+      const answers = await page.evaluate(
+        ([text, given]) => runtime.loadModel(text).predictProba(JSON.parse(given)).to2DArray(),
+        [JSON.stringify(model), JSON.stringify(rows)],
+      );
+      expect(answers).toEqual(model.predictProba(rows).to2DArray());
+    }
+  },
+);

@@ -13,7 +13,7 @@ import type { Cell } from "./output.js";
 const ZERO_SHARE = 0.7;
 /** A column that is not zero in this share of one class's rows marks that class, however rare the class is. */
 const MARKER_SHARE = 0.8;
-const FALSE_DISCOVERY_RATE = 0.05;
+export const FALSE_DISCOVERY_RATE = 0.05;
 const MOST_NAMED = 5;
 
 export type Flag = "nearly always zero" | "not significant";

@@ -22,7 +22,7 @@ interface Flags extends CohortFlags, MethodFlags, SplitFlags, InquiryFlags {
   predictions?: string;
 }
 
-const DEFAULT_METHODS = ["defe", "befe", "slice-aggregate", "shrinkage-lda", "svm"];
+const DEFAULT_METHODS = ["auto-classifier", "defe", "befe", "slice-aggregate", "shrinkage-lda", "svm"];
 
 export function addEvaluate(program: Command): void {
   const perClass = new Option("--train-per-class <count>", "in place of folds, train on this many rows a class");

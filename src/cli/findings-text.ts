@@ -84,6 +84,8 @@ function legend(best: Compared, findings: Findings): string[] {
       `Permutation p is how often shuffled labels score as well. With ${counted(shuffles, "shuffle")}, its least is ${least}.`,
     );
   }
+  if (findings.leaks.length > 0)
+    lines.push("These scores may be too high: see the warnings on leaks, given before the fits.");
   if (design.kind === "cohort" && comparison.methods.length > 1) {
     lines.push(
       "Choosing a method by this cohort makes its score optimistic. Choose without --test, then test that one.",

@@ -1,7 +1,7 @@
 import { EvofeatError, show } from "../core/errors.js";
 import { panelOf } from "../evaluation/panel.js";
 import type { Importance } from "../models/importance.js";
-import { ColumnEvidence } from "./column-evidence.js";
+import { ColumnEvidence, FALSE_DISCOVERY_RATE } from "./column-evidence.js";
 import type { Labelled } from "./input.js";
 import type { Cell } from "./output.js";
 import { formatP, tableLines } from "./score-text.js";
@@ -69,6 +69,7 @@ export function keyColumnLines({ method, by, ranked, evidence }: KeyColumns): st
     ...(evidence.statistics ? ["highest in", "AUC", "q", ""] : []),
   ];
   const after = steps.length > 0 ? `, after ${steps.join("+")}` : "";
+  const isAnySignificant = evidence.statistics?.some(({ q }) => q <= FALSE_DISCOVERY_RATE) ?? true;
   const isSigned = by === "importance" && classes.length === 2;
   return [
     `${titles[by]}${ranked.length > COLUMNS_SHOWN ? ` (${COLUMNS_SHOWN} of ${ranked.length})` : ""}:`,
@@ -78,6 +79,11 @@ export function keyColumnLines({ method, by, ranked, evidence }: KeyColumns): st
       : []),
     ...(evidence.statistics
       ? [`AUC and q, the false discovery rate, are of single columns${after}, and not of the model.`]
+      : []),
+    ...(by === "statistics" && !isAnySignificant
+      ? [
+          "No column is significant alone, so this list may be chance. Steps such as normalize+log+ before the method may show more.",
+        ]
       : []),
   ];
 }

@@ -82,6 +82,15 @@ describe("evaluate", () => {
     });
   });
 
+  test("auto-classifier leads the default methods, and its choices and columns are put in words", () => {
+    expect(evofeat("evaluate --help").stdout).toMatch(/default:\s+auto-classifier,/);
+    const { stdout } = evofeat("evaluate first.csv --method auto-classifier --folds 2");
+    expect(stdout).toMatch(
+      /auto-classifier: It weighted these views of the data, on average over 2 splits: \S+.* [01]\.\d\d/,
+    );
+    expect(stdout).toContain("are of single columns");
+  });
+
   test("several values of an option are chosen among by inner folds, and it says which won", () => {
     const { stdout } = evofeat("evaluate first.csv --method mrmr+nearest-mean --set mrmr.count=1,12 --folds 2");
     expect(stdout).toMatch(/inner folds chose mrmr\.count=\d+ in [12] of 2 splits/);

@@ -1,6 +1,6 @@
 import { argmax, sum } from "../core/dense.js";
 import { EvofeatError, show } from "../core/errors.js";
-import type { Data, Estimator, Label, Labels } from "../core/interfaces.js";
+import type { DataWithGaps, Estimator, Label, Labels } from "../core/interfaces.js";
 import { checkOptions, estimator, oneOf } from "../core/options.js";
 import {
   type CrossValidateOptions,
@@ -34,7 +34,7 @@ export interface Comparison<L extends Label = Label> {
 /** Cross-validates each estimator on the same splits, and tests each against the best. */
 export async function compare<L extends Label>(
   estimators: Readonly<Record<string, Estimator>>,
-  X: Data,
+  X: DataWithGaps,
   y: Labels<L>,
   options?: CompareOptions<L>,
 ): Promise<Comparison<L>> {

@@ -3,7 +3,7 @@ import { type Dense, pickRows, range, stack, sum, toMatrix } from "../core/dense
 import { EvofeatError, show } from "../core/errors.js";
 import { beginFit, runRules, type Training } from "../core/fit.js";
 import type { Split } from "../core/folds.js";
-import type { Data, Estimator, Label, Labels, RunOptions } from "../core/interfaces.js";
+import type { DataWithGaps, Estimator, Label, Labels, RunOptions } from "../core/interfaces.js";
 import { checkOptions, estimator as estimatorRule, flag, type Rules } from "../core/options.js";
 import { checkSplits } from "./check-splits.js";
 import type { Choice } from "./describe-choice.js";
@@ -73,7 +73,7 @@ export const crossValidateRules: Rules<CrossValidateOptions> = {
 /** Fits the estimator on each split's training rows alone, and scores it on that split's test rows. */
 export async function crossValidate<L extends Label, Model extends object = object>(
   estimator: Estimator<Model>,
-  X: Data,
+  X: DataWithGaps,
   y: Labels<L>,
   options?: CrossValidateOptions<L>,
 ): Promise<CrossValidation<L, Model>> {
@@ -88,7 +88,7 @@ export function requireEstimator(value: unknown, place: string): void {
 }
 
 export async function makePlan<L extends Label>(
-  X: Data,
+  X: DataWithGaps,
   y: Labels<L>,
   { splits: given, metric = "accuracy", keepModels = false, ...run }: CrossValidateOptions<L>,
 ): Promise<Plan<L>> {

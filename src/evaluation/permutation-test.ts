@@ -1,7 +1,7 @@
 import { range } from "../core/dense.js";
 import { EvofeatError } from "../core/errors.js";
 import type { Split } from "../core/folds.js";
-import type { Data, Estimator, Label, Labels } from "../core/interfaces.js";
+import type { DataWithGaps, Estimator, Label, Labels } from "../core/interfaces.js";
 import { encodeLabels, rowsByClass } from "../core/labels.js";
 import { checkOptions, integer, seed as seedRule } from "../core/options.js";
 import { DEFAULT_SEED, Random } from "../core/random.js";
@@ -38,7 +38,7 @@ export interface PermutationTest {
 /** Tests whether a cross-validated score could come from labels that have nothing to do with the rows. */
 export async function permutationTest<L extends Label>(
   estimator: Estimator,
-  X: Data,
+  X: DataWithGaps,
   y: Labels<L>,
   options?: PermutationOptions<L>,
 ): Promise<PermutationTest> {

@@ -1,10 +1,22 @@
 // Kernel PCA under an RBF kernel function. A tall table is seen through a sample of landmark rows (Nyström's method).
 
 import { batches } from "../core/batches.js";
-import { type Dense, diagonalOf, pickRows, rowOf, rowRange, stack, sum, tabulate, zeros } from "../core/dense.js";
+import {
+  type Dense,
+  diagonalOf,
+  identity,
+  pickRows,
+  rowOf,
+  rowRange,
+  stack,
+  sum,
+  tabulate,
+  zeros,
+} from "../core/dense.js";
 import type { Encoded } from "../core/labels.js";
 import type { Steps } from "../core/steps.js";
 import type { View } from "../core/view.js";
+import { cholesky, solveRows } from "../kernels/cholesky.js";
 import { scaleRows } from "../kernels/columns.js";
 import { eigen } from "../kernels/eigen.js";
 import type { Scaling } from "../kernels/panel.js";
@@ -34,6 +46,16 @@ interface Decomposed {
   readonly radial: RadialFeatures;
   readonly eigenvalues: Float64Array;
   readonly weights: Dense;
+  /** Classes × axes. */
+  readonly means: Dense;
+  /** Rows × axes, where the decomposition gives them for nothing. */
+  readonly scores?: Dense;
+}
+
+interface LandmarkKernel {
+  readonly radial: RadialFeatures;
+  /** Landmarks × landmarks: their inner products in the feature space, about their mean. */
+  readonly centred: Dense;
 }
 
 /** The principal axes of the scaled rows in the kernel's feature space. Its width is the median squared distance. */
@@ -41,12 +63,11 @@ export function* radialAxes(view: View, scaling: Scaling, labels: Counted): Step
   const { classOf, counts } = labels;
   const most = Math.min(MOST_LANDMARKS, Math.floor(MOST_LANDMARK_CELLS / view.columns));
   const landmarks = view.selectRows(evenSample(classOf, counts.length, most));
-  const { scores, ...ofLandmarks } = yield* decomposeLandmarks(landmarks, scaling);
-  const isExact = landmarks.rows === view.rows || scores.columns === 0;
-  const { means, ...decomposed } = isExact
-    ? { ...ofLandmarks, means: yield* meansByClass(scores, classOf.subarray(0, scores.rows), counts.length) }
-    : yield* decomposeAll(view, scaling, labels, ofLandmarks);
-  const { radial, eigenvalues, weights } = decomposed;
+  const kernel = yield* landmarkKernel(landmarks, scaling);
+  const { radial, eigenvalues, weights, means, scores } =
+    landmarks.rows === view.rows
+      ? yield* decomposeExactly(kernel, labels)
+      : yield* decomposeAll(view, scaling, labels, kernel);
   function* place(rows: View): Steps<Dense> {
     const parts = [];
     for (const batch of batches(rows))
@@ -57,7 +78,7 @@ export function* radialAxes(view: View, scaling: Scaling, labels: Counted): Step
     eigenvalues,
     place,
     *scores(rows: Int32Array): Steps<Dense> {
-      return isExact ? pickRows(scores, rows) : yield* place(view.selectRows(rows));
+      return scores ? pickRows(scores, rows) : yield* place(view.selectRows(rows));
     },
     lift: (combinations: Dense) =>
       multiply(transposed(rowRange(weights, 0, combinations.columns)), transposed(combinations)),
@@ -65,8 +86,7 @@ export function* radialAxes(view: View, scaling: Scaling, labels: Counted): Step
   return { radial, axes, means };
 }
 
-/** Kernel PCA of the landmarks alone, with their own coordinates (landmarks × axes). */
-function* decomposeLandmarks(view: View, scaling: Scaling): Steps<Decomposed & { scores: Dense }> {
+function* landmarkKernel(view: View, scaling: Scaling): Steps<LandmarkKernel> {
   const { rows: count, columns } = view;
   const landmarks = zeros(columns, count);
   for (const { first, rows } of batches(view)) {
@@ -83,23 +103,32 @@ function* decomposeLandmarks(view: View, scaling: Scaling): Steps<Decomposed & {
   const centre = meanRow(kernel);
   const overall = sum(centre) / count;
   const centred = tabulate(count, count, (i, j) => kernel.values[i * count + j] - centre[i] - centre[j] + overall);
+  return { radial: { gamma, landmarks, squares, centre }, centred };
+}
+
+/** Kernel PCA, where every row is a landmark. */
+function* decomposeExactly({ radial, centred }: LandmarkKernel, { classOf, counts }: Counted): Steps<Decomposed> {
   const { eigenvalues, vectors } = yield* positiveAxes(centred);
-  // The eigenvectors sum to zero but for rounding, and a new row's features rely on that.
-  const rounding = new Float64Array(vectors.rows).map((_, axis) => sum(rowOf(vectors, axis)) / count);
   const lengths = eigenvalues.map(Math.sqrt);
-  return {
-    radial: { gamma, landmarks, squares, centre },
-    eigenvalues,
-    weights: tabulate(
-      vectors.rows,
-      count,
-      (axis, i) => (vectors.values[axis * count + i] - rounding[axis]) / lengths[axis],
-    ),
-    scores: scaleEachColumn(
-      tabulate(count, vectors.rows, (i, axis) => vectors.values[axis * count + i]),
-      lengths,
-    ),
-  };
+  const scores = scaleEachColumn(transpose(vectors), lengths);
+  const weights = summingToZero(scaleEachRow(vectors, (axis) => 1 / lengths[axis]));
+  return { radial, eigenvalues, weights, scores, means: yield* meansByClass(scores, classOf, counts.length) };
+}
+
+/** Any orthonormal basis of the landmarks' span (basis × landmarks). Cholesky gives one far sooner than eigenvectors. */
+function* spanOf({ centred }: LandmarkKernel): Steps<Dense> {
+  const factor = yield* cholesky(centred, RANK_TOLERANCE * centred.rows);
+  return summingToZero(transpose(yield* solveRows(factor, identity(centred.rows))));
+}
+
+/** Weights on the landmarks (any × landmarks) less their mean. A new row's features rely on their summing to zero. */
+function summingToZero(weights: Dense): Dense {
+  const means = new Float64Array(weights.rows).map((_, row) => sum(rowOf(weights, row)) / weights.columns);
+  return tabulate(weights.rows, weights.columns, (i, j) => weights.values[i * weights.columns + j] - means[i]);
+}
+
+function transpose({ rows, columns, values }: Dense): Dense {
+  return tabulate(columns, rows, (i, j) => values[j * columns + i]);
 }
 
 /** The principal axes of all rows within the landmarks' span, from sums over batches, and the class means in them. */
@@ -107,8 +136,10 @@ function* decomposeAll(
   view: View,
   scaling: Scaling,
   { classOf, counts }: Counted,
-  { radial, weights }: Decomposed,
-): Steps<Decomposed & { means: Dense }> {
+  kernel: LandmarkKernel,
+): Steps<Decomposed> {
+  const { radial } = kernel;
+  const weights = yield* spanOf(kernel);
   const scatter = zeros(weights.rows, weights.rows);
   const sums = zeros(counts.length, weights.columns);
   for (const { first, rows } of batches(view)) {

@@ -23,7 +23,7 @@ import type { Represented } from "./represent.js";
 import { Representations } from "./represent.js";
 import { kindOfTable } from "./table-kind.js";
 import type { Trial } from "./trial.js";
-import { planTrial } from "./trial.js";
+import { MOST_ROWS, planTrial } from "./trial.js";
 
 export interface AutoClassifierOptions {
   /** "auto" tries those that suit the table. docs/auto-classifier.md describes each. */
@@ -37,6 +37,9 @@ export interface AutoClassifierOptions {
 type Settings = Required<AutoClassifierOptions>;
 type Resolved = Settings & { readonly representations: readonly RepresentationName[] };
 export type AutoClassifierModel<L extends Label = Label> = EnsembleModel<L, Resolved>;
+
+/** There the members' fits take most of the time, and a few are as accurate as many. */
+const MOST_MEMBERS_OF_LONG_TABLE = 3;
 
 export const autoClassifierRules: Rules<AutoClassifierOptions> = {
   representations: autoOr({
@@ -104,7 +107,13 @@ async function fitMembers(
 ): Promise<Member<Label>[]> {
   const { view, classes, classOf, counts, groupOf, context } = training;
   const errors = candidates.map((candidate) => candidate.errors);
-  const weights = await context.run(baggedWeights(errors, trial.unitOf, options, new Random(options.seed, "bags")));
+  const maxMembers = Math.min(
+    options.maxMembers,
+    view.rows > MOST_ROWS ? MOST_MEMBERS_OF_LONG_TABLE : Number.POSITIVE_INFINITY,
+  );
+  const weights = await context.run(
+    baggedWeights(errors, trial.unitOf, { bags: options.bags, maxMembers }, new Random(options.seed, "bags")),
+  );
   const picked = candidates
     .map((candidate, at) => ({ ...candidate, weight: weights[at] }))
     .filter(({ weight }) => weight > 0)

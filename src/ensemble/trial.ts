@@ -10,8 +10,8 @@ import { Random } from "../core/random.js";
 const FOLDS = 5;
 const LEAST_ROWS = 2 * FOLDS;
 /** A larger table is judged on a sample, since a fold's cost is cubic in its rows. */
-const MOST_ROWS = 600;
-const MOST_CLASSES = 150;
+export const MOST_ROWS = 500;
+const MOST_CLASSES = 125;
 /** One dealing of few rows into folds is a noisy judge, so they are dealt again until this many were held out. */
 const ENOUGH_ANSWERS = 200;
 const MOST_DEALINGS = 3;

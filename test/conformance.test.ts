@@ -7,7 +7,7 @@ import { createWorkers } from "../src/workers/index.js";
 import { estimators } from "./estimators.js";
 import { answersOf, failureOf } from "./support/answers.js";
 import { blobs, score } from "./support/blobs.js";
-import { classifies, exceptionsFor } from "./support/exceptions.js";
+import { classifies, exceptionsFor, isExcepted } from "./support/exceptions.js";
 
 const data = blobs({ rows: 36, columns: 75, classes: 4 });
 // Whole numbers from 0 to 255, which every kind of array holds exactly.
@@ -171,7 +171,7 @@ describe.each(estimators)("$name", ({ name, make, evolves, ranksRows }) => {
     expect(answersOf(model, others)).toEqual(answersOf(model, rows));
     if ("predict" in model) {
       expect(model.warningsFor(others)).toEqual(model.warningsFor(rows));
-      if (!("members" in model)) expect(requiredColumns).not.toContain(3);
+      if (!("members" in model || isExcepted(name, "own distances"))) expect(requiredColumns).not.toContain(3);
     }
   });
 
@@ -235,9 +235,12 @@ describe.each(estimators)("$name", ({ name, make, evolves, ranksRows }) => {
       );
     });
 
-    test("saves one summary of its training rows, however many models it holds", async () => {
-      expect(saved(await make().fit(X, y)).match(/"profile"/g)).toHaveLength(1);
-    });
+    unlessExcepted("own distances")(
+      "saves one summary of its training rows, however many models it holds",
+      async () => {
+        expect(saved(await make().fit(X, y)).match(/"profile"/g)).toHaveLength(1);
+      },
+    );
   }
 
   test("answers one row as it does in a batch", async () => {

@@ -15,6 +15,7 @@ import { ClassifierModel, REJECTED } from "./classifier-model.js";
 import { keepClasses, loadMemory, type Memory, remember, saveMemory } from "./online-examples.js";
 import { type Judged, learnRule, leavable, type OnlineRule, type OnlineSettings } from "./online-rule.js";
 import { nearestDistances, rejectLimit } from "./rejection.js";
+import { nameRows } from "./unlike-rows.js";
 
 const UNCALIBRATED =
   "No class has two different examples, so probabilities are a guess and reject turns no row away. " +
@@ -72,11 +73,13 @@ export class OnlineLDAModel<L extends Label = Label> extends ClassifierModel<L, 
     const ordinary = this.#learned().heldOut("euclidean");
     if (ordinary.length < LEAST_HELD_OUT) return [];
     const farthest = ordinary[ordinary.length - 1];
-    const wild = found.findIndex((distance) => distance > WILD * farthest);
-    const beyond = found.filter((distance) => distance > farthest).length;
-    if (wild < 0 && 2 * beyond <= found.length + LEAST_HELD_OUT) return [];
-    const rows = wild < 0 ? "Most rows are" : `Row ${wild} is`;
-    return [`${rows} far from every class, unlike the examples. Check the units, or use reject.`];
+    const beyond = (limit: number): number[] => [...found.keys()].filter((row) => found[row] > limit);
+    const far = beyond(farthest);
+    const rows = 2 * far.length > found.length + LEAST_HELD_OUT ? far : beyond(WILD * farthest);
+    if (rows.length === 0) return [];
+    return [
+      `In ${nameRows(rows.length, rows[0], found.length)}, the values are far from every class. Check their units, or use reject.`,
+    ];
   }
 
   protected override predictOptions(): readonly (keyof PredictOptions)[] {

@@ -107,7 +107,7 @@ function symptomsOf(profile: Profile, rows: View, names: readonly string[] | nul
   ];
 }
 
-function nameRows(count: number, first: number, total: number): string {
+export function nameRows(count: number, first: number, total: number): string {
   if (total === 1) return "this row";
   if (count === 1) return `the ${ordinal(first)} of the ${total} rows`;
   return count === total ? `all ${total} rows` : `${count} of the ${total} rows, starting with the ${ordinal(first)}`;

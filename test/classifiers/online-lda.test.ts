@@ -1,6 +1,6 @@
 import { inverse, Matrix } from "ml-matrix";
 import { describe, expect, test } from "vitest";
-import { readTable } from "../../bench/tables.js";
+import { readSuite } from "../../bench/tables.js";
 import { Random } from "../../src/core/random.js";
 import { balancedAccuracy, OnlineLDA, Pipeline, ShrinkageLDA, Standardize } from "../../src/index.js";
 import { loadModel } from "../../src/runtime.js";
@@ -204,8 +204,12 @@ describe("OnlineLDA", () => {
     const { unseen, ...data } = blobs();
     const model = await grow(data, 1);
     expect(model.warningsFor(unseen.X)).toEqual([]);
-    expect(model.warningsFor([unseen.X[0], unseen.X[1].with(3, -999)])).toEqual([expect.stringContaining("Row 1")]);
-    expect(model.warningsFor(unseen.X.map((row) => row.map((x) => x + 2)))).toEqual([expect.stringContaining("Most")]);
+    expect(model.warningsFor([unseen.X[0], unseen.X[1].with(3, -999)])).toEqual([
+      expect.stringContaining("the 2nd of"),
+    ]);
+    expect(model.warningsFor(unseen.X.map((row) => row.map((x) => x + 2)))).toEqual([
+      expect.stringContaining("200 rows"),
+    ]);
   });
 
   test("warns of groups, which it cannot hold out, and of a column that drowns the others", async () => {
@@ -236,9 +240,9 @@ describe("OnlineLDA", () => {
 });
 
 testWithData("on sentence embeddings it is right, knows what it does not know, and grows to the same", async () => {
-  const { splits } = readTable(sharedData, "../suite/banking");
+  const [{ splits }] = readSuite(sharedData, ["banking"]);
   const results = [];
-  for (const { train, test: unseen } of splits.slice(0, 5)) {
+  for (const { train, test: unseen } of splits) {
     const ten = await fit(only(train, (label) => label < 10));
     const [genuine, strangers] = [only(unseen, (label) => label < 10), only(unseen, (label) => label >= 10)];
     const later = ten.withExamples(genuine.X.slice(0, 2), genuine.y.slice(0, 2));

@@ -73,7 +73,7 @@ export interface Dataset {
   readonly notes: string[];
   /** The same notes, each with the option that settles it. */
   readonly remarks?: Note[];
-  /** Each column's role, in the file's order. Images have none. */
+  /** Each column's role, in the file's order, and then those of the file of labels. Images have no columns. */
   readonly roles?: ColumnRole[];
   /** How a table of text was written. `decimal` is undefined where no number shows it. */
   readonly dialect?: { readonly separator: string; readonly decimal?: "." | ","; readonly encoding?: string };

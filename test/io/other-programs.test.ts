@@ -182,6 +182,7 @@ test.each([
 test("a line for Excel has the input's separator and decimal mark, and its text stays text", () => {
   const line = (input) => csvLine(["=1+1", "a.b;c", -1.5, 2e-7], excelStyle(read(input)));
   expect(line("a;b\n1,5;2\n")).toBe(`"'=1+1";"a.b;c";-1,5;2e-7\n`);
+  expect(line("a;b\n11.464;2\n")).toBe(`"'=1+1";"a.b;c";-1.5;2e-7\n`);
   expect(line("a\tb\n1.5\t2\n")).toBe(`"'=1+1"\t"a.b;c"\t-1.5\t2e-7\n`);
   expect(line('a,b\n"1,5",2\n')).toBe(`"'=1+1","a.b;c","-1,5",2e-7\n`);
 });

@@ -25,6 +25,7 @@ describe("a header of numbers", () => {
     ["wavelengths after an empty corner", spectra(["", ...waves.slice(0, 6)], (at) => [`S${at}`])],
     ["wavelengths alone", spectra(waves, () => [])],
     ["wavelengths after the labels' heading", spectra(["fruit", ...waves], (at) => ["uv"[at % 2]])],
+    ["three gene numbers after the labels' heading", spectra(["outcome", 7157, 672, 1956], (at) => ["uv"[at % 2]])],
     ["gene numbers alone", spectra([7157, 672, 1956, 5290, 3845, 4609], () => [])],
     ["gene numbers above counts", [["sample", 7157, 672, 1956, 5290], ...times(6, (at) => [`S${at}`, ...counts(at)])]],
     ["R's, one cell short", [[7157, 672, 1956, 5290], ...times(6, (at) => [`S${at}`, ...counts(at)])]],

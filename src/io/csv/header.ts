@@ -49,7 +49,7 @@ export function judgeFirstLine([first, ...rest]: readonly Cells[], width: number
   const corners = [...heads.keys()].filter((at) => !isNumeric[at] || (at === 0 && !isNumber(heads[0])));
   const corner = corners.reduce((most, at) => Math.max(most, cornerAsHeading(heads[at], column(at), at, transpose)), 0);
   if (corner === SURE && numbers > NONE) return true;
-  if (numbers === SURE && (corner > NONE || numbered.length > 5)) return true;
+  if ((numbers >= LIKELY && corner > NONE) || (numbers === SURE && numbered.length > 5)) return true;
   if (heads[0] === "" && (transpose || (numbers > NONE && hasRowNames))) return true;
   // pandas numbers its columns from 0.
   const isPandas = numbered.length > 2 && numbered.every((at, index) => heads[at] === String(index));

@@ -74,9 +74,17 @@ export function readCsv(source: Source, given: Settings, variant: Variant): Tabl
   return {
     ...table,
     ids: table.ids ?? plan.ids,
-    dialect: { separator, decimal, encoding: given.encoding ?? "utf-8" },
+    dialect: {
+      separator,
+      decimal: decimal ?? (table.X.values.every(isWholeOrMissing) ? undefined : "."),
+      encoding: given.encoding ?? "utf-8",
+    },
     reading: { ...table.reading, ...plan.reading, aside, header: header !== undefined },
   };
+}
+
+function isWholeOrMissing(value: number): boolean {
+  return Number.isInteger(value) || Number.isNaN(value);
 }
 
 function requireCells(record: Line, { separator, width }: Layout): void {

@@ -173,12 +173,15 @@ function inOrder(table: Table, lines: Lines, settings: Settings): Aligned {
     const order = names[idsAt]
       ? `name ${show(names[idsAt])} with ${option("ignore")}`
       : "remove the ids from this file";
-    const own = settings.transpose
-      ? `If they are in the data's first line, set ${option("header")}`
-      : `Name the data's column of ids with ${option("id")}`;
+    // The ids of a transposed table can be only in its header, and an array has none.
+    const by = settings.transpose ? (table.dialect && settings.header === undefined ? "header" : undefined) : "id";
+    const own = {
+      header: ` If they are in the data's first line, set ${option("header")}.`,
+      id: ` If a column of the data holds them, name it with ${option("id")}.`,
+    };
     throw badFile(
-      `${facts} ${own}. Only if you know that both files have the same order, ${order}.`,
-      settings.transpose ? "header" : "id",
+      `${facts}${by ? own[by] : ""} Only if you know that both files have the same order, ${order}.`,
+      by ?? (names[idsAt] ? "ignore" : undefined),
     );
   }
   requireCount(body.length, table, settings);

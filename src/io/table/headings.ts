@@ -36,4 +36,4 @@ export const FEATURE_ANNOTATION = new RegExp(
 
 /** HTSeq and STAR list the reads that fell in no gene among the genes. */
 export const READ_TALLY =
-  /^(__\w+|no_feature|too_low_aQual|not_aligned|alignment_not_unique|N_(unmapped|multimapping|noFeature|ambiguous))$/;
+  /^((__)?(no_feature|too_low_aQual|not_aligned|alignment_not_unique)|__ambiguous|N_(unmapped|multimapping|noFeature|ambiguous))$/;

@@ -138,8 +138,8 @@ export class Roles {
       else this.verdicts.set(at, names && this.holder("id") === undefined ? { ...declared, role: "id" } : declared);
     }
     const tallies = this.#free(({ name }) => READ_TALLY.test(name ?? ""));
-    // Old versions of HTSeq wrote their tallies without underscores.
-    if (tallies.length > 0) tallies.push(...this.#free(({ name }) => name === "ambiguous"));
+    // Beside those, these are tallies too. Old versions of HTSeq wrote no underscores.
+    if (tallies.length > 0) tallies.push(...this.#free(({ name = "" }) => /^(__|ambiguous$)/.test(name)));
     for (const at of tallies) this.verdicts.set(at, { role: "left-out", reason: "it is a program's own tally" });
   }
 

@@ -146,7 +146,7 @@ function describe(path: string, dataset: Dataset, isNew: boolean): string[] {
   if (missing > 0) facts.push(counted(missing, "missing cell"));
   const known = y?.filter((label) => !isNew || !isMissing(String(label))) ?? [];
   const labels = known.length > 0 ? [`Labels from ${labelSource}: ${describeClasses(known)}.`] : [];
-  return [`Read ${path}: ${facts.join(", ")}.`, ...describeRoles(dataset), ...labels, ...notes];
+  return [`Read ${path}: ${facts.join(", ")}.`, ...labels, ...describeRoles(dataset), ...notes];
 }
 
 /** Such as `Roles of the other columns: id "sample"; label "kind"; left out "X".` */

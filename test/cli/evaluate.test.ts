@@ -92,7 +92,11 @@ test("users' text stays text in the report, the CSV and the model", () => {
   expect(contents("text.html")).not.toContain(names[0]);
   evofeat("fit text.csv --method nearest-mean --out text.json");
   expect(JSON.parse(contents("text.json")).featureNames).toEqual(names);
-  expect(csvRows(evofeat("predict text.json text.csv").stdout).slice(1, 6).flat()).toEqual(inSheet);
+  expect(
+    csvRows(evofeat("predict text.json text.csv").stdout)
+      .slice(1, 6)
+      .map(([prediction]) => prediction),
+  ).toEqual(inSheet);
   expect(
     csvRows(evofeat("select text.csv --count 5").stdout)
       .slice(1)

@@ -2,13 +2,14 @@ import { Matrix } from "ml-matrix";
 import { type Dense, fromMatrix, rowOf } from "../src/core/dense.js";
 import { finish } from "../src/core/steps.js";
 import { View } from "../src/core/view.js";
+import { SVM } from "../src/index.js";
 import { gram } from "../src/kernels/product.js";
 import { radial, withPairSolver } from "../src/kernels/svm.js";
 import type { Problem } from "../src/kernels/svm-dual.js";
 import { withRowSolver } from "../src/kernels/svm-rows.js";
 import { kernelMatrix } from "../src/reference/svm.js";
 import { blobs } from "../test/support/blobs.js";
-import { race, type Suite } from "./race.js";
+import { median, race, type Suite } from "./race.js";
 
 /** The pair solver's algorithm in JS. It gives each row's decision, less the bias. */
 function optimisePairs(kernel: Dense, { costs, tolerance }: Problem): Float64Array {
@@ -84,4 +85,32 @@ export const svmSuite: Suite = async () => {
     tolerance: 0.01,
     rounds: 3,
   });
+};
+
+/** How a default linear fit's time grows with ten times the rows, on classes that overlap and classes that do not. */
+export const svmRowsSuite: Suite = async () => {
+  console.log("\nLinear SVM fit with probabilities, on ten times the rows");
+  for (const { rows, ...shape } of [
+    { rows: 2000, columns: 100, classes: 2, gap: 0.15 },
+    { rows: 1000, columns: 200, classes: 2, gap: 0.1 },
+    { rows: 1000, columns: 50, classes: 5, gap: 0.3 },
+    { rows: 2000, columns: 100, classes: 2, gap: 1 },
+  ]) {
+    const { X, y } = blobs({ rows: 10 * rows, ...shape });
+    const lines = X.map((row) => Float64Array.from(row));
+    const times: number[][] = [[], []];
+    for (let round = 0; round < 4; round++) {
+      for (const [at, count] of [rows, 10 * rows].entries()) {
+        const start = performance.now();
+        const { warnings } = await new SVM().fit(lines.slice(0, count), y.slice(0, count));
+        if (warnings.length > 0) throw new Error(warnings.join(" "));
+        if (round > 0) times[at].push(performance.now() - start);
+      }
+    }
+    const [few, many] = times.map(median);
+    console.log(
+      `  ${rows}×${shape.columns}, ${shape.classes} classes, gap ${shape.gap}: `.padEnd(36) +
+        `${few.toFixed(0)} ms, then ${many.toFixed(0)} ms: ${(many / few).toFixed(1)}×`,
+    );
+  }
 };

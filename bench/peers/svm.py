@@ -1,4 +1,4 @@
-"""scikit-learn's SVC, one class against the rest, doing the work of an evofeat fit: scaling, solving and Platt scaling."""
+"""scikit-learn's SVC, one class against the rest, doing the work of an evofeat fit: scaling, solving and calibrating."""
 import numpy as np
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.multiclass import OneVsRestClassifier

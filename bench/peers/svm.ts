@@ -19,7 +19,7 @@ function pairsOf({ train, test }: { train: Rows; test: Rows }): { train: Rows; t
 
 /**
  * The SVM beside scikit-learn's SVC with the same kernel, C, scaling and tolerance, on each table's first split.
- * The times include the folds for Platt scaling, which evofeat solves to ten times the tolerance and SVC in full.
+ * The times include the folds for the probabilities, which evofeat solves to ten times the tolerance and SVC in full.
  */
 export const svmSuite: Suite = async (folder) => {
   if (folder === undefined) return console.log("\nSkipping the SVM: it needs the folder of data sets.");

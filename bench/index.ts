@@ -1,10 +1,6 @@
 // npm run bench -- [DIR] [SUITE…]: Wasm beside the ml-matrix reference and careful JS. Without DIR the data is random.
 import { algebra, fits, search } from "./extraction.js";
-<<<<<<< HEAD
-import { growth } from "./growth.js";
-=======
 import { onlineSuite } from "./online.js";
->>>>>>> d3db320 (Document OnlineLDA and the SVM's probabilities, and benchmark both)
 import { peak } from "./peak.js";
 import { prediction } from "./prediction.js";
 import { runSuites } from "./race.js";
@@ -12,9 +8,6 @@ import { slicing } from "./slicing.js";
 import { svmRowsSuite, svmSuite } from "./svm.js";
 import { workersSuite } from "./workers.js";
 
-<<<<<<< HEAD
-await runSuites({ algebra, search, fits, prediction, growth, peak, slicing, svm: svmSuite, workers: workersSuite });
-=======
 await runSuites({
   algebra,
   search,
@@ -27,4 +20,3 @@ await runSuites({
   online: onlineSuite,
   workers: workersSuite,
 });
->>>>>>> d3db320 (Document OnlineLDA and the SVM's probabilities, and benchmark both)

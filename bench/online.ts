@@ -20,8 +20,15 @@ async function raceUpdates(known: Rows): Promise<void> {
   await race({
     name: `Add an example and classify a row with reject, ${known.y.length}×${row.length}, ${model.classes.length} classes`,
     contenders: [
-      { name: "OnlineLDA", run: () => ({ answer: Array.from({ length: UPDATES }, update).slice(-1) }), scale: 1 / UPDATES },
-      { name: "DEFE, fitted again", run: async () => ({ answer: (await new DEFE().fit(known.X, known.y)).predict([row]) }) },
+      {
+        name: "OnlineLDA",
+        run: () => ({ answer: Array.from({ length: UPDATES }, update).slice(-1) }),
+        scale: 1 / UPDATES,
+      },
+      {
+        name: "DEFE, fitted again",
+        run: async () => ({ answer: (await new DEFE().fit(known.X, known.y)).predict([row]) }),
+      },
     ],
     tolerance: 0,
     rounds: 11,
@@ -36,7 +43,8 @@ async function measure(estimator: OnlineLDA | BEFE, { train, test }: { train: Ro
   const [known, genuine] = [train, test].map((part) => only(part, (label) => label < KNOWN_CLASSES));
   const [X, y] = [genuine.X.slice(0, 2), genuine.y.slice(0, 2)];
   const model = await fit(known);
-  const later = "withExamples" in model ? model.withExamples(X, y) : await fit({ X: [...known.X, ...X], y: [...known.y, ...y] });
+  const later =
+    "withExamples" in model ? model.withExamples(X, y) : await fit({ X: [...known.X, ...X], y: [...known.y, ...y] });
   return [
     accuracy(test.y, (await fit(train)).predict(test.X)),
     turnedAway(model, genuine.X),
@@ -57,7 +65,9 @@ export const onlineSuite: Suite = async (folder) => {
   await raceUpdates(banking.splits[0].train);
   await raceUpdates(only(banking, (_, row) => row % 26 > 0));
 
-  console.log("\nbanking, five splits, %: accuracy; known rows turned away; the same after two more rows; unknown rows");
+  console.log(
+    "\nbanking, five splits, %: accuracy; known rows turned away; the same after two more rows; unknown rows",
+  );
   for (const estimator of [new OnlineLDA(), new BEFE()]) {
     const results: number[][] = [];
     for (const split of banking.splits.slice(0, 5)) results.push(await measure(estimator, split));

@@ -29,8 +29,6 @@ export function calibrationFolds(rows: number): number {
 export function* trainMachines(solver: Solver, training: Training, settings: SolverSettings): Steps<Machines> {
   const { classes, classOf, counts, context, warnings } = training;
   const { C, maxPasses, classWeight } = settings;
-  // The folds only set a temperature, and the last digit of a solution costs as much as all the others.
-  const foldTolerance = Math.min(1, 10 * settings.tolerance);
   const [rows, count] = [classOf.length, machineCount(classes.length)];
   const folds = foldsFor(training, settings.seed);
   const coefficients = zeros(count, rows);
@@ -40,9 +38,11 @@ export function* trainMachines(solver: Solver, training: Training, settings: Sol
   heldOut.values.fill(-1);
 
   const weightOf = classWeights(classWeight, counts);
-  const solve = function* (signs: Float64Array, tolerance: number): Steps<Solution> {
+  const solve = function* (signs: Float64Array, isFold: boolean): Steps<Solution> {
+    // The folds only set a temperature, and the last digit of a solution costs as much as all the others.
+    const tolerance = Math.min(1, (isFold ? 10 : 1) * settings.tolerance);
     const costs = signs.map((sign, row) => C * sign * weightOf[classOf[row]]);
-    const solution = yield* solver({ costs, tolerance, maxPasses });
+    const solution = yield* solver({ costs, tolerance, maxPasses, isFold });
     if (!solution.converged) {
       warnings.push(
         `The SVM did not converge in ${counted(maxPasses, "pass", "passes")}. Lower C, standardize, or raise maxPasses.`,
@@ -55,7 +55,7 @@ export function* trainMachines(solver: Solver, training: Training, settings: Sol
   for (let machine = 0; machine < count; machine++) {
     const positive = count === 1 ? 1 : machine;
     const signs = Float64Array.from(classOf, (index) => (index === positive ? 1 : -1));
-    const whole = yield* solve(signs, settings.tolerance);
+    const whole = yield* solve(signs, false);
     rowOf(coefficients, machine).set(whole.coefficients);
     biases[machine] = whole.bias;
     for (let row = 0; row < rows; row++) fitted.values[row * count + machine] = whole.decisions[row];
@@ -64,7 +64,7 @@ export function* trainMachines(solver: Solver, training: Training, settings: Sol
       const trained = new Float64Array(rows);
       for (const row of train) trained[row] = signs[row];
       if (!trained.includes(1)) continue;
-      const { decisions } = yield* solve(trained, foldTolerance);
+      const { decisions } = yield* solve(trained, true);
       for (const row of test) heldOut.values[row * count + machine] = decisions[row];
     }
     context.report({ stage: "machines", done: machine + 1, total: count });

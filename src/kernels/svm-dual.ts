@@ -12,6 +12,8 @@ export interface Problem {
   readonly tolerance: number;
   /** The work allowed, in steps for each row. */
   readonly maxPasses: number;
+  /** True where the last problem had the same two classes, so that what suited it will suit this one. */
+  readonly isFold?: boolean;
 }
 
 /** f(x) = Σ β_i·K(x_i, x) + bias. */

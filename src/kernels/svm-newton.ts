@@ -15,6 +15,8 @@ const ROWS_PER_UNKNOWN = 6;
 /** The bias enters as a constant column this large, over √C, which makes the ridge on it negligible. */
 const BIAS_COLUMN = 1000;
 const MOST_LINE_STEPS = 30;
+/** In units of Newton's own step. */
+const LONGEST_STEP = 2;
 
 /** The scaled rows in Wasm memory, row-major, with room for Newton's method to work in. */
 export interface PlacedRows {
@@ -31,8 +33,8 @@ export interface PlacedRows {
 }
 
 /**
- * Solves the linear SVM by an augmented Lagrangian method, in at most `mostSteps` passes over the rows, and returns
- * how many it took. A round rounds off the hinge's corner over a band of some width about the margin, which makes
+ * Solves the linear SVM by an augmented Lagrangian method, in at most `mostSteps` passes over the rows.
+ * A round rounds off the hinge's corner over a band of some width about the margin, which makes
  *
  *   β_i = clip(anchor_i + C_i·(y_i − f_i) / width),
  *
@@ -44,7 +46,7 @@ export function* solveByNewton(
   { costs, tolerance }: Problem,
   beta: Float64Array,
   mostSteps: number,
-): Steps<number> {
+): Steps<{ steps: number; converged: boolean }> {
   const { arena, table, rows, columns, plane, scratch } = placed;
   const kernels = fittingKernels(arena);
   const rowsPerCall = Math.ceil(CELLS_PER_CALL / columns);
@@ -72,8 +74,9 @@ export function* solveByNewton(
     const downhill = Float64Array.from({ length: columns + 1 }, (_, at) =>
       at < columns ? sums[at] - weights[at] : sums[columns + 1],
     );
-    const error = Math.sqrt(placed.meanSquare * dot(downhill, downhill, columns + 1));
-    if (step >= mostSteps || (isOptimal && error < tolerance / 10)) return step;
+    const error = Math.sqrt(Math.max(1, placed.meanSquare) * dot(downhill, downhill, columns + 1));
+    const converged = isOptimal && error < tolerance / 10;
+    if (converged || step >= mostSteps) return { steps: step, converged };
 
     const direction = yield* newtonStep(placed, hinge, band, downhill);
     arena.f64(scratch, columns).set(direction.subarray(0, columns));
@@ -82,7 +85,13 @@ export function* solveByNewton(
         changes[row] = kernels.dot(scratch, table + 8 * row * columns, columns) + direction[columns];
       if (row % rowsPerCall === 0) yield;
     }
-    const length = stepLength(hinge, changes, dot(weights, direction, columns), dot(direction, direction, columns));
+    const length = stepLength(
+      hinge,
+      beta,
+      changes,
+      dot(weights, direction, columns),
+      dot(direction, direction, columns),
+    );
     for (let at = 0; at < columns; at++) weights[at] += length * direction[at];
     sums[columns] += length * direction[columns];
     moved = 0;
@@ -97,7 +106,7 @@ export function* solveByNewton(
 interface Hinge {
   /** y_i·C_i */
   readonly costs: Float64Array;
-  anchor: Float64Array;
+  readonly anchor: Float64Array;
   /** y_i − f_i */
   readonly gaps: Float64Array;
   width: number;
@@ -122,7 +131,7 @@ function violationOf(hinge: Hinge): number {
 }
 
 function narrow(hinge: Hinge, tolerance: number): void {
-  hinge.anchor = hinge.anchor.map((_, row) => coefficient(hinge, row, 0));
+  for (let row = 0; row < hinge.anchor.length; row++) hinge.anchor[row] = coefficient(hinge, row, 0);
   hinge.width = Math.max(hinge.width / NARROWING, tolerance / 2);
 }
 
@@ -153,23 +162,31 @@ function* newtonStep(
  * How far along a step the primal is least. Its slope, w·s + t·s·s − Σ β_i(t)·Δf_i, is piecewise linear and rising, so
  * Newton's method finds its zero, kept within a bracket by bisection.
  */
-function stepLength(hinge: Hinge, changes: Float64Array, along: number, square: number): number {
+function stepLength(hinge: Hinge, beta: Float64Array, changes: Float64Array, along: number, square: number): number {
   const { costs, width } = hinge;
-  let [low, high, length] = [0, Number.POSITIVE_INFINITY, 1];
-  for (let tried = 0; tried < MOST_LINE_STEPS; tried++) {
-    let slope = along + length * square;
+  // Most rows stay on their bound all along the step, and add a constant to the slope.
+  const moving: number[] = [];
+  let fixedSlope = along;
+  for (let row = 0; row < costs.length; row++) {
+    if (coefficient(hinge, row, LONGEST_STEP * changes[row]) !== beta[row]) moving.push(row);
+    else fixedSlope -= beta[row] * changes[row];
+  }
+  let [low, high, length] = [0, LONGEST_STEP, 1];
+  for (let tried = 0; tried < MOST_LINE_STEPS && low < 0.99 * high; tried++) {
+    let slope = fixedSlope + length * square;
     let curvature = square;
-    for (let row = 0; row < costs.length; row++) {
+    for (const row of moving) {
       const change = changes[row];
-      const beta = coefficient(hinge, row, length * change);
-      slope -= beta * change;
-      if (beta !== 0 && beta !== costs[row]) curvature += (Math.abs(costs[row]) * change * change) / width;
+      const moved = coefficient(hinge, row, length * change);
+      slope -= moved * change;
+      if (moved !== 0 && moved !== costs[row]) curvature += (Math.abs(costs[row]) * change * change) / width;
     }
+    if (slope === 0) return length;
     if (slope > 0) high = length;
     else low = length;
     const next = length - slope / curvature;
-    if (slope === 0 || Math.abs(next - length) < 0.01 * length) return slope === 0 ? length : next;
-    length = next > low && next < high ? next : high < Number.POSITIVE_INFINITY ? (3 * low + high) / 4 : 2 * low;
+    if (Math.abs(next - length) < 0.01 * length) return next;
+    length = next > low && next < high ? next : (3 * low + high) / 4;
   }
   return low;
 }

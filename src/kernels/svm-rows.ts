@@ -15,7 +15,7 @@ const PASSES_BETWEEN_REVIEWS = 10;
 /** A row is dropped when pressed against its bound by this share of the last pass's violation. */
 const SLACK = 0.2;
 /** Newton's method costs about as much as this many passes of coordinate descent… */
-const NEWTON_PASSES = 30;
+const NEWTON_PASSES = 20;
 /** …and, for its Hessians, this many visits to a row for each cell of one. */
 const NEWTON_VISITS_PER_CELL = 16;
 /** Coordinate descent takes at least this many passes on classes that overlap. */
@@ -35,8 +35,8 @@ interface Workspace extends PlacedRows {
  * Lends a linear solver that works on the scaled rows themselves, for tables too long for a Gram matrix.
  *
  * Coordinate descent needs a few passes where the classes are far apart, and hundreds where they overlap. So once it
- * has spent what Newton's method would, that takes over, and where it is cheap it goes first on later problems.
- * Coordinate descent always has the last word on whether a problem is solved.
+ * has spent what Newton's method would, that takes over, and where it is cheap it goes first on the folds that follow.
+ * Coordinate descent goes on from wherever Newton's method gives up.
  */
 export function withRowSolver<T>(
   view: View,
@@ -67,17 +67,20 @@ export function withRowSolver<T>(
     }
     const meanSquare = sum(diagonal) / rows;
     const space = { arena, table, rows, columns, meanSquare, plane, scratch, dual, stride, order, seed };
-    let trialPasses = NEWTON_PASSES + (NEWTON_VISITS_PER_CELL * columns * columns) / rows;
+    let wasHard = false;
+    const newtonPasses = NEWTON_PASSES + (NEWTON_VISITS_PER_CELL * columns * columns) / rows;
 
     return yield* work(function* (problem) {
       startDual(vectors, problem.costs);
       arena.f64(plane, columns + 3).fill(0);
+      wasHard &&= problem.isFold === true;
+      const trialPasses = wasHard && newtonPasses < OVERLAP_PASSES ? 0 : newtonPasses;
       let converged = yield* descend(space, problem, Math.min(trialPasses, problem.maxPasses));
       const left = problem.maxPasses - trialPasses;
       if (!converged && left > 0) {
-        if (trialPasses < OVERLAP_PASSES) trialPasses = 0;
-        const steps = yield* solveByNewton(space, problem, beta, Math.min(MOST_NEWTON_STEPS, left / 2));
-        converged = yield* descend(space, problem, left - steps);
+        wasHard = true;
+        const newton = yield* solveByNewton(space, problem, beta, Math.min(MOST_NEWTON_STEPS, left / 2));
+        converged = newton.converged || (yield* descend(space, problem, left - newton.steps));
       }
       const sums = new Float64Array(rows);
       for (let row = 0; row < rows; row++) {

@@ -9,14 +9,14 @@ import { loadModel } from "evofeat/runtime";
 
 const embed = (...values: number[]) => ({ data: Float32Array.from(values), dims: [1, values.length] });
 let model = await new OnlineLDA().fit(embed(1, 0, 0), ["hello"]);
-model = model.withExamples(embed(0.9, 0.1, 0), ["hello"]).withExamples([[0, 1, 0], [0, 0, 1]], ["refund", "bye"]);
+model = model.withExamples(embed(1, 0, 0.2), ["hello"]).withExamples([[0, 1, 0], [0, 0, 1]], ["refund", "bye"]);
 model = loadModel<OnlineLDAModel<string>>(JSON.stringify(model.withoutClasses(["bye"])));
-model = model.withExamples([[0.1, 0.9, 0]], ["refund"]);
+model = model.withExamples([[0, 1, 0.3]], ["refund"]);
 
 const sure: string = model.classify([0, 1, 0]).label;
 const { label, ranking } = model.classify(embed(0, 0, 9), { reject: 0.1 });
 const best: { label: string; probability: number } = ranking[0];
-const labels: (string | null)[] = model.predict(embed(0.95, 0.05, 0), { reject: 0.1 });
+const labels: (string | null)[] = model.predict(embed(1, 0, 0.1), { reject: 0.1 });
 const counts: readonly number[] = model.counts;
 console.log(JSON.stringify([sure, label, labels, counts]));
 

@@ -1,7 +1,7 @@
 import { accuracy, BEFE, DEFE, type Label, OnlineLDA, type PredictOptions } from "../src/index.js";
 import { blobs } from "../test/support/blobs.js";
 import { race, type Suite } from "./race.js";
-import { type Rows, readTable } from "./tables.js";
+import { type Rows, readSuite } from "./tables.js";
 
 const REJECT = { reject: 0.1 };
 const KNOWN_CLASSES = 10;
@@ -55,22 +55,23 @@ async function measure(estimator: OnlineLDA | BEFE, { train, test }: { train: Ro
 
 /** OnlineLDA on the banking embeddings, or without the data sets, on random classes of their shape. */
 export const onlineSuite: Suite = async (folder) => {
-  const banking = folder === undefined ? undefined : readTable(folder, "../suite/banking");
+  const [banking] = folder === undefined ? [] : readSuite(folder, ["banking"]);
   if (banking === undefined) {
     const { X, y } = blobs({ rows: 1500, columns: 384, classes: 39 });
     const table = { X: X.map((row) => Float64Array.from(row)), y };
     for (const rows of [195, 1500]) await raceUpdates(only(table, (_, row) => row < rows));
     return;
   }
-  await raceUpdates(banking.splits[0].train);
-  await raceUpdates(only(banking, (_, row) => row % 26 > 0));
+  const [{ train, test }] = banking.splits;
+  await raceUpdates(train);
+  await raceUpdates(only({ X: [...train.X, ...test.X], y: [...train.y, ...test.y] }, (_, row) => row % 26 < 25));
 
   console.log(
     "\nbanking, five splits, %: accuracy; known rows turned away; the same after two more rows; unknown rows",
   );
   for (const estimator of [new OnlineLDA(), new BEFE()]) {
     const results: number[][] = [];
-    for (const split of banking.splits.slice(0, 5)) results.push(await measure(estimator, split));
+    for (const split of banking.splits) results.push(await measure(estimator, split));
     const means = results[0].map((_, at) => results.reduce((total, result) => total + result[at], 0) / results.length);
     console.log(`  ${estimator.method.padEnd(12)}${means.map((mean) => (100 * mean).toFixed(1).padStart(7)).join("")}`);
   }

@@ -13,6 +13,8 @@ import type { SolverSettings } from "./svm-options.js";
 
 /** With this many rows of every class held out, further folds would not move the temperature. */
 const ENOUGH_HELD_OUT = 1000;
+/** A small class draws a warning when less than this share of its held-out rows is found. */
+const LEAST_RECALL = 0.25;
 
 export interface Machines {
   /** Machines × training rows. */
@@ -107,14 +109,14 @@ function lostClassWarnings(
     return [`The SVM gives every training row the class ${show(classes[winners[0]])}. Try ${advice}.`];
   }
   if (classWeight === "balanced") return [];
-  const [given, tested] = [winnersUnder(held.decisions, rule), held.classOf].map((classOf) =>
-    countClasses(classOf, classes.length),
-  );
+  const right = winnersUnder(held.decisions, rule).filter((winner, row) => winner === held.classOf[row]);
+  const [found, tested] = [right, held.classOf].map((classOf) => countClasses(classOf, classes.length));
   const isSmall = smallClasses(counts);
-  const lost = range(classes.length).find((index) => isSmall[index] && tested[index] > 0 && given[index] === 0);
+  const lost = range(classes.length).find((index) => isSmall[index] && found[index] < LEAST_RECALL * tested[index]);
   if (lost === undefined) return [];
   return [
-    `The SVM gave no held-out row the small class ${show(classes[lost])}, and will seldom predict it. ` +
+    `The SVM found ${found[lost]} of ${counted(tested[lost], "held-out row")} of the small class ${show(classes[lost])}, ` +
+      (found[lost] === 0 ? "and may never predict it. " : "and will seldom predict it. ") +
       'To make the classes count equally, use classWeight: "balanced".',
   ];
 }

@@ -158,11 +158,11 @@ export function labelOf<L extends Label>({ label }: Example<L>): L {
   return label;
 }
 
-function valuesOf({ values }: Example): Float64Array {
+export function valuesOf({ values }: Example): Float64Array {
   return values;
 }
 
-function viewOf(lines: Float64Array[]): View {
+export function viewOf(lines: ArrayLike<number>[]): View {
   return new View({ columns: lines[0].length, lines, rowIndex: null, columnIndex: null, complete: true });
 }
 

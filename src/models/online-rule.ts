@@ -1,11 +1,13 @@
 // How OnlineLDA scores rows, and what it learns for that by leaving each example of its sample out in turn.
 import { type Dense, sum, zeros } from "../core/dense.js";
+import type { Ranges } from "../core/profile.js";
 import type { Steps } from "../core/steps.js";
-import type { View } from "../core/view.js";
+import { View } from "../core/view.js";
+import { columnRanges } from "../kernels/columns.js";
 import type { Distance } from "../kernels/prototypes.js";
 import { calibrate } from "../linalg/calibrate.js";
 import { meanRow } from "../linalg/rows.js";
-import { type Example, indicesIn, labelOf, type Memory, sampleOf } from "./online-examples.js";
+import { type Example, indicesIn, labelOf, type Memory, sampleOf, valuesOf, viewOf } from "./online-examples.js";
 import { diagonalOf, metricOf, type Products } from "./online-metric.js";
 import { nearestDistances } from "./rejection.js";
 
@@ -66,16 +68,40 @@ export function* learnRule(memory: Memory, { shrinkage, distance }: OnlineSettin
   const noise = noises[noises.length >> 1] ?? 0;
   const scale = { noise, spread: sum(norms) / norms.length, mostCount: Math.max(...memory.counts) };
   const held = judge(left, distance, scale);
+  const limits = yield* limitsOf(memory);
   const sorted: Partial<Record<Distance, Float64Array>> = {};
   return {
     *judge(view): Steps<Judged> {
-      return judge(place(yield* metric.ofRows(view)), distance, scale);
+      const judged = judge(place(yield* metric.ofRows(view)), distance, scale);
+      // Distances show a wild cell in full, for `reject` and `warningsFor`. It must not choose the class.
+      const rows = view.toDense();
+      if (!clamp(rows, limits)) return judged;
+      return { ...judged, scores: judge(place(yield* metric.ofRows(View.of(rows))), distance, scale).scores };
     },
     inverseTemperature: isCalibrated
       ? calibrate(held.scores, classOf).inverseTemperature
       : UNCALIBRATED_INVERSE_TEMPERATURE,
     heldOut: (kind): Float64Array => (sorted[kind] ??= nearestDistances(held[kind]).sort()),
   };
+}
+
+/** Each column's range over the kept examples and the means, widened by the widest range of all. */
+function* limitsOf({ examples, sums }: Memory): Steps<Ranges> {
+  const means = sums === null ? [] : View.of(sums.means).lines;
+  const { low, high } = yield* columnRanges(viewOf([...examples.map(valuesOf), ...means]));
+  const margin = high.reduce((widest, value, column) => Math.max(widest, value - low[column]), 0);
+  return { low: low.map((value) => value - margin), high: high.map((value) => value + margin) };
+}
+
+/** Moves each value to within its column's limits, in place. True if any moved. */
+function clamp({ columns, values }: Dense, { low, high }: Ranges): boolean {
+  let hasMoved = false;
+  for (let at = 0; at < values.length; at++) {
+    const value = Math.min(Math.max(values[at], low[at % columns]), high[at % columns]);
+    hasMoved ||= value !== values[at];
+    values[at] = value;
+  }
+  return hasMoved;
 }
 
 /** The distinct examples of the sample whose class has others too, and how many copies there are of each. */

@@ -12,11 +12,12 @@ const exceptions = {
     "Pareto aggregation ranks the rows of a call": ["SliceAggregate, PEA"],
   },
   "one row": { "it starts from one row of one class": ["OnlineLDA"] },
+  "own distances": { "it keeps no profile, and judges rows by distances in which every column counts": ["OnlineLDA"] },
   "few columns": { "it reads a row as a whole, which needs many columns": ALONG_ROWS },
   "constant column": { "it reads a row as a whole": ALONG_ROWS, "it refuses a value below its offset": ["Log"] },
   "any units": { "its offset is in the data's units": ["Log"] },
   "small units": {
-    "it does not scale its columns": [...PAPER, ...UNSCALED, "Pipeline, selecting", "Tune"],
+    "it does not scale its columns": [...PAPER, ...UNSCALED, "OnlineLDA", "Pipeline, selecting", "Tune"],
   },
   "wild cell": {
     "it follows its paper": PAPER,
@@ -24,7 +25,7 @@ const exceptions = {
   },
   "small class": {
     "it follows its paper": PAPER,
-    "it has no class offsets": ["DirectLDA", "NearestMean", "Pipeline", "Tune", "SVM"],
+    "it has no class offsets": ["DirectLDA", "NearestMean", "Pipeline", "Tune"],
     "five rows are too few to select columns by": ["Pipeline, selecting"],
   },
 };

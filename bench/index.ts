@@ -1,5 +1,6 @@
 // npm run bench -- [DIR] [SUITE…]: Wasm beside the ml-matrix reference and careful JS. Without DIR the data is random.
 import { algebra, fits, search } from "./extraction.js";
+import { growth } from "./growth.js";
 import { onlineSuite } from "./online.js";
 import { peak } from "./peak.js";
 import { prediction } from "./prediction.js";
@@ -13,6 +14,7 @@ await runSuites({
   search,
   fits,
   prediction,
+  growth,
   peak,
   slicing,
   svm: svmSuite,

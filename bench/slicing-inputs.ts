@@ -5,7 +5,7 @@ import { FitContext } from "../src/core/context.js";
 import { beginFit } from "../src/core/fit.js";
 import { finish, type Steps } from "../src/core/steps.js";
 import { evolve } from "../src/evolution/evolve.js";
-import { relevanceOf } from "../src/kernels/information.js";
+import { relevanceOf } from "../src/kernels/class-information.js";
 import { informationBlock } from "../src/kernels/slice-rows.js";
 import { type SliceSearch, withSliceSearch } from "../src/kernels/slice-search.js";
 import { discretizeByClass } from "../src/preprocess/discretize.js";

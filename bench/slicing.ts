@@ -1,7 +1,7 @@
 import { Matrix } from "ml-matrix";
 import { type Dense, sum, tabulate, toMatrix } from "../src/core/dense.js";
 import { Random } from "../src/core/random.js";
-import { mutualInformationMatrix, SliceAggregate } from "../src/index.js";
+import { averagePrecision, mutualInformationMatrix, SliceAggregate } from "../src/index.js";
 import { triangleStart } from "../src/kernels/triangle.js";
 import { paretoScores } from "../src/models/aggregate.js";
 import { discretize } from "../src/reference/discretize.js";
@@ -12,7 +12,7 @@ import { informationTriangle, pack, relevanceOf } from "./careful/information.js
 import { SliceSearch } from "./careful/slice-search.js";
 import { type Contender, race, type Suite } from "./race.js";
 import { onMatrix, paperSearch, SLICES, sampleCells } from "./slicing-inputs.js";
-import { type Rows, readTable } from "./tables.js";
+import { faces, type Rows, readTable } from "./tables.js";
 
 const THREE_STATES = { discretize: "deviation", bins: 3 } as const;
 const POPULATION = 100;
@@ -143,4 +143,30 @@ export const slicing: Suite = async (folder) => {
     ),
   ];
   await race({ name: "Pareto aggregation of 20,000 rows, 6 slices and 2 classes", tolerance: 0, contenders });
+};
+
+/** Two generations are what "auto" would allow on this many columns, were the default not to climb alone. */
+export const wideSlicing: Suite = async (folder) => {
+  const { train, test } = faces(folder);
+  const precisions = new Map<string, number>();
+  const fitting = (name: string, estimator: SliceAggregate): Contender => ({
+    name,
+    async run(): Promise<{ answer: number[]; milliseconds: number }> {
+      const start = performance.now();
+      const model = await estimator.fit(train.X, train.y);
+      const milliseconds = performance.now() - start;
+      precisions.set(name, averagePrecision(test.y, model.predictProba(test.X)));
+      return { answer: [sum(model.quality) / SLICES], milliseconds };
+    },
+  });
+  await race({
+    name: `A default Slice-Aggregate fit, ${folder === undefined ? "random data" : "orl"}, 200 × 10,304`,
+    tolerance: 0.01,
+    rounds: 3,
+    contenders: [
+      fitting("evofeat", new SliceAggregate()),
+      fitting("evolving first", new SliceAggregate({ generations: 2 })),
+    ],
+  });
+  for (const [name, precision] of precisions) console.log(`  ${name}: mean average precision ${precision.toFixed(4)}`);
 };

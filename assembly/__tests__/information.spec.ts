@@ -2,7 +2,6 @@ import { countSubsets, informationOfBand, tableSubsets } from "../information/ba
 import { countClassStates } from "../information/class-counts";
 import { conditionalInformation, listCells } from "../information/conditional";
 import {
-  classInformation,
   fillEntropyTable,
   informationOfBytes,
   informationOfPlanes,
@@ -11,7 +10,8 @@ import {
 } from "../information/mutual-information";
 import { countBoth } from "../information/popcount";
 import { informationOfShortBand, informationOfShortColumns, tableTriples } from "../information/short-columns";
-import { packPanel, surveyPanel, unpackStates } from "../information/states";
+import { packPanel, unpackStates } from "../information/states";
+import { cutColumns, surveyPanel } from "../information/survey";
 import { blank, expectValues, place } from "./memory";
 
 const SCALE: f64 = 1e15;
@@ -58,9 +58,37 @@ describe("surveyPanel", () => {
     const survey = blank(8 * 32);
     surveyPanel(place<f64>([1, 5, 2, 7]), 2, 2, survey, 32, true);
     surveyPanel(place<f64>([3, 7, 0, 4]), 2, 2, survey, 32, false);
-    const parts: f64[][] = [[1, 5], [0, 4], [3, 7], [], [2, 3], [6, 9], [0, 4], [3, 7]];
-    for (let part = 0; part < 8; part++) expectValues<f64>(survey + 32 * part, parts[part]);
-    expectValues<i64>(survey + 96, [-1, 0]);
+    const parts: f64[][] = [
+      [1, 5],
+      [2, 3],
+      [6, 9],
+      [0, 4],
+      [3, 7],
+      [1, 5],
+      [2, 5],
+    ];
+    for (let part = 0; part < 7; part++) expectValues<f64>(survey + 32 * part, parts[part]);
+  });
+});
+
+describe("cutColumns", () => {
+  test("cuts half a deviation out or between three values, or evenly, and marks a far value", () => {
+    const survey = blank(7 * 32);
+    const panel = blank(8 * 24 + 24);
+    // Of eight rows: −3 −1 1 3 twice over, then 0 in all but a 2 and a 4, then 0 in all but a 9.
+    for (let row = 0; row < 8; row++) store<f64>(panel + 24 * row, 2 * (row % 4) - 3);
+    store<f64>(panel + 8, 2);
+    store<f64>(panel + 32, 4);
+    store<f64>(panel + 16, 9);
+    surveyPanel(panel, 8, 3, survey, 32, true);
+    const cuts = blank(48);
+    const far = blank(3);
+    cutColumns(survey, 32, 8, 3, false, 3, cuts, far);
+    expectValues<f64>(cuts, [-Math.sqrt(1.25), Math.sqrt(1.25), 1, 3, 4.5, f64.MAX_VALUE], 1e-8);
+    expectValues<u8>(far, [0, 0, 0]);
+    cutColumns(survey, 32, 8, 3, true, 2, cuts, far);
+    expectValues<f64>(cuts, [0, 2, 4.5]);
+    expectValues<u8>(far, [0, 0, 1]);
   });
 });
 
@@ -198,23 +226,22 @@ describe("mutual information with the band 0 0 1 2 and 0 0 1 1", () => {
   });
 });
 
-describe("classInformation", () => {
-  test("gives 1 bit to columns that tell two equal classes apart, and exactly 0 to the others", () => {
-    const counts = blank(96);
-    countClassStates(planes(), 2, 4, 3, place<i32>([2, 4]), 2, counts);
-    const out = blank(32);
-    const classSum = sumsOf(place<i32>([2, 2]), 1, 2);
-    classInformation(sumsOf(counts, 4, 6), sumsOf(margins(), 4, 3), classSum, 4, 4, table(), UNIT, out);
-    expectValues<f64>(out, [1, 1]);
-    expectValues<f64>(out + 16, [0, 0], 0);
-  });
-});
-
 describe("conditional information", () => {
   test("lists the cells of two or more rows", () => {
     const list = blank(256);
     expect<usize>(listCells(planes(), 2, 3, place<i32>([4]), 1, list)).toBe(list + 16);
     expectValues<i32>(list, [3, 0, 0, 2]);
+  });
+
+  test("given a constant, is 1 bit for columns that tell two equal classes apart, and exactly 0 for the others", () => {
+    const ends = place<i32>([2, 4]);
+    const byClass = blank(256);
+    const byState = listCells(0, 2, 1, ends, 2, byClass);
+    const end = listCells(0, 2, 1, ends + 4, 1, byState);
+    const out = blank(32);
+    conditionalInformation(planes(), 2, 3, byClass, byState, end, table(), UNIT, 0, 4, out);
+    expectValues<f64>(out, [1, 1]);
+    expectValues<f64>(out + 16, [0, 0], 0);
   });
 
   test("finds a bit in one column where the class is its exclusive or with the other", () => {

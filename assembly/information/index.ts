@@ -2,7 +2,6 @@ export { countSubsets, informationOfBand, tableSubsets } from "./band";
 export * from "./class-counts";
 export * from "./conditional";
 export {
-  classInformation,
   fillEntropyTable,
   informationOfBytes,
   informationOfPlanes,
@@ -10,4 +9,5 @@ export {
   sumEntropyTerms,
 } from "./mutual-information";
 export * from "./short-columns";
-export { surveyPanel, unpackStates } from "./states";
+export { unpackStates } from "./states";
+export * from "./survey";

@@ -38,23 +38,6 @@ export function sumEntropyTerms(counts: usize, groups: i32, size: i32, table: us
   }
 }
 
-/** I(column, class) for each column, from the i64 Σ t of its joint counts, of its margins, and of the class sizes. */
-export function classInformation(
-  joint: usize,
-  sums: usize,
-  classSum: usize,
-  columns: i32,
-  rows: i32,
-  table: usize,
-  unit: f64,
-  out: usize,
-): void {
-  const base = term(table, rows) - load<i64>(classSum);
-  for (let at = 0; at < columns << 3; at += 8) {
-    store<f64>(out + at, toBits(base + load<i64>(joint + at) - load<i64>(sums + at), unit));
-  }
-}
-
 /** With four sums at once, two scalar popcounts cost less than the dozen instructions that i8x16.popcnt becomes. */
 function countInVector(a: usize, b: usize): i64 {
   return popcnt(load<i64>(a) & load<i64>(b)) + popcnt(load<i64>(a, 8) & load<i64>(b, 8));

@@ -10,7 +10,7 @@ import type { View } from "../core/view.js";
 import type { Likelihoods } from "../kernels/bayes.js";
 import { countClassStates } from "../kernels/information.js";
 import { log } from "../kernels/math.js";
-import { surveyColumns } from "../kernels/states.js";
+import { surveyColumns } from "../kernels/survey.js";
 import { BayesModel, LARGEST_PARAMETER } from "../models/bayes-model.js";
 import { type ColumnMap, keptColumns } from "../models/column-map.js";
 import { stateCount } from "../preprocess/cut-points.js";

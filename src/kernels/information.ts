@@ -18,25 +18,30 @@ const GROUPS = 16;
 /** The columns counted against a band at once. Their counts take 384 KiB, and stay in that cache from pass to pass. */
 const TILE = 1536;
 /** In word operations: a few milliseconds. */
-const WORK_PER_STEP = 1 << 22;
+export const WORK_PER_STEP = 1 << 22;
 
 /** About how many word operations one pair of columns costs. */
 export function pairWork({ rows, states }: Planes): number {
   return states * states + Math.min(2 * rows, (states - 1) * (states - 1) * wordsFor(rows));
 }
 
-/** One information for each column, all of them about one other column. */
-export interface Terms {
-  of(column: number): number;
-  /** The array is valid until the next call or allocation. */
-  all(): Float64Array;
+/** Tables n·log₂ n up to `rows` in fixed point. `unit` turns a sum of its entries into bits. */
+export function entropyTable(arena: Arena, rows: number): { table: number; unit: number } {
+  // N × scale stays under 2⁵⁶, so that sums of N·log₂ N × scale fit in an i64.
+  const scale = 0x100_0000 * (1 << Math.clz32(rows));
+  const table = arena.allocate(8 * (rows + 1));
+  fittingKernels(arena).fillEntropyTable(table, rows, scale);
+  return { table, unit: 1 / (rows * scale) };
 }
+
+/** Writes one f64 information for each column from `from` up to `to`, all of them about one other column. */
+export type RowKernel = (from: number, to: number, out: number) => void;
 
 /** Discretised columns in memory, ready to give the mutual information between them. */
 export class Information {
   /** Whether `rows` is any faster than `row`. */
   readonly hasBands: boolean;
-  /** Holds what `row` and `relevance` computed last, as f64. */
+  /** Holds what `row` computed last, as f64. */
   readonly #out: number;
   readonly #arena: Arena;
   readonly #kernels: FittingKernels;
@@ -51,9 +56,6 @@ export class Information {
   readonly #bytes: number = 0;
   #bandMemory: number[] | undefined;
   #triples = 0;
-  #classEnds = 0;
-  /** The first value of `out`. */
-  #first: Float64Array = new Float64Array(0);
   #work = 0;
 
   constructor(arena: Arena, planes: Planes) {
@@ -64,11 +66,7 @@ export class Information {
     this.#planes = planes;
     this.#pairWork = pairWork(planes);
     this.hasBands = states === 3 && rows <= MOST_BAND_ROWS;
-    // N × scale stays under 2⁵⁶, so that sums of N·log₂ N × scale fit in an i64.
-    const scale = 0x100_0000 * (1 << Math.clz32(rows));
-    this.#unit = 1 / (rows * scale);
-    this.#table = arena.allocate(8 * (rows + 1));
-    kernels.fillEntropyTable(this.#table, rows, scale);
+    ({ table: this.#table, unit: this.#unit } = entropyTable(arena, rows));
     this.#bits = putPlanes(arena, planes);
     this.#margins = arena.reserve(4 * columns * states);
     this.#sums = arena.reserve(8 * columns);
@@ -85,99 +83,32 @@ export class Information {
 
   /** I(column, j) for j from `from` up to `to`. The array is valid until the next call or allocation. */
   row(column: number, from: number, to: number): Float64Array {
-    this.#computeRow(column, from, to);
+    this.rowKernel(column)(from, to, this.#out);
+    this.#work += (to - from) * this.#pairWork;
     return this.#arena.f64(this.#out, to - from);
   }
 
-  /** I(j; column) for each j. */
-  redundancy(column: number): Terms {
-    return this.#terms((from, to) => this.#computeRow(column, from, to));
-  }
-
-  /** I(j; class | column) for each j, where the rows are sorted by class. */
-  conditional(column: number, classSizes: Int32Array): Terms {
-    const arena = this.#arena;
-    const { listCells, conditionalInformation } = this.#kernels;
+  /** The fastest kernel for I(column, j), with all else bound. */
+  rowKernel(column: number): RowKernel {
+    const { informationOfShortColumns, informationOfThreeStates, informationOfPlanes, informationOfBytes } =
+      this.#kernels;
     const { rows, states } = this.#planes;
-    const [words, classes] = [wordsFor(rows), classSizes.length];
-    const planes = this.#bits + 8 * words * (states - 1) * column;
-    this.#classEnds ||= arena.put(classEnds(classSizes));
-    const byClass = arena.reserve(16 * states * (2 * words + classes + 1));
-    const byState = listCells(planes, words, states, this.#classEnds, classes, byClass) >>> 0;
-    // The last class's end alone makes all the rows one class.
-    const end = listCells(planes, words, states, this.#classEnds + 4 * (classes - 1), 1, byState) >>> 0;
-    arena.top = end;
-    const work = (states * (end - byClass)) / 16;
-    return this.#terms((from, to) => {
-      conditionalInformation(
-        this.#bits,
-        words,
-        states,
-        byClass,
-        byState,
-        end,
-        this.#table,
-        this.#unit,
-        from,
-        to,
-        this.#out,
-      );
-      this.#work += (to - from) * work;
-    });
-  }
-
-  /** `compute` writes the terms of the columns `from` up to `to` to `out`. */
-  #terms(compute: (from: number, to: number) => void): Terms {
-    const { columns } = this.#planes;
-    return {
-      of: (column): number => {
-        compute(column, column + 1);
-        // An allocation may have grown the memory, which empties the array.
-        if (this.#first.length === 0) this.#first = this.#arena.f64(this.#out, 1);
-        return this.#first[0];
-      },
-      all: (): Float64Array => {
-        compute(0, columns);
-        return this.#arena.f64(this.#out, columns);
-      },
-    };
-  }
-
-  #computeRow(column: number, from: number, to: number): void {
-    const kernels = this.#kernels;
-    const { rows, states } = this.#planes;
-    const words = wordsFor(rows);
-    const out = this.#out;
-    const bits = this.#bits;
-    const margins = this.#margins;
-    const sums = this.#sums;
-    const table = this.#table;
-    const unit = this.#unit;
-    if (this.#triples !== 0) {
-      kernels.informationOfShortColumns(bits, rows, margins, sums, table, unit, column, from, to, this.#triples, out);
-    } else if (states === 3) {
-      kernels.informationOfThreeStates(bits, words, rows, margins, sums, table, unit, column, from, to, out);
-    } else if (states <= MOST_PLANE_STATES) {
-      const scratch = this.#scratch;
-      kernels.informationOfPlanes(
-        bits,
-        words,
-        rows,
-        states,
-        margins,
-        sums,
-        table,
-        unit,
-        column,
-        from,
-        to,
-        scratch,
-        out,
-      );
-    } else {
-      kernels.informationOfBytes(this.#bytes, rows, states, sums, table, unit, column, from, to, this.#scratch, out);
+    const [bits, margins, sums, table, unit] = [this.#bits, this.#margins, this.#sums, this.#table, this.#unit];
+    const [words, triples, bytes, scratch] = [wordsFor(rows), this.#triples, this.#bytes, this.#scratch];
+    if (triples !== 0) {
+      return (from, to, out) =>
+        informationOfShortColumns(bits, rows, margins, sums, table, unit, column, from, to, triples, out);
     }
-    this.#work += (to - from) * this.#pairWork;
+    if (states === 3) {
+      return (from, to, out) =>
+        informationOfThreeStates(bits, words, rows, margins, sums, table, unit, column, from, to, out);
+    }
+    if (states <= MOST_PLANE_STATES) {
+      return (from, to, out) =>
+        informationOfPlanes(bits, words, rows, states, margins, sums, table, unit, column, from, to, scratch, out);
+    }
+    return (from, to, out) =>
+      informationOfBytes(bytes, rows, states, sums, table, unit, column, from, to, scratch, out);
   }
 
   /**
@@ -245,51 +176,24 @@ export class Information {
     if (due) this.#work = 0;
     return due;
   }
-
-  /** I(column, class) of each column, where the rows are sorted by class. */
-  *relevance(classSizes: Int32Array): Steps<Float64Array> {
-    const arena = this.#arena;
-    const kernels = fittingKernels(arena);
-    const { rows, columns, states } = this.#planes;
-    const joint = arena.reserve(8 * columns);
-    const classSum = arena.reserve(8);
-    kernels.sumEntropyTerms(arena.put(classSizes), 1, classSizes.length, this.#table, classSum);
-    yield* visitClassCounts(arena, this.#planes, this.#bits, classSizes, (counts, column, width) =>
-      kernels.sumEntropyTerms(counts, width, states * classSizes.length, this.#table, joint + 8 * column),
-    );
-    kernels.classInformation(joint, this.#sums, classSum, columns, rows, this.#table, this.#unit, this.#out);
-    return arena.f64(this.#out, columns).slice();
-  }
-}
-
-function* visitClassCounts(
-  arena: Arena,
-  { rows, columns, states }: Planes,
-  bits: number,
-  classSizes: Int32Array,
-  visit: (counts: number, column: number, width: number) => void,
-): Steps<void> {
-  const words = wordsFor(rows);
-  const band = Math.min(columns, Math.ceil(WORK_PER_STEP / 16 / (states * (words + classSizes.length))));
-  const ends = arena.put(classEnds(classSizes));
-  const counts = arena.reserve(4 * band * states * classSizes.length);
-  for (let column = 0; column < columns; column += band) {
-    const width = Math.min(band, columns - column);
-    const planes = bits + 8 * words * (states - 1) * column;
-    fittingKernels(arena).countClassStates(planes, words, width, states, ends, classSizes.length, counts);
-    visit(counts, column, width);
-    yield;
-  }
 }
 
 /** The rows of each class in each state of each column, [column][state][class], where rows are sorted by class. */
 export function countClassStates(planes: Planes, classSizes: Int32Array): Steps<Int32Array> {
   return withArenaSteps(function* (arena) {
-    const cells = planes.states * classSizes.length;
-    const result = new Int32Array(planes.columns * cells);
-    yield* visitClassCounts(arena, planes, putPlanes(arena, planes), classSizes, (counts, column, width) =>
-      result.set(arena.i32(counts, width * cells), column * cells),
-    );
+    const { rows, columns, states } = planes;
+    const [words, classes] = [wordsFor(rows), classSizes.length];
+    const band = Math.min(columns, Math.ceil(WORK_PER_STEP / 16 / (states * (words + classes))));
+    const [bits, ends] = [putPlanes(arena, planes), arena.put(classEnds(classSizes))];
+    const counts = arena.reserve(4 * band * states * classes);
+    const result = new Int32Array(columns * states * classes);
+    for (let column = 0; column < columns; column += band) {
+      const width = Math.min(band, columns - column);
+      const own = bits + 8 * words * (states - 1) * column;
+      fittingKernels(arena).countClassStates(own, words, width, states, ends, classes, counts);
+      result.set(arena.i32(counts, width * states * classes), column * states * classes);
+      yield;
+    }
     return result;
   });
 }
@@ -297,9 +201,4 @@ export function countClassStates(planes: Planes, classSizes: Int32Array): Steps<
 /** Lends the means to compute informations between the columns of some planes. */
 export function withInformation<T>(planes: Planes, work: (information: Information) => Steps<T>): Steps<T> {
   return withArenaSteps((arena) => work(new Information(arena, planes)));
-}
-
-/** Each column's information about the class, where the rows are sorted by class. */
-export function relevanceOf(planes: Planes, classSizes: Int32Array): Steps<Float64Array> {
-  return withInformation(planes, (information) => information.relevance(classSizes));
 }

@@ -2,7 +2,6 @@ import type { Dense } from "../core/dense.js";
 import type { Steps } from "../core/steps.js";
 import { type Panel, panels, type View } from "../core/view.js";
 import { type Arena, roundUp, withArenaSteps } from "./arena.js";
-import { fittingKernels } from "./fitting.js";
 
 const PANEL_CELLS = 1 << 16;
 /** Not a power of two, so that a column's cells do not all fall in one cache set. */
@@ -16,17 +15,6 @@ export interface Planes {
   readonly bits: Uint8Array;
 }
 
-/** One value a column in each array. */
-export interface Survey {
-  /** Where `many` is 0, the column holds no values but these three, of which some may be equal. */
-  readonly values: readonly [Float64Array, Float64Array, Float64Array];
-  readonly many: Uint8Array;
-  readonly mean: Float64Array;
-  readonly deviation: Float64Array;
-  readonly least: Float64Array;
-  readonly most: Float64Array;
-}
-
 /** The 64-bit words in a plane. */
 export function wordsFor(rows: number): number {
   return roundUp(rows, 128) / 64;
@@ -34,9 +22,7 @@ export function wordsFor(rows: number): number {
 
 /** Reads a view into memory a panel at a time. Each panel starts at a multiple of 64 rows and of four columns. */
 export function* visitPanels(arena: Arena, view: View, visit: (address: number, panel: Panel) => void): Steps<void> {
-  // A short table's columns are read whole.
-  const isShort = view.rows > 64 && view.rows <= 128;
-  const width = Math.min(view.columns, isShort ? PANEL_WIDTH / 2 : PANEL_WIDTH);
+  const width = Math.min(view.columns, PANEL_WIDTH);
   const height = 64 * Math.floor(PANEL_CELLS / width / 64);
   const address = arena.reserve(8 * (Math.min(height, view.rows) * width + 3));
   for (const panel of panels(view, height, width)) {
@@ -44,28 +30,6 @@ export function* visitPanels(arena: Arena, view: View, visit: (address: number, 
     visit(address, panel);
     yield;
   }
-}
-
-/** What discretising needs to know of each column, in one pass. */
-export function surveyColumns(view: View): Steps<Survey> {
-  return withArenaSteps(function* (arena) {
-    const stride = 8 * roundUp(view.columns, 4);
-    const survey = arena.reserve(8 * stride);
-    yield* visitPanels(arena, view, (address, { row, rows, column, columns }) =>
-      fittingKernels(arena).surveyPanel(address, rows, columns, survey + 8 * column, stride, row === 0),
-    );
-    const part = (index: number): Float64Array => arena.f64(survey + index * stride, view.columns).slice();
-    const [first, mean, deviation] = [part(0), part(4), part(5)];
-    const flags = arena.i32(survey + 3 * stride, 2 * view.columns);
-    const many = new Uint8Array(view.columns);
-    for (let j = 0; j < view.columns; j++) {
-      const shift = mean[j] / view.rows;
-      mean[j] = first[j] + shift;
-      deviation[j] = Math.sqrt(Math.max(deviation[j] / view.rows - shift * shift, 0));
-      many[j] = flags[2 * j] & 1;
-    }
-    return { values: [first, part(1), part(2)], many, mean, deviation, least: part(6), most: part(7) };
-  });
 }
 
 /** Discretises a view. `cuts` has one row for each of its columns. */

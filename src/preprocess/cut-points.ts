@@ -2,24 +2,14 @@
 import { type Dense, rowOf, zeros } from "../core/dense.js";
 import type { Steps } from "../core/steps.js";
 import type { View } from "../core/view.js";
-import type { Survey } from "../kernels/states.js";
 
 /** Fills the row of a column that has fewer cuts than others. No value reaches it. */
 const NO_CUT = Number.MAX_VALUE;
-/** Just over a half, so that a value exactly half a deviation out is in the middle state however the sums round. */
-const DEVIATIONS = 0.5 + 1e-9;
 const BAND_CELLS = 1 << 20;
 
 export interface Discretizing {
   readonly discretize: "deviation" | "frequency" | "width";
   readonly bins: number;
-}
-
-/** Cuts by "deviation" or by "width", which need only a survey of the columns. */
-export function cutsFromSurvey(survey: Survey, { discretize, bins }: Discretizing): Dense {
-  const cuts = noCuts(survey.mean.length, bins);
-  (discretize === "width" ? cutByWidth : cutByDeviation)(survey, cuts);
-  return cuts;
 }
 
 /** The states that a column's cuts give it. */
@@ -29,10 +19,12 @@ export function stateCount(cuts: Dense, column: number): number {
   return count + 1;
 }
 
-function noCuts(columns: number, bins: number): Dense {
-  const cuts = zeros(columns, bins - 1);
-  cuts.values.fill(NO_CUT);
-  return cuts;
+/** The columns that have a cut, and so more than one state. */
+export function columnsWithCuts({ rows, columns, values }: Dense): Int32Array {
+  const found = new Int32Array(rows);
+  let count = 0;
+  for (let column = 0; column < rows; column++) if (values[column * columns] !== NO_CUT) found[count++] = column;
+  return found.subarray(0, count);
 }
 
 /** A cut that `high` reaches and `low` does not, even where no number lies between them. */
@@ -41,31 +33,10 @@ function between(low: number, high: number): number {
   return middle > low ? middle : high;
 }
 
-function cutByDeviation({ values: [a, b, c], many, mean, deviation, least, most }: Survey, { values }: Dense): void {
-  for (let j = 0; j < many.length; j++) {
-    if (many[j] === 1) {
-      values[2 * j] = mean[j] - DEVIATIONS * deviation[j];
-      values[2 * j + 1] = mean[j] + DEVIATIONS * deviation[j];
-    } else if (least[j] < most[j]) {
-      const middle = Math.max(Math.min(a[j], b[j]), Math.min(Math.max(a[j], b[j]), c[j]));
-      const hasThree = least[j] < middle && middle < most[j];
-      values[2 * j] = between(least[j], hasThree ? middle : most[j]);
-      if (hasThree) values[2 * j + 1] = between(middle, most[j]);
-    }
-  }
-}
-
-function cutByWidth({ least, most }: Survey, { columns, values }: Dense): void {
-  for (let j = 0; j < least.length; j++) {
-    if (least[j] === most[j]) continue;
-    for (let k = 0; k < columns; k++) {
-      values[j * columns + k] = least[j] + ((most[j] - least[j]) * (k + 1)) / (columns + 1);
-    }
-  }
-}
-
+/** Bins that hold about as many rows each. src/kernels/survey.ts makes the other kinds of cut. */
 export function* cutsByFrequency(view: View, bins: number): Steps<Dense> {
-  const cuts = noCuts(view.columns, bins);
+  const cuts = zeros(view.columns, bins - 1);
+  cuts.values.fill(NO_CUT);
   const { rows } = view;
   const width = Math.min(view.columns, Math.ceil(BAND_CELLS / rows));
   const band = new Float64Array(rows * width);

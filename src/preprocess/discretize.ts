@@ -1,14 +1,14 @@
 import { type Dense, pickRows } from "../core/dense.js";
 import { counted, EvofeatError } from "../core/errors.js";
-import { type Encoded, rowsByClass } from "../core/labels.js";
+import type { Encoded } from "../core/labels.js";
 import { integer, oneOf, type Rules } from "../core/options.js";
 import type { Steps } from "../core/steps.js";
 import type { View } from "../core/view.js";
-import { type Planes, packStates, pickPlanes, surveyColumns } from "../kernels/states.js";
+import { classEnds, type Planes, packStates, pickPlanes } from "../kernels/states.js";
+import { type Binned, binColumns } from "../kernels/survey.js";
 import { MOST_BINS } from "../models/cuts.js";
 import type { Discretizing } from "./cut-points.js";
-import { cutsByFrequency, cutsFromSurvey, stateCount } from "./cut-points.js";
-import type { Binned } from "./heavy-tails.js";
+import { columnsWithCuts, cutsByFrequency } from "./cut-points.js";
 import { recutHeavyTails } from "./heavy-tails.js";
 
 export interface DiscretizeOptions {
@@ -49,10 +49,8 @@ export function* discretize(view: View, labels: Encoded | null, options: Discret
     const cuts = yield* cutsByFrequency(view, options.bins);
     return { cuts, planes: yield* packStates(sorted, cuts) };
   }
-  const survey = yield* surveyColumns(view);
-  const cuts = cutsFromSurvey(survey, options);
-  const binned = { cuts, planes: yield* packStates(sorted, cuts) };
-  yield* recutHeavyTails(binned, sorted, survey, labels?.counts ?? null, options);
+  const binned = yield* binColumns(sorted, options.discretize === "width", options.bins);
+  yield* recutHeavyTails(binned, sorted, labels?.counts ?? null, options);
   return binned;
 }
 
@@ -66,11 +64,8 @@ export interface Discretized {
 
 export function* discretizeByClass(view: View, labels: Encoded, options: Discretizing): Steps<Discretized> {
   const { cuts, planes } = yield* discretize(view, labels, options);
-  const varying = new Int32Array(view.columns);
-  let count = 0;
-  for (let column = 0; column < view.columns; column++) if (stateCount(cuts, column) > 1) varying[count++] = column;
-  const columns = varying.slice(0, count);
-  if (count === view.columns) return { columns, cuts, planes };
+  const columns = columnsWithCuts(cuts);
+  if (columns.length === view.columns) return { columns, cuts, planes };
   return { columns, cuts: pickRows(cuts, columns), planes: pickPlanes(planes, columns) };
 }
 
@@ -85,6 +80,9 @@ export function requireColumns(owner: string, option: string, wanted: number, va
   );
 }
 
-function sortByClass(view: View, { classOf, classes }: Encoded): View {
-  return view.selectRows(rowsByClass(classOf, classes.length).flat());
+function sortByClass(view: View, { classOf, counts }: Encoded): View {
+  const order = new Int32Array(view.rows);
+  const next = classEnds(counts);
+  for (let row = view.rows - 1; row >= 0; row--) order[--next[classOf[row]]] = row;
+  return view.selectRows(order);
 }

@@ -1,28 +1,22 @@
 // A few far values stretch a column's deviation and range until all the others share one state, and a perfect marker
 // then says nothing. Such a column is cut again, with its tails pulled in.
-import { type Dense, rowOf, sum, tabulate } from "../core/dense.js";
+import { rowOf, sum, zeros } from "../core/dense.js";
 import type { Steps } from "../core/steps.js";
 import { View } from "../core/view.js";
-import { countClassStates, relevanceOf } from "../kernels/information.js";
+import { relevanceOf } from "../kernels/class-information.js";
+import { countClassStates } from "../kernels/information.js";
 import { log } from "../kernels/math.js";
-import { type Planes, packStates, pickPlanes, type Survey, surveyColumns } from "../kernels/states.js";
+import { packStates, pickPlanes } from "../kernels/states.js";
+import { binColumns, type SurveyedBins } from "../kernels/survey.js";
 import { winsorizeColumns } from "../kernels/winsorize.js";
-import { cutsFromSurvey, type Discretizing, stateCount } from "./cut-points.js";
+import { type Discretizing, stateCount } from "./cut-points.js";
 
 /** Added to a threshold, so that rounding cannot decide a case that lies exactly on it. */
 const ROUNDING = 1e-9;
-/** A value is far beyond this many deviations from the mean. */
-const FAR_DEVIATIONS = 2 + ROUNDING;
 /** A state is crowded with more than this fraction of the rows. Without classes to judge the new cuts, it takes more. */
 const CROWD = 0.5;
 const UNLABELLED_CROWD = 0.8;
 const CELLS_PER_STEP = 1 << 17;
-
-export interface Binned {
-  /** Columns × (bins − 1). */
-  readonly cuts: Dense;
-  readonly planes: Planes;
-}
 
 /**
  * Replaces the cuts and planes of heavy-tailed columns, in place. The view's rows are in the planes' order. Given the
@@ -30,25 +24,30 @@ export interface Binned {
  * tail may be a small class, which the first cuts had right.
  */
 export function* recutHeavyTails(
-  { cuts, planes }: Binned,
+  binned: SurveyedBins,
   view: View,
-  survey: Survey,
   classSizes: Int32Array | null,
-  options: Discretizing,
+  { discretize, bins }: Discretizing,
 ): Steps<void> {
+  const { cuts, planes } = binned;
   const crowd = classSizes === null ? UNLABELLED_CROWD : CROWD;
-  const suspects = yield* crowdedColumns(planes, columnsWithFarValues(survey, options), crowd);
+  const suspects = yield* crowdedColumns(binned, crowd);
   const bytes = planes.bits.length / planes.columns;
   const width = Math.ceil(CELLS_PER_STEP / view.rows);
   for (let first = 0; first < suspects.length; first += width) {
     const band = suspects.slice(first, first + width);
-    const versions = winsorizeColumns(view.selectColumns(band));
+    // Scattered columns are slow to read, so they are read once.
+    const copy = View.of(view.selectColumns(band).toDense());
+    const versions = winsorizeColumns(copy);
     yield;
     if (versions.length === 0) continue;
     const columns = versions.map(({ column }) => band[column]);
-    const winsorized = View.of(tabulate(view.rows, versions.length, (row, at) => versions[at].values[row]));
-    const otherCuts = cutsFromSurvey(yield* surveyColumns(winsorized), options);
-    const other = yield* packStates(view.selectColumns(columns), otherCuts);
+    const winsorized = zeros(view.rows, versions.length);
+    for (const [at, { values }] of versions.entries()) {
+      for (let row = 0; row < values.length; row++) winsorized.values[row * versions.length + at] = values[row];
+    }
+    const otherCuts = (yield* binColumns(View.of(winsorized), discretize === "width", bins)).cuts;
+    const other = yield* packStates(copy.selectColumns(versions.map(({ column }) => column)), otherCuts);
     // Without classes, the first version that still varies is taken.
     const [bars, merits] =
       classSizes === null
@@ -79,23 +78,16 @@ function barsOver(relevance: Float64Array, classSizes: Int32Array): Float64Array
   return relevance.map((bits) => Math.max(bits + chance, Math.min(2 * bits, (bits + entropy) / 2)) + ROUNDING);
 }
 
-function columnsWithFarValues({ many, mean, deviation, least, most }: Survey, { discretize }: Discretizing): number[] {
-  const columns = [];
-  for (let j = 0; j < many.length; j++) {
-    // Under "deviation", a column of three values keeps them whatever their size.
-    if (many[j] === 0 && discretize === "deviation") continue;
-    if (Math.max(most[j] - mean[j], mean[j] - least[j]) > FAR_DEVIATIONS * deviation[j]) columns.push(j);
-  }
-  return columns;
-}
-
-/** Those of the columns in which one state holds more than that fraction of the rows. */
-function* crowdedColumns(planes: Planes, columns: number[], crowd: number): Steps<number[]> {
-  if (columns.length === 0) return columns;
+/** The columns with a far value in which one state holds more than that fraction of the rows. */
+function* crowdedColumns({ planes, far }: SurveyedBins, crowd: number): Steps<number[]> {
+  if (!far.includes(1)) return [];
   const { rows, states } = planes;
   const counts = yield* countClassStates(planes, Int32Array.of(rows));
-  return columns.filter((column) => {
-    for (let state = 0; state < states; state++) if (counts[column * states + state] > crowd * rows) return true;
-    return false;
-  });
+  const columns = [];
+  for (let column = 0; column < far.length; column++) {
+    let most = 0;
+    for (let state = 0; state < states; state++) most = Math.max(most, counts[column * states + state]);
+    if (far[column] === 1 && most > crowd * rows) columns.push(column);
+  }
+  return columns;
 }

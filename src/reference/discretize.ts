@@ -19,7 +19,7 @@ export function cutPoints(column: readonly number[], binning: Binning, classOf?:
   const states = statesBy(plain);
   const crowd = (classOf === undefined ? 0.8 : 0.5) * column.length;
   const isCrowded = [...new Set(states)].some((own) => states.filter((s) => s === own).length > crowd);
-  const isFar = column.some((value) => Math.abs(value - mean) > (2 + 1e-9) * Math.sqrt(variance));
+  const isFar = column.some((value) => Math.abs(value - mean) > (2.5 + 1e-9) * Math.sqrt(variance));
   const keepsValues = binning.discretize === "deviation" && new Set(column).size <= 3;
   if (binning.discretize === "frequency" || binning.formatVersion === 1 || keepsValues || !isCrowded || !isFar)
     return plain;

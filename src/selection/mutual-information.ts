@@ -4,7 +4,7 @@ import { encodeClasses } from "../core/labels.js";
 import { checkOptions } from "../core/options.js";
 import { finish } from "../core/steps.js";
 import { toView } from "../core/to-view.js";
-import { relevanceOf } from "../kernels/information.js";
+import { relevanceOf } from "../kernels/class-information.js";
 import { informationTriangle, triangleStart } from "../kernels/triangle.js";
 import type { Discretizing } from "../preprocess/cut-points.js";
 import { type DiscretizeOptions, discretize, discretizeRules, resolveDiscretizing } from "../preprocess/discretize.js";

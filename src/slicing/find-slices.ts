@@ -7,7 +7,7 @@ import { Random } from "../core/random.js";
 import type { Steps } from "../core/steps.js";
 import { evolve } from "../evolution/evolve.js";
 import { nonDominated, prune } from "../evolution/spea.js";
-import { relevanceOf } from "../kernels/information.js";
+import { relevanceOf } from "../kernels/class-information.js";
 import { climbWithoutMatrix } from "../kernels/slice-rows.js";
 import { type SliceSearch, withSliceSearch } from "../kernels/slice-search.js";
 import type { Planes } from "../kernels/states.js";

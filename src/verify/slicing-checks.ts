@@ -6,8 +6,9 @@ import { type Encoded, encodeLabels } from "../core/labels.js";
 import { finish } from "../core/steps.js";
 import { View } from "../core/view.js";
 import { bayesScores } from "../kernels/bayes.js";
+import { relevanceOf, withClassInformation } from "../kernels/class-information.js";
 import { climbFromOneSlice, totalsBlock } from "../kernels/climb-wide.js";
-import { relevanceOf, withInformation } from "../kernels/information.js";
+import { withInformation } from "../kernels/information.js";
 import { softmax } from "../kernels/math.js";
 import { climbWithoutMatrix, informationBlock, sliceTableBlock } from "../kernels/slice-rows.js";
 import { withSliceSearch } from "../kernels/slice-search.js";
@@ -97,11 +98,14 @@ function conditionalError(sample: Sample, binning: Discretizing): number {
     (a) => relevanceOfStates(plain.joined(a, columns[known])) - relevanceOfStates(columns[known]),
   );
   return finish(
-    withInformation(finish(bin(view, labels, binning)).planes, function* (information) {
-      const terms = information.conditional(known, labels.counts);
+    withClassInformation(finish(bin(view, labels, binning)).planes, labels.counts, function* (information) {
+      const kernel = information.conditional(known);
       yield;
-      const singly = columns.map((_, column) => terms.of(column));
-      return Math.max(relativeError(singly, expected, 1), relativeError(terms.all(), expected, 1));
+      const singly = columns.map((_, column) => information.compute(kernel, column, column + 1)[0]);
+      return Math.max(
+        relativeError(singly, expected, 1),
+        relativeError(information.compute(kernel, 0, columns.length), expected, 1),
+      );
     }),
   );
 }

@@ -8,7 +8,7 @@ import { finish } from "../../src/core/steps.js";
 import { View } from "../../src/core/view.js";
 import { nonDominated, prune, strengthFitness } from "../../src/evolution/spea.js";
 import { mutualInformation, mutualInformationMatrix, SliceAggregate } from "../../src/index.js";
-import { relevanceOf } from "../../src/kernels/information.js";
+import { relevanceOf } from "../../src/kernels/class-information.js";
 import { climbWithoutMatrix, informationBlock, sliceTableBlock } from "../../src/kernels/slice-rows.js";
 import { withSliceSearch } from "../../src/kernels/slice-search.js";
 import { discretize as bin } from "../../src/preprocess/discretize.js";

@@ -10,12 +10,11 @@ export class ConditionalMinimum implements Criterion {
     this.#least = relevance.slice();
   }
 
-  scores(): Float64Array {
-    return this.#least;
+  add(column: number, term: number): void {
+    if (term < this.#least[column]) this.#least[column] = term;
   }
 
-  add(column: number, term: number): number {
-    if (term < this.#least[column]) this.#least[column] = term;
+  score(column: number): number {
     return this.#least[column];
   }
 }

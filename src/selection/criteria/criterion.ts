@@ -7,8 +7,8 @@ export interface Criterion {
   readonly term: "redundancy" | "conditional";
   /** Whether a term can only lower a score. A column that is behind without its latest terms then never needs them. */
   readonly onlyFalls: boolean;
-  /** Each column's score with this many picks, from the terms that it has so far. Higher is better. */
-  scores(picks: number): Float64Array;
-  /** Takes in a column's term for one pick, and gives its score as `scores` now would. */
-  add(column: number, term: number, pick: number): number;
+  /** Takes in a column's term for one pick. */
+  add(column: number, term: number, pick: number): void;
+  /** A column's score from the terms that it has so far. Higher is better, and a larger `picks` never lowers it. */
+  score(column: number, picks: number): number;
 }

@@ -6,29 +6,17 @@ export class Difference implements Criterion {
   readonly onlyFalls = true;
   readonly #relevance: Float64Array;
   readonly #redundancy: Float64Array;
-  readonly #scores: Float64Array;
-  /** 1 ÷ the number of picks. */
-  #weight = 1;
 
   constructor(relevance: Float64Array) {
     this.#relevance = relevance;
     this.#redundancy = new Float64Array(relevance.length);
-    this.#scores = new Float64Array(relevance.length);
   }
 
-  scores(picks: number): Float64Array {
-    const scores = this.#scores;
-    this.#weight = 1 / picks;
-    for (let column = 0; column < scores.length; column++) scores[column] = this.#score(column);
-    return scores;
-  }
-
-  add(column: number, term: number): number {
+  add(column: number, term: number): void {
     this.#redundancy[column] += term;
-    return this.#score(column);
   }
 
-  #score(column: number): number {
-    return this.#relevance[column] - this.#redundancy[column] * this.#weight;
+  score(column: number, picks: number): number {
+    return this.#relevance[column] - this.#redundancy[column] * (1 / picks);
   }
 }

@@ -12,12 +12,11 @@ export class JointInformation implements Criterion {
     this.#total = new Float64Array(relevance.length);
   }
 
-  scores(): Float64Array {
-    return this.#total;
+  add(column: number, term: number, pick: number): void {
+    this.#total[column] += this.#relevance[pick] + term;
   }
 
-  add(column: number, term: number, pick: number): number {
-    this.#total[column] += this.#relevance[pick] + term;
+  score(column: number): number {
     return this.#total[column];
   }
 }

@@ -5,7 +5,7 @@ import { onlineSuite } from "./online.js";
 import { peak } from "./peak.js";
 import { prediction } from "./prediction.js";
 import { runSuites } from "./race.js";
-import { slicing } from "./slicing.js";
+import { slicing, wideSlicing } from "./slicing.js";
 import { svmRowsSuite, svmSuite } from "./svm.js";
 import { workersSuite } from "./workers.js";
 
@@ -17,6 +17,7 @@ await runSuites({
   growth,
   peak,
   slicing,
+  "wide-slicing": wideSlicing,
   svm: svmSuite,
   "svm-rows": svmRowsSuite,
   online: onlineSuite,

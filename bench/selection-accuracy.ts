@@ -24,7 +24,7 @@ for (const [kind, names] of Object.entries(KINDS)) {
   for (const { splits } of readSuite(folder, names)) {
     const row = [];
     for (const selector of Object.values(SELECTORS)) {
-      row.push(mean(await testAccuracies(new Pipeline([selector, new DEFE()]), splits.slice(0, 5))));
+      row.push(mean(await testAccuracies(new Pipeline([selector, new DEFE()]), splits)));
     }
     scores[kind].push(row);
   }

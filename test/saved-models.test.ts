@@ -54,9 +54,13 @@ describe.each(kept)("$file", ({ model, rows, answers }) => {
     });
 
   if (model.version === 1) {
-    test("has no warnings for any row, and leaves the methods that it lacks undefined", () => {
+    test("has no warnings, rejection or importance, and leaves the methods that it lacks undefined", () => {
       const loaded = loadModel(model);
       expect(loaded.warningsFor?.(rows.map((row) => row.map(() => -999)))).toEqual(answers.labels && []);
+      const unsupported = expect.objectContaining({ code: "UNSUPPORTED" });
+      if ("predict" in loaded) expect(() => loaded.predict(rows, { reject: 0.1 })).toThrow(unsupported);
+      // A standardised SVM's weights were always for one deviation.
+      if ("importance" in loaded && model.method !== "svm") expect(() => loaded.importance()).toThrow(unsupported);
       expect(loaded.transform === undefined).toBe(answers.features === undefined);
     });
   }

@@ -23,10 +23,12 @@ export function* rangesOf(view: View): Steps<Ranges> {
 }
 
 export function joinRanges(first: Ranges, second: Ranges): Ranges {
-  return {
-    low: first.low.map((value, at) => Math.min(value, second.low[at])),
-    high: first.high.map((value, at) => Math.max(value, second.high[at])),
-  };
+  const [low, high] = [first.low.slice(), first.high.slice()];
+  for (let at = 0; at < low.length; at++) {
+    low[at] = Math.min(low[at], second.low[at]);
+    high[at] = Math.max(high[at], second.high[at]);
+  }
+  return { low, high };
 }
 
 /** What a profile keeps of the departures of ordinary rows. */

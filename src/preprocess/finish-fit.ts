@@ -30,8 +30,9 @@ function* learnProfile({ view, groupOf }: Unlabelled, required: readonly number[
   const ranges = [yield* rangesOf(halves[0]), yield* rangesOf(halves[1])];
   const { low, high } = joinRanges(ranges[0], ranges[1]);
   // Models ignore what lies outside a faint column's range, so that is no cause for a warning.
-  for (const at of faintColumns({ low, high }))
+  for (const at of faintColumns({ low, high })) {
     for (const part of [...ranges, { low, high }]) part.high[at] = part.low[at];
+  }
 
   const departures = [];
   for (const [side, half] of halves.entries()) {

@@ -24,7 +24,7 @@ export interface MRMROptions extends DiscretizeOptions {
   count?: number | "auto";
   /**
    * "difference" and "quotient" set relevance against the mean redundancy. "jmi" and "cmim" ask what a column says about
-   * the class beside each earlier pick, and so also find columns that only work together.
+   * the class beside each earlier pick.
    */
   criterion?: "difference" | "quotient" | "jmi" | "cmim";
 }

@@ -5,9 +5,9 @@ import type { View } from "../core/view.js";
 import type { Slicing } from "../kernels/climb.js";
 import { totalsBlock } from "../kernels/climb-wide.js";
 import { pairWork } from "../kernels/information.js";
+import { type Block, informationBlock, sliceTableBlock } from "../kernels/slice-rows.js";
 import type { Planes } from "../kernels/states.js";
 import { triangleStart } from "../kernels/triangle.js";
-import { type Block, informationBlock, sliceTableBlock } from "../kernels/slice-rows.js";
 
 const MOST_BLOCKS = 8;
 const BLOCK_WORK = 1 << 24;

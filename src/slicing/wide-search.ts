@@ -27,9 +27,14 @@ export async function searchWide(
 ): Promise<WideSlicing> {
   const size = planes.columns;
   const shuffled = random.shuffle(range(size));
-  const redundancy = await context.run(informationWithFirst(pickPlanes(planes, shuffled), Math.min(size, SAMPLE_COLUMNS)));
+  const redundancy = await context.run(
+    informationWithFirst(pickPlanes(planes, shuffled), Math.min(size, SAMPLE_COLUMNS)),
+  );
   const promise = redundancy.map((own, at) => (own > 0 ? relevance[shuffled[at]] / own : 0));
-  const order = pick(shuffled, range(size).sort((a, b) => promise[b] - promise[a] || a - b));
+  const order = pick(
+    shuffled,
+    range(size).sort((a, b) => promise[b] - promise[a] || a - b),
+  );
 
   const head = Math.max(slices, Math.floor(Math.min(HEAD_SHARE * size, MOST_HEAD_CELLS / size)));
   const blocks = blocksOf(pickPlanes(planes, order.subarray(head)));

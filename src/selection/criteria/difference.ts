@@ -1,22 +1,8 @@
-import type { Criterion } from "./criterion.js";
+import { RedundancyCriterion } from "./redundancy.js";
 
 /** Relevance less the mean redundancy (Peng, Long and Ding 2005). */
-export class Difference implements Criterion {
-  readonly term = "redundancy";
-  readonly onlyFalls = true;
-  readonly #relevance: Float64Array;
-  readonly #redundancy: Float64Array;
-
-  constructor(relevance: Float64Array) {
-    this.#relevance = relevance;
-    this.#redundancy = new Float64Array(relevance.length);
-  }
-
-  add(column: number, term: number): void {
-    this.#redundancy[column] += term;
-  }
-
+export class Difference extends RedundancyCriterion {
   score(column: number, picks: number): number {
-    return this.#relevance[column] - this.#redundancy[column] * (1 / picks);
+    return this.relevance[column] - this.redundancy[column] * (1 / picks);
   }
 }

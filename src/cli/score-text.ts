@@ -32,6 +32,8 @@ export function baselineLine({ label, score }: Baseline): string {
 export function classLines(truth: Labels, predictions: ArrayLike<Label | null>): string[] {
   const all = classificationReport(truth, predictions).filter(({ support }) => support > 0);
   const isCut = all.length > MOST_CLASSES_SHOWN;
+  if (isCut && all.every(({ sensitivity }) => sensitivity === 1))
+    return [`Every row of all ${all.length} classes is right.`];
   const shown = isCut
     ? all.toSorted((a, b) => a.sensitivity - b.sensitivity || a.f1 - b.f1).slice(0, WORST_CLASSES_SHOWN)
     : all;

@@ -1,4 +1,4 @@
-import { sum } from "../core/dense.js";
+import { range, sum } from "../core/dense.js";
 import type { Training } from "../core/fit.js";
 import type { Steps } from "../core/steps.js";
 import type { View } from "../core/view.js";
@@ -10,6 +10,8 @@ import { centreColumns, varyingColumns } from "../preprocess/varying-columns.js"
 
 /** A column is divided by its deviation plus this fraction of the mean deviation, so that near-constant columns are not magnified. */
 const DEVIATION_FLOOR = 0.2;
+/** A column whose η² stands out is no such noise. Its floor starts to fall at this many times the mean η², and is gone at twice that. */
+const STANDS_OUT = 3;
 /** The divisor is at most this many of the column's own deviations, since it may only be in smaller units than the others. */
 const MOST_DEVIATIONS = 10;
 /** One far class inflates a column's deviation, which would hide how it separates the others. So the deviation counts as at most this many within-class deviations… */
@@ -18,6 +20,9 @@ const MOST_WITHIN_DEVIATIONS = 3;
 const LEAST_DEVIATION_FRACTION = 1 / 30;
 /** Differences below this are rounding: the root changes nothing in a two-valued column, for one. */
 const ROUNDING = 1e-6;
+
+/** Two weightings give nearly the same model if the cosine between their columns' variances is above this. */
+const ALIKE = 0.85;
 
 interface ColumnStatistics {
   readonly rootFrom: number | null;
@@ -61,6 +66,15 @@ export function* weightColumns(
   { kind, roots }: Weighting,
 ): Steps<Weighted> {
   if (kind === "none" && roots === "never") return { kind, columns: yield* centreColumns(training.view) };
+  return (yield* weightEachWay(training, [kind], roots))[0];
+}
+
+/** The same for each of several kinds, which share one choice of roots. */
+export function* weightEachWay(
+  training: Training,
+  kinds: readonly WeightingKind[],
+  roots: Weighting["roots"],
+): Steps<Weighted[]> {
   const varying = yield* varyingColumns(training.view);
   const { kept, low } = varying;
   const view = keptColumns(training.view, kept);
@@ -70,17 +84,46 @@ export function* weightColumns(
     const rooted = yield* describe(view, training, low, least);
     if (sum(rooted.correlationRatio) > sum(statistics.correlationRatio) * (1 + ROUNDING)) statistics = rooted;
   }
-  const used = usableKind(statistics, kind);
-  const scaling = withBounds(scalingOf(statistics, used), varying, view.rows);
-  const deviations = statistics.deviation.map((deviation, column) => deviation * scaling.factor[column]);
-  return { kind: used, columns: { kept, scaling, deviations } };
+  return kinds.map((wanted) => {
+    const kind = usableKind(statistics, wanted);
+    const scaling = withBounds(scalingOf(statistics, kind), varying, view.rows);
+    const deviations = statistics.deviation.map((deviation, column) => deviation * scaling.factor[column]);
+    return { kind, columns: { kept, scaling, deviations } };
+  });
+}
+
+/** Leaves out each weighting that is nearly the same as an earlier one which also does, or does not, read labels. */
+export function distinctWeightings(weighteds: readonly Weighted[]): Weighted[] {
+  const profiles = weighteds.map(({ columns }) => varianceProfile(columns.deviations as Float64Array));
+  const isAlike = (a: number, b: number): boolean =>
+    readsLabels(weighteds[a].kind) === readsLabels(weighteds[b].kind) &&
+    sum(profiles[a].map((value, column) => value * profiles[b][column])) > ALIKE;
+  return weighteds.filter((_, at) => !range(at).some((earlier) => isAlike(earlier, at)));
+}
+
+/** The columns' variances, as a vector of length 1. */
+function varianceProfile(deviations: Float64Array): Float64Array {
+  const largest = deviations.reduce((a, b) => Math.max(a, b));
+  const variances = deviations.map((deviation) => (deviation / largest) * (deviation / largest));
+  const length = Math.sqrt(sum(variances.map((variance) => variance * variance)));
+  return variances.map((variance) => variance / length);
 }
 
 /** The scaling that some rows alone give, such as a fold's, with the roots taken as before. */
 export function* rescale(view: View, labels: Counted, rootFrom: number | null, kind: WeightingKind): Steps<Scaling> {
+  return (yield* rescaleEachWay(view, labels, rootFrom, [kind]))[0];
+}
+
+/** The same for each of several kinds. */
+export function* rescaleEachWay(
+  view: View,
+  labels: Counted,
+  rootFrom: number | null,
+  kinds: readonly WeightingKind[],
+): Steps<Scaling[]> {
   const ranges = yield* columnRanges(view);
   const statistics = yield* describe(view, labels, ranges.low, rootFrom);
-  return withBounds(scalingOf(statistics, usableKind(statistics, kind)), ranges, view.rows);
+  return kinds.map((kind) => withBounds(scalingOf(statistics, usableKind(statistics, kind)), ranges, view.rows));
 }
 
 /**
@@ -98,6 +141,11 @@ export function* reweight(
   return scalingOf(statistics, usableKind(statistics, kind)).factor;
 }
 
+/** Each column's η². */
+export function* correlationRatios(view: View, labels: Counted): Steps<Float64Array> {
+  return (yield* describe(view, labels, (yield* columnRanges(view)).low, null)).correlationRatio;
+}
+
 function usableKind({ correlationRatio }: ColumnStatistics, kind: WeightingKind): WeightingKind {
   return readsLabels(kind) && !(sum(correlationRatio) > ROUNDING * ROUNDING) ? "standard" : kind;
 }
@@ -107,6 +155,7 @@ function scalingOf(
   kind: WeightingKind,
 ): Scaling {
   const floor = (DEVIATION_FLOOR * sum(deviation)) / deviation.length;
+  const meanRatio = sum(correlationRatio) / correlationRatio.length;
   const factor = deviation.map((total, column) => {
     if (kind === "none") return 1;
     if (total === 0) return 0;
@@ -114,7 +163,9 @@ function scalingOf(
     const within = Math.sqrt(inflation * Math.max(0, 1 - ratio));
     const counted = total * Math.min(1, Math.max(LEAST_DEVIATION_FRACTION, MOST_WITHIN_DEVIATIONS * within));
     const weight = kind === "sharp" ? ratio * ratio : kind === "fisher" ? Math.sqrt(ratio) : 1;
-    return weight / Math.min(counted + floor, MOST_DEVIATIONS * counted);
+    const standing = readsLabels(kind) ? ratio / (STANDS_OUT * meanRatio) : 0;
+    const ownFloor = floor * Math.max(0, Math.min(1, 2 - standing));
+    return weight / Math.min(counted + ownFloor, MOST_DEVIATIONS * counted);
   });
   return { rootFrom, centre: mean, factor };
 }

@@ -73,8 +73,13 @@ export function tellsApart(scatter: Scatter): boolean {
   return withinSquares(scatter) < (1 - RANK_TOLERANCE) * sum(scatter.eigenvalues);
 }
 
-export function* sampleRows({ classOf, groupOf, counts }: Training, { axes, scatter }: Embedding): Steps<Sample> {
-  const rows = evenSample(classOf, counts.length, Math.max(SAMPLE_ROWS, 2 * scatter.eigenvalues.length));
+export function* sampleRows(
+  { classOf, groupOf, counts }: Training,
+  { columns, radial, axes, scatter }: Embedding,
+): Steps<Sample> {
+  // The size does not depend on the weights, so that every weighting of a table gets the same sample.
+  const side = radial?.landmarks.columns ?? Math.min(classOf.length, columns.kept.length);
+  const rows = evenSample(classOf, counts.length, Math.max(SAMPLE_ROWS, 2 * side));
   const scores = yield* axes.scores(rows);
   return { rows, scores, classOf: pick(classOf, rows), groupOf: groupOf && pick(groupOf, rows), scatter };
 }

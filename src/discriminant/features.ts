@@ -8,7 +8,7 @@ import { RANK_TOLERANCE } from "../linalg/principal-axes.js";
 import { coordinates, scaleEachRow, squaredLengths } from "../linalg/rows.js";
 import type { Candidate, Scored } from "./candidates.js";
 import { type Discriminants, pointsWithProducts } from "./discriminants.js";
-import { distanceUnit, genuineRows, type Head, headFor, rejectionFrom } from "./head.js";
+import { distanceUnit, genuineRows, type Head, headFor, rejectionFrom, toWholeClasses } from "./head.js";
 import { against, calibrateOn, type OutOfFold, relativeDistances } from "./out-of-fold.js";
 import { refittedDistances } from "./refit-folds.js";
 import { unwhiten, type Whitening, whiten } from "./whitening.js";
@@ -16,6 +16,8 @@ import { unwhiten, type Whitening, whiten } from "./whitening.js";
 /** A sample, its candidates and the distance: all that a search and its ending need, as plain data. */
 export interface Problem extends Scored {
   readonly distance: Distance;
+  /** The rows of the sample whose distances set the limits of rejection. Under refitted folds, the folds' rows. */
+  readonly rejectionRows: Int32Array;
 }
 
 /** A subspace of one candidate's whitened space. */
@@ -44,6 +46,8 @@ export interface Combined {
 export interface Features extends Combined, Head {
   /** Held-out rows × classes: the distances behind `rejection`. */
   readonly heldOut: Dense | null;
+  /** The training rows that gave the calibration, if it came from their plain leave-one-out scores. */
+  readonly calibratedOn?: Int32Array;
 }
 
 /** Turns directions of the whitened space (features × axes) into features of the principal scores. */
@@ -59,7 +63,7 @@ export function* featuresAlong(problem: Problem, found: Directions): Steps<Featu
   const { whitening, refitted } = found.candidate;
   const means = found.prototypes ?? (yield* meansAlong(yield* whiten(scatter.means, whitening), found.directions));
   const { classOf } = refitted ?? problem;
-  const rows = refitted ? range(classOf.length) : thin(range(classOf.length), means.rows);
+  const rows = refitted ? range(classOf.length) : problem.rejectionRows;
   const { outOfFold, distances } = yield* heldOutAlong(problem, found, means, rows);
   const calibration = calibrateOn(
     outOfFold,
@@ -67,12 +71,15 @@ export function* featuresAlong(problem: Problem, found: Directions): Steps<Featu
     refitted ? rows : found.calibrationRows,
     distance,
   );
-  const genuine = distances && genuineRows(distances, pick(classOf, rows), scatter.counts);
+  const [truth, { counts }] = [pick(classOf, rows), scatter];
+  const genuine = distances && genuineRows(toWholeClasses(distances, truth, counts, distance), truth, counts);
+  const isPlain = outOfFold === found.candidate.outOfFold && !problem.grouped && problem.whiteningName !== "total";
   const unit = distanceUnit(means, distance);
   return {
     ...(yield* combine(found.directions, whitening)),
     ...headFor(means, distance, { ...calibration, rejection: rejectionFrom(genuine) }),
     heldOut: genuine && scaleEachRow(genuine, () => unit),
+    calibratedOn: isPlain ? pick(problem.rows, thin(found.calibrationRows, means.rows)) : undefined,
   };
 }
 

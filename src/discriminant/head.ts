@@ -1,7 +1,7 @@
 // The part of a model that turns features into answers, and how held-out rows set it.
 import { type Dense, pickRows, range, sum } from "../core/dense.js";
 import type { Distance } from "../kernels/prototypes.js";
-import { squaredLengths } from "../linalg/rows.js";
+import { scaleEachRow, squaredLengths } from "../linalg/rows.js";
 import type { NearestRule } from "../models/nearest-rule.js";
 import { rejectionQuantiles } from "../models/rejection.js";
 
@@ -41,16 +41,32 @@ export function headFor(
     rule: {
       distance,
       inverseTemperature: Number.isFinite(scaled) && scaled > 0 ? scaled : 1,
-      offsets: offsets?.map((offset) => offset * scoreUnit),
+      offsets: ifFinite(offsets?.map((offset) => offset * scoreUnit)),
     },
-    rejection: rejection?.map((limit) => limit * unit),
+    rejection: ifFinite(rejection?.map((limit) => limit * unit)),
   };
+}
+
+/** Held-out rows that are hundreds of orders of magnitude from the rest overflow, and then say nothing. */
+export function ifFinite(values: Float64Array | undefined): Float64Array | undefined {
+  return values?.every(Number.isFinite) ? values : undefined;
 }
 
 /** The distances (rows × classes) of those held-out rows whose class had another row to give it a prototype. */
 export function genuineRows(distances: Dense, classOf: Int32Array, counts: Int32Array): Dense | null {
   const rows = range(distances.rows).filter((row) => counts[classOf[row]] > 1);
   return rows.length === 0 ? null : pickRows(distances, rows);
+}
+
+/**
+ * Held-out rows' distances (rows × classes) as they would be to prototypes of all rows. The squared distance to a mean
+ * of n rows is in proportion to 1 + 1/n, and a held-out row met a mean of one row fewer. Cosine distance is a square already.
+ */
+export function toWholeClasses(distances: Dense, classOf: Int32Array, counts: Int32Array, distance: Distance): Dense {
+  return scaleEachRow(distances, (row) => {
+    const ratio = 1 - 1 / (counts[classOf[row]] * counts[classOf[row]]);
+    return distance === "cosine" ? ratio : Math.sqrt(ratio);
+  });
 }
 
 /** `rejectionQuantiles`, where there may be no rows. */

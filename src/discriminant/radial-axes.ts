@@ -58,11 +58,15 @@ interface LandmarkKernel {
   readonly centred: Dense;
 }
 
+/** About how many rows become landmarks, of a table with this many columns. */
+export function mostLandmarks(columns: number): number {
+  return Math.min(MOST_LANDMARKS, Math.floor(MOST_LANDMARK_CELLS / columns));
+}
+
 /** The principal axes of the scaled rows in the kernel's feature space. Its width is the median squared distance. */
 export function* radialAxes(view: View, scaling: Scaling, labels: Counted): Steps<RadialAxes> {
   const { classOf, counts } = labels;
-  const most = Math.min(MOST_LANDMARKS, Math.floor(MOST_LANDMARK_CELLS / view.columns));
-  const landmarks = view.selectRows(evenSample(classOf, counts.length, most));
+  const landmarks = view.selectRows(evenSample(classOf, counts.length, mostLandmarks(view.columns)));
   const kernel = yield* landmarkKernel(landmarks, scaling);
   const { radial, eigenvalues, weights, means, scores } =
     landmarks.rows === view.rows

@@ -1,6 +1,6 @@
 // Columns that were weighted by all the labels make even noise look separable to leave-one-out, by about √(d / N)
 // deviations. Honest scores come from folds that learn the weights again, as well as the whitening.
-import { type Dense, stack, tabulate } from "../core/dense.js";
+import { type Dense, range, stack, tabulate, zeros } from "../core/dense.js";
 import type { Training } from "../core/fit.js";
 import { makeFolds } from "../core/folds.js";
 import { countClasses, pick } from "../core/labels.js";
@@ -13,7 +13,8 @@ import { coordinates } from "../linalg/rows.js";
 import { keptColumns } from "../models/column-map.js";
 import { readsLabels, type Weighted } from "./column-weighting.js";
 import type { Labelled } from "./embedding.js";
-import { heldOutDistances, type OutOfFold } from "./out-of-fold.js";
+import { type Calibrated, genuineRows, rejectionFrom, toWholeClasses } from "./head.js";
+import { calibrateOn, heldOutDistances, type OutOfFold } from "./out-of-fold.js";
 
 const FOLDS = 5;
 const MOST_ROWS = 600;
@@ -26,9 +27,9 @@ const ENOUGH_WORK = 1e8;
 export interface Fold {
   readonly train: Labelled;
   readonly test: View;
-  /** The classes of the test rows, and their groups if there are any. */
+  /** The test rows' places among those that were dealt, and their classes. */
+  readonly rows: Int32Array;
   readonly classOf: Int32Array;
-  readonly groupOf: Int32Array | null;
 }
 
 /** What one fold's model makes of its test rows x and its prototypes u. */
@@ -41,6 +42,8 @@ export interface FoldProducts {
 
 /** The scores of rows that no part of their model saw, fold after fold. */
 export interface Refitted {
+  /** Their places among the rows that were dealt. */
+  readonly rows: Int32Array;
   readonly classOf: Int32Array;
   readonly outOfFold: OutOfFold;
   readonly folds: readonly FoldProducts[];
@@ -51,10 +54,14 @@ export function isBiased({ kind, columns }: Weighted, rows: number): boolean {
   return readsLabels(kind) && columns.kept.length > rows / 4;
 }
 
-/** Stratified folds of an even sample of the rows, in the `kept` columns. None where no row can be held out. */
-export function dealFolds(training: Training, kept: Int32Array, seed: number): Fold[] {
+/**
+ * Stratified folds, in the `kept` columns, of the training rows `among` or an even sample of them. There are none
+ * where no row can be held out.
+ */
+export function dealFolds(training: Training, among: Int32Array, kept: Int32Array, seed: number): Fold[] {
   const classCount = training.counts.length;
-  const rows = evenSample(training.classOf, classCount, MOST_ROWS);
+  const places = evenSample(pick(training.classOf, among), classCount, MOST_ROWS);
+  const rows = pick(among, places);
   const view = keptColumns(training.view, kept).selectRows(rows);
   const classOf = pick(training.classOf, rows);
   const groupOf = training.groupOf && pick(training.groupOf, rows);
@@ -72,7 +79,7 @@ export function dealFolds(training: Training, kept: Int32Array, seed: number): F
       train: { view: view.selectRows(split.train), classOf: labels, counts },
       test: view.selectRows(test),
       classOf: pick(classOf, test),
-      groupOf: groupOf && pick(groupOf, test),
+      rows: pick(places, test),
     });
     held += test.length;
     if (!needsAll && held >= ENOUGH_ROWS && folds.length * work >= ENOUGH_WORK) break;
@@ -85,12 +92,19 @@ export function* foldProducts(rows: Dense, prototypes: Dense): Steps<FoldProduct
   return { products: yield* coordinates(rows, prototypes), among: yield* coordinates(prototypes, prototypes) };
 }
 
+/** What stands for a fold whose rows gave no features. */
+export function noProducts({ train, test }: Fold): FoldProducts {
+  const classCount = train.counts.length;
+  return { products: zeros(test.rows, classCount), among: zeros(classCount, classCount) };
+}
+
 /** Joins the results of the folds, one for each. */
 export function joinFolds(folds: readonly Fold[], results: readonly FoldProducts[]): Refitted {
   const norms = results.map(({ products, among }) =>
     tabulate(products.rows, among.rows, (_, own) => among.values[own * among.rows + own]),
   );
   return {
+    rows: Int32Array.from(folds.flatMap((fold) => [...fold.rows])),
     classOf: Int32Array.from(folds.flatMap((fold) => [...fold.classOf])),
     outOfFold: { products: stack(results.map(({ products }) => products)), norms: stack(norms) },
     folds: results,
@@ -102,4 +116,20 @@ export function* refittedDistances({ folds }: Refitted, distance: Distance): Ste
   const parts = [];
   for (const { products, among } of folds) parts.push(yield* heldOutDistances(products, among, distance));
   return stack(parts);
+}
+
+/** What the results of the folds say of a model that judges by Euclidean distance, on classes of these `counts`. */
+export function* calibrateFolds(
+  folds: readonly Fold[],
+  results: readonly FoldProducts[],
+  counts: Int32Array,
+): Steps<Calibrated> {
+  if (folds.length === 0) return { inverseTemperature: 1, offsets: null, rejection: null };
+  const refitted = joinFolds(folds, results);
+  const { classOf, outOfFold } = refitted;
+  const distances = toWholeClasses(yield* refittedDistances(refitted, "euclidean"), classOf, counts, "euclidean");
+  return {
+    ...calibrateOn(outOfFold, { classOf, offsetCounts: counts }, range(classOf.length), "euclidean"),
+    rejection: rejectionFrom(genuineRows(distances, classOf, counts)),
+  };
 }

@@ -5,6 +5,7 @@ import type { Data, Label, Labels, RunOptions } from "../core/interfaces.js";
 import { checkOptions, integer, oneOf, type Rules } from "../core/options.js";
 import type { Steps } from "../core/steps.js";
 import type { Embedding } from "../discriminant/embedding.js";
+import { ifFinite } from "../discriminant/head.js";
 import { liftProjection } from "../discriminant/lift.js";
 import { orthonormalise } from "../kernels/gram-schmidt.js";
 import { coordinates, joinColumns, scaleEachColumn } from "../linalg/rows.js";
@@ -16,10 +17,11 @@ import { rejectionQuantiles } from "../models/rejection.js";
 import { finishFit } from "../preprocess/finish-fit.js";
 import type { DEFESettings, Resolved } from "./options.js";
 import { defeRules } from "./options.js";
-import { resolvedOptions, warningsOf } from "./outcome.js";
-import { LEAST_REPLICATE_CLASSES, planFit, planResampling, withBagging } from "./plan.js";
+import { resolvedOptions, scalingName, warningsOf } from "./outcome.js";
+import { LEAST_REPLICATE_CLASSES, planBag, planResampling, withBagging } from "./plan.js";
 import type { Subspace } from "./replicate.js";
 import { replicateTask } from "./replicate.js";
+import { chooseWeightings } from "./replicate-choices.js";
 import { runStages } from "./stages.js";
 
 type BEFESettings = DEFESettings & Bagging;
@@ -45,58 +47,51 @@ export class BEFE extends BaseEstimator<BEFESettings> {
 
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<BEFEModel<L>> {
     const training = await beginFit(X, y, run);
-    const { context, classes, warnings } = training;
+    const { context, classes, counts, warnings } = training;
     const { replicates, resample, replicateShare, fusion, ...settings } = this.options;
-    const plan = planFit(settings, training);
+    const plan = planBag(settings, training);
     const resampling = planResampling(this.options, classes.length);
     if (resample === "classes" && resampling.by === "rows") {
       warnings.push(`Class replicates need at least ${LEAST_REPLICATE_CLASSES} classes, so resample is "rows".`);
     }
 
     const staged = await context.run(runStages(training, plan));
-    const inputs = Array.from({ length: replicates }, (_, index) => ({
-      problem: staged.problem,
-      plan,
-      resampling,
-      index,
-    }));
+    const chosen = chooseWeightings(staged, replicates, { plan, resampling });
+    // Members of one weighting stand together, so that their features can come from one projection.
+    const order = Array.from(chosen.keys()).sort((a, b) => chosen[a] - chosen[b]);
+    const inputs = order.map((index) => ({ problem: staged[chosen[index]].problem, plan, resampling, index }));
     const subspaces = await context.map(replicateTask, inputs, "replicate");
-    const projection = await context.run(jointProjection(staged.embedding, subspaces));
-    warnings.push(...warningsOf(settings, training, staged, subspaces));
+    const projections = [];
+    for (const [weighting, { embedding }] of staged.entries()) {
+      const own = subspaces.filter((_, at) => chosen[order[at]] === weighting);
+      if (own.length > 0) projections.push(await context.run(jointProjection(embedding, own)));
+    }
+    // Members of several weightings share one `basis()`, for the scaling that mutes no column.
+    const common = staged.find(({ weighted }) => weighted.kind === "standard") ?? staged[0];
+    const basisFactor = staged.length > 1 ? common.weighted.columns.scaling.factor : undefined;
+    warnings.push(...warningsOf(this.options, plan, training, common, subspaces));
 
-    const members = subspaces.map(({ space, shrinkage, means, rule, provenance }) => ({
-      space,
-      shrinkage,
-      components: means.columns,
-      rule,
-      provenance,
-    }));
+    const members = subspaces.map(({ space, shrinkage, means, rule, rejection, provenance }, at) => {
+      const scaling = scalingName(staged[chosen[order[at]]].weighted);
+      return { scaling, space, shrinkage, components: means.columns, rule, rejection, provenance };
+    });
     const options = {
-      ...resolvedOptions(settings, staged, subspaces[0]),
+      ...resolvedOptions(settings, common, subspaces[0]),
       shrinkage: members.map(({ shrinkage }) => shrinkage).sort((a, b) => a - b)[replicates >> 1],
       components: Math.max(...members.map(({ components }) => components)),
       ...{ replicates, resample: resampling.by, replicateShare, fusion },
     };
     const means = joinColumns(subspaces.map((subspace) => subspace.means));
-    return finishFit(
-      training,
-      new BaggedModel(factsOf(training, options), {
-        projection,
-        classes,
-        counts: training.counts,
-        means,
-        rejection: fusedRejection(subspaces),
-        fusion,
-        members,
-      }),
-    );
+    const prototypes = { classes, counts, means, rejection: fusedRejection(subspaces) };
+    const parts = { ...prototypes, projections, basisFactor, fusion, members };
+    return finishFit(training, new BaggedModel(factsOf(training, options), parts));
   }
 }
 
 /** The quantiles of the held-out rows' distances, which are the members' mean as for any other row. */
 function fusedRejection(subspaces: readonly Subspace[]): Float64Array | undefined {
   const parts = subspaces.map(({ heldOut }) => heldOut);
-  return parts.every((part) => part !== null) ? rejectionQuantiles(average(parts)) : undefined;
+  return parts.every((part) => part !== null) ? ifFinite(rejectionQuantiles(average(parts))) : undefined;
 }
 
 /** One basis for the span of all the members' features, and the mix that gives those features from it. */

@@ -24,13 +24,13 @@ export class DEFE extends BaseEstimator<DEFESettings> {
     const training = await beginFit(X, y, run);
     const { context, classes, counts } = training;
     const plan = planFit(this.options, training);
-    const staged = await context.run(runStages(training, plan));
+    const [staged] = await context.run(runStages(training, plan));
     const subspace = await context.run(
       findSubspace({ problem: staged.problem, plan, resampling: null, index: 0 }, context),
     );
     const { combinations, offset, means, rule, rejection, provenance } = subspace;
     const projection = await context.run(liftProjection(staged.embedding, combinations, offset));
-    training.warnings.push(...warningsOf(this.options, training, staged, [subspace]));
+    training.warnings.push(...warningsOf(this.options, plan, training, staged, [subspace]));
     const facts = factsOf(training, resolvedOptions(this.options, staged, subspace));
     return finishFit(
       training,

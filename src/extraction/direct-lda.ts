@@ -1,24 +1,29 @@
-import { type Dense, pickRows, range, sum, zeros } from "../core/dense.js";
+import { type Dense, pickRows, range, sum } from "../core/dense.js";
 import { BaseEstimator } from "../core/estimator.js";
 import { beginFit, factsOf, type Training } from "../core/fit.js";
 import type { Data, Label, Labels, RunOptions } from "../core/interfaces.js";
 import type { Rules } from "../core/options.js";
 import { autoOr, checkOptions, integer } from "../core/options.js";
+import { DEFAULT_SEED } from "../core/random.js";
 import type { Steps } from "../core/steps.js";
-import { requireClassCount, sameMeans } from "../discriminant/embedding.js";
+import { rescale } from "../discriminant/column-weighting.js";
+import { type Labelled, requireClassCount, sameMeans } from "../discriminant/embedding.js";
 import { headFor } from "../discriminant/head.js";
-import { nearestMeanTemperature } from "../discriminant/nearest-mean-temperature.js";
+import { calibrateFolds, dealFolds, foldProducts, noProducts } from "../discriminant/refit-folds.js";
 import { classMoments } from "../kernels/columns.js";
 import { eigen } from "../kernels/eigen.js";
+import { type Scaling, unbounded } from "../kernels/panel.js";
 import { gram, multiply, transposed } from "../kernels/product.js";
 import { rowSpace } from "../linalg/principal-axes.js";
-import { coordinates, residuals, scaleEachRow, squaredLengths } from "../linalg/rows.js";
+import { columnRange, coordinates, residuals, scaleEachRow, squaredLengths } from "../linalg/rows.js";
 import { keptColumns } from "../models/column-map.js";
 import { DiscriminantModel } from "../models/discriminant-model.js";
 import { finishFit } from "../preprocess/finish-fit.js";
 import { centreColumns } from "../preprocess/varying-columns.js";
+import { requireRoom } from "./limits.js";
+import { warnOfMixedUnits } from "./mixed-units.js";
 import type { Resolved } from "./options.js";
-import { planComponents } from "./plan.js";
+import { namedNumber, planComponents } from "./plan.js";
 
 export interface DirectLDAOptions {
   /** "auto" keeps all that the class means span. */
@@ -49,38 +54,63 @@ export class DirectLDA extends BaseEstimator<Settings> {
 }
 
 function* learn<L extends Label>(training: Training<L>, options: Settings): Steps<DirectLDAModel<L>> {
-  const { classes, classOf, counts } = training;
+  const { classes, counts } = training;
   requireClassCount(counts.length);
+  requireRoom(training.view, namedNumber(options.components), counts.length - 1, true);
   const columns = yield* centreColumns(training.view);
-  const view = keptColumns(training.view, columns.kept);
-  const moments = yield* classMoments(view, classOf, counts, columns.scaling);
-  const weighted = scaleEachRow(moments.means, (index) => Math.sqrt(counts[index] / view.rows));
-  const meanVariance = sum(moments.squares) / view.rows / view.columns;
-  const between = yield* rowSpace(weighted, Math.max(meanVariance, sum(squaredLengths(weighted))));
-  const rank = between.eigenvalues.length;
-  if (rank === 0) throw sameMeans();
-  const components = planComponents(options.components, rank, "the dimensions that the class means span are");
-
-  const whitener = scaleEachRow(between.axes, (axis) => 1 / Math.sqrt(between.eigenvalues[axis]));
-  const rows = yield* multiply({ view, scaling: columns.scaling }, transposed(whitener));
-  const centres = yield* coordinates(moments.means, whitener);
-  const { values, vectors } = yield* eigen(yield* gram(transposed(residuals(rows, classOf, centres))));
-  const order = range(components).map((at) => rank - 1 - at);
-  const rotation: Dense = scaleEachRow(
-    pickRows(vectors, order),
-    (at) => 1 / Math.sqrt(Math.max(values[order[at]] / view.rows, VARIANCE_FLOOR)),
+  yield* warnOfMixedUnits(training, columns, false);
+  const all = yield* directAxes({ ...training, view: keptColumns(training.view, columns.kept) }, columns.scaling);
+  if (all === null) throw sameMeans();
+  const components = planComponents(
+    options.components,
+    all.means.columns,
+    "the dimensions that the class means span are",
   );
+  const leading = (matrix: Dense): Dense => columnRange(matrix, 0, Math.min(components, matrix.columns));
 
-  const means = yield* coordinates(centres, rotation);
-  // These features have no closed form for leaving a row out, so nearest mean on the columns stands in.
-  const inverseTemperature = yield* nearestMeanTemperature(view, columns.scaling, training, moments.means);
-  const basis = yield* multiply(transposed(whitener), transposed(rotation));
-  const projection = { columns, basis, mix: null, offset: zeros(1, components).values };
-  const head = headFor(means, "euclidean", { inverseTemperature, offsets: null, rejection: null });
+  // These features have no closed form for leaving a row out, so folds are fitted to calibrate on.
+  const folds = dealFolds(training, range(training.view.rows), columns.kept, DEFAULT_SEED);
+  const results = [];
+  for (const fold of folds) {
+    const scaling = yield* rescale(fold.train.view, fold.train, null, "none");
+    const own = yield* directAxes(fold.train, scaling);
+    const unseen = own && (yield* multiply({ view: fold.test, scaling }, leading(own.basis)));
+    results.push(own && unseen ? yield* foldProducts(unseen, leading(own.means)) : noProducts(fold));
+  }
+  const head = headFor(leading(all.means), "euclidean", yield* calibrateFolds(folds, results, counts));
+  const projection = { columns, basis: leading(all.basis), mix: null, offset: new Float64Array(components) };
   return new DiscriminantModel("direct-lda", factsOf(training, { components }), {
     projection,
     classes,
     counts,
     ...head,
   });
+}
+
+/** The basis (columns × features) and the class means (classes × features). Null if the class means coincide. */
+function* directAxes(
+  { view, classOf, counts }: Labelled,
+  forNewRows: Scaling,
+): Steps<{ basis: Dense; means: Dense } | null> {
+  const scaling = unbounded(forNewRows);
+  const moments = yield* classMoments(view, classOf, counts, scaling);
+  const weighted = scaleEachRow(moments.means, (index) => Math.sqrt(counts[index] / view.rows));
+  const meanVariance = sum(moments.squares) / view.rows / view.columns;
+  const between = yield* rowSpace(weighted, Math.max(meanVariance, sum(squaredLengths(weighted))));
+  const rank = between.eigenvalues.length;
+  if (rank === 0) return null;
+
+  const whitener = scaleEachRow(between.axes, (axis) => 1 / Math.sqrt(between.eigenvalues[axis]));
+  const rows = yield* multiply({ view, scaling }, transposed(whitener));
+  const centres = yield* coordinates(moments.means, whitener);
+  const { values, vectors } = yield* eigen(yield* gram(transposed(residuals(rows, classOf, centres))));
+  const order = range(rank).reverse();
+  const rotation = scaleEachRow(
+    pickRows(vectors, order),
+    (at) => 1 / Math.sqrt(Math.max(values[order[at]] / view.rows, VARIANCE_FLOOR)),
+  );
+  return {
+    basis: yield* multiply(transposed(whitener), transposed(rotation)),
+    means: yield* coordinates(centres, rotation),
+  };
 }

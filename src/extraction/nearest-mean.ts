@@ -3,14 +3,16 @@ import { beginFit, factsOf, type Training } from "../core/fit.js";
 import type { Data, Label, Labels, RunOptions } from "../core/interfaces.js";
 import { checkOptions } from "../core/options.js";
 import type { Steps } from "../core/steps.js";
+import { calibrateNearestMean } from "../discriminant/calibrate-nearest-mean.js";
 import { headFor } from "../discriminant/head.js";
-import { nearestMeanTemperature } from "../discriminant/nearest-mean-temperature.js";
 import { classMoments } from "../kernels/columns.js";
+import { unbounded } from "../kernels/panel.js";
 import { keptColumns } from "../models/column-map.js";
 import type { NearestMeanOptions, NearestMeanParts } from "../models/nearest-mean-model.js";
 import { NearestMeanModel } from "../models/nearest-mean-model.js";
 import { finishFit } from "../preprocess/finish-fit.js";
 import { centreColumns } from "../preprocess/varying-columns.js";
+import { warnOfMixedUnits } from "./mixed-units.js";
 
 /** Gives each row the class whose mean is nearest. */
 export class NearestMean extends BaseEstimator<NearestMeanOptions> {
@@ -31,11 +33,9 @@ function* learn<L extends Label>(training: Training<L>): Steps<NearestMeanParts<
   const varying = keptColumns(view, columns.kept);
   const { means } = yield* classMoments(varying, classOf, counts, columns.scaling);
 
-  const inverseTemperature = yield* nearestMeanTemperature(varying, columns.scaling, training, means);
-  return {
-    columns,
-    classes,
-    counts,
-    ...headFor(means, "euclidean", { inverseTemperature, offsets: null, rejection: null }),
-  };
+  yield* warnOfMixedUnits(training, columns, false);
+  const calibrated = yield* calibrateNearestMean(varying, unbounded(columns.scaling), training, means);
+  // The rest of a row's group pulls the mean towards it too, so with groups these distances set no honest limit.
+  const rejection = training.groupOf === null ? calibrated.rejection : null;
+  return { columns, classes, counts, ...headFor(means, "euclidean", { ...calibrated, rejection }) };
 }

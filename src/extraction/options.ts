@@ -37,8 +37,8 @@ export interface DEFEOptions extends EvolutionOptions {
   /** With false, the search space is kept whole, or its first `components` axes. */
   evolve?: boolean;
   components?: "auto" | number;
-  /** Replaces eq. 15. Higher wins. */
-  fitness?: ((measures: Measures) => number) | null;
+  /** Replaces eq. 15. Higher wins. "custom", which is how a model records a function, falls back on eq. 15 with a warning. */
+  fitness?: ((measures: Measures) => number) | "custom" | null;
 }
 
 export type DEFESettings = Required<DEFEOptions>;
@@ -60,6 +60,6 @@ export const defeRules: Rules<DEFEOptions> = {
   validationRows: either(oneOf("auto", "leave-one-out"), integer(1)),
   evolve: flag,
   components: autoOr(integer(1)),
-  fitness: either(callable, oneOf(null)),
+  fitness: either(callable, oneOf(null, "custom")),
   ...evolutionRules,
 };

@@ -3,7 +3,9 @@
 import type { Training } from "../core/fit.js";
 import type { Weighted } from "../discriminant/column-weighting.js";
 import type { Problem } from "../discriminant/features.js";
+import { optionWarnings } from "./option-warnings.js";
 import type { DEFESettings, Resolved, ScalingName } from "./options.js";
+import { type Plan, validationRowsOf } from "./plan.js";
 import type { Subspace } from "./replicate.js";
 import type { Staged } from "./stages.js";
 
@@ -19,7 +21,7 @@ export function resolvedOptions(
 ): Resolved<DEFESettings> {
   const scaling = scalingName(weighted);
   const { whiteningName: whitening, distance } = problem;
-  const fitness = settings.fitness && "custom";
+  const fitness = typeof settings.fitness === "function" ? "custom" : null;
   return {
     ...settings,
     space,
@@ -29,21 +31,22 @@ export function resolvedOptions(
     distance,
     components: means.columns,
     fitness,
+    validationRows: validationRowsOf(settings),
   } as Resolved<DEFESettings>;
 }
 
 export function warningsOf(
   settings: DEFESettings,
-  { view: { rows } }: Training,
-  { weighted, problem }: Staged,
+  plan: Plan,
+  training: Training,
+  staged: Staged,
   subspaces: readonly Subspace[],
 ): string[] {
-  const warnings = [];
+  const { weighted, problem } = staged;
+  const { rows } = training.view;
+  const warnings = optionWarnings(settings, plan, staged, subspaces);
   const columns = weighted.columns.kept.length;
   const isTotal = problem.whiteningName === "total";
-  if (problem.whiteningName === "none" && settings.whitening === "within") {
-    warnings.push('No class has any spread, so there is nothing to whiten by: whitening is "none".');
-  }
   if (isTotal && 2 * rows > columns && rows < 2 * columns) {
     warnings.push(
       `Total whitening magnifies noise when the rows (${rows}) are about as many as the columns (${columns}). ` +

@@ -9,7 +9,8 @@ import { principalAxes, requireSide } from "../linalg/principal-axes.js";
 import { keptColumns, withoutBounds } from "../models/column-map.js";
 import { PCAModel } from "../models/pca-model.js";
 import { centreColumns } from "../preprocess/varying-columns.js";
-import { planComponents } from "./plan.js";
+import { requireRoom } from "./limits.js";
+import { namedNumber, planComponents } from "./plan.js";
 
 export interface PCAOptions {
   /** "auto" keeps every axis along which the training rows vary. */
@@ -34,6 +35,7 @@ export class PCA extends BaseEstimator<Settings> {
     const { view, context } = input;
     const { whiten, components: wanted } = this.options;
     requireSide(view);
+    requireRoom(view, namedNumber(wanted), view.rows, false);
     const columns = withoutBounds(await context.run(centreColumns(view)));
     const axes = await context.run(principalAxes(keptColumns(view, columns.kept), columns.scaling));
     const components = planComponents(wanted, axes.eigenvalues.length, "the rank of the training rows is");

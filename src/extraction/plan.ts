@@ -3,7 +3,7 @@
 import { EvofeatError } from "../core/errors.js";
 import type { Training } from "../core/fit.js";
 import type { Whitenings } from "../discriminant/candidates.js";
-import type { Weighting } from "../discriminant/column-weighting.js";
+import type { Weighting, WeightingKind } from "../discriminant/column-weighting.js";
 import type { KernelName } from "../discriminant/embedding.js";
 import { requireComponents } from "../discriminant/features.js";
 import type { WhiteningName } from "../discriminant/whitening.js";
@@ -18,6 +18,7 @@ import type { OverlapSearch } from "../search/overlap.js";
 import type { PaperSearch } from "../search/paper.js";
 import type { Resampling } from "../search/partition.js";
 import type { PruneSearch } from "../search/prune.js";
+import { requireRoom } from "./limits.js";
 import type { DEFEOptions, DEFESettings, ScalingName } from "./options.js";
 
 /** Smooth spectra hide their classes in directions of very little variance, and need the first. */
@@ -34,6 +35,8 @@ export type SearchPlan = PaperSearch | PruneSearch | OverlapSearch | FirstAxes;
 /** A fit of DEFE or BEFE, with nothing left to look up. Where a list is given, held-out rows choose from it. */
 export interface Plan {
   readonly weighting: Weighting;
+  /** Further kinds of weighting, with the same roots, that BEFE's replicates may choose instead. */
+  readonly rivals: readonly WeightingKind[];
   readonly kernel: KernelName;
   /** The paper's model has no bounds on the values of new rows, and no offsets for small classes. */
   readonly asPublished: boolean;
@@ -71,7 +74,8 @@ export function withPreset(named: DEFEOptions, byClasses: boolean = false): DEFE
       { option: "validationRows" },
     );
   }
-  if (settings.validationRows === "auto") settings.validationRows = obstacle === undefined ? "leave-one-out" : 1;
+  // Otherwise it stays "auto", by which the fit knows that the caller did not ask for the paper's search.
+  if (settings.validationRows === "auto" && obstacle === undefined) settings.validationRows = "leave-one-out";
   if (settings.accuracyWeight === "auto")
     settings.accuracyWeight = settings.validationRows === "leave-one-out" ? 1 : 0.5;
   return settings;
@@ -85,9 +89,9 @@ function leaveOneOutObstacle(settings: DEFESettings, byClasses: boolean): string
   const { space, whitening, accuracyWeight, fitness } = settings;
   if (space !== "auto" && space !== "range-between") return "space";
   if (whitening === "total") return "whitening";
-  if (accuracyWeight !== "auto" && accuracyWeight !== 1) return "accuracyWeight";
   if (fitness !== null) return "fitness";
-  return byClasses ? "resample" : undefined;
+  if (byClasses) return "resample";
+  return accuracyWeight !== "auto" && accuracyWeight !== 1 ? "accuracyWeight" : undefined;
 }
 
 /** BEFE's settings: DEFE's, and those of the bag. */
@@ -103,10 +107,40 @@ export function judgesOutOfFold({ validationRows }: Pick<DEFESettings, "validati
   return validationRows === "leave-one-out";
 }
 
+/** Whether a model with these settings makes up for small classes. */
+export function hasOffsets({ preset }: Pick<DEFESettings, "preset">): boolean {
+  return preset !== "paper";
+}
+
+/** `validationRows` as a model records it. */
+export function validationRowsOf({ validationRows }: DEFESettings): "leave-one-out" | number {
+  return validationRows === "auto" ? 1 : validationRows;
+}
+
+/** The option, if any, that made the tuned preset take the paper's search although the caller did not ask for it. */
+export function switchedBy(settings: DEFESettings & Partial<Bagging>): string | undefined {
+  if (settings.validationRows !== "auto" || settings.preset === "paper" || !settings.evolve) return undefined;
+  return leaveOneOutObstacle(settings, settings.resample === "classes");
+}
+
+/** The search's options that the caller has changed from the preset's values. */
+export function changedSearchOptions(settings: DEFESettings): (keyof DEFESettings)[] {
+  const { preset, components } = settings;
+  const usual = withPreset({ preset, components });
+  const names = ["populationSize", "generations", "crossoverRate", "mutationRate", "fitness"] as const;
+  const changed: (keyof DEFESettings)[] = names.filter((name) => settings[name] !== usual[name]);
+  // A model's own options hold the patience that went with `components: "auto"`.
+  if (settings.patience !== usual.patience && settings.patience !== TUNED_PATIENCE) changed.push("patience");
+  if (settings.accuracyWeight !== (judgesOutOfFold(settings) ? 1 : 0.5)) changed.push("accuracyWeight");
+  if (typeof settings.validationRows === "number" && settings.validationRows !== 1) changed.push("validationRows");
+  return changed;
+}
+
 /** The plan for these settings, on a table with these classes. */
 export function planFit(settings: DEFESettings, { view, counts }: Training): Plan {
   const { scaling, kernel, whitening, shrinkage, distance, seed } = settings;
   const search = planSearch(settings, counts.length);
+  if (kernel === "linear") requireRoom(view, namedNumber(settings.components), counts.length - 1, false);
   const isFew = search.kind === "overlap";
   // With one row a class, all of every column's variance lies between the classes, so there is nothing to weight by.
   // Fisher weights compare class means, and would mute the very columns that an RBF kernel is for.
@@ -115,6 +149,7 @@ export function planFit(settings: DEFESettings, { view, counts }: Training): Pla
   const eitherDistance: Distance[] = isFew || counts.length === 2 ? ["euclidean"] : ["euclidean", "cosine"];
   return {
     weighting: scaling === "auto" ? automatic : WEIGHTINGS[scaling],
+    rivals: [],
     kernel,
     asPublished: settings.preset === "paper",
     whitenings: planWhitenings(
@@ -126,6 +161,16 @@ export function planFit(settings: DEFESettings, { view, counts }: Training): Pla
     search,
     seed,
   };
+}
+
+/** BEFE's plan: DEFE's, but where that would weight wide data by Fisher's ratio, the replicates have a choice. */
+export function planBag(settings: DEFESettings, training: Training): Plan {
+  const plan = planFit(settings, training);
+  const { rows, columns } = training.view;
+  // With many rows a column, whitening undoes any weighting, and there is nothing to choose.
+  const hasChoice =
+    settings.scaling === "auto" && plan.weighting.kind === "fisher" && judgesOutOfFold(settings) && 4 * columns > rows;
+  return hasChoice ? { ...plan, rivals: ["sharp", "standard", "none"] } : plan;
 }
 
 export const WEIGHTINGS: Record<ScalingName, Weighting> = {
@@ -162,9 +207,9 @@ function planSearch(settings: DEFESettings, classCount: number): SearchPlan {
   return {
     kind: "paper",
     spaces: settings.space === "auto" ? [...nullSpace, "range-between", "full"] : [settings.space],
-    validationPerClass: settings.evolve ? (settings.validationRows as number) : 0,
+    validationPerClass: settings.evolve ? (validationRowsOf(settings) as number) : 0,
     components,
-    fitness: settings.fitness ?? (settings.accuracyWeight as number),
+    fitness: typeof settings.fitness === "function" ? settings.fitness : (settings.accuracyWeight as number),
     wholeSpaceCompetes: settings.preset !== "paper" && components === null,
     evolution,
   };

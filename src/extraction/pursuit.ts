@@ -1,3 +1,5 @@
+import { warnOfSmallClass } from "../classifiers/class-weight.js";
+import { range } from "../core/dense.js";
 import { BaseEstimator } from "../core/estimator.js";
 import { beginFit, factsOf, type Training } from "../core/fit.js";
 import type { Data, Label, Labels, RunOptions } from "../core/interfaces.js";
@@ -5,16 +7,21 @@ import type { Rules } from "../core/options.js";
 import { autoOr, between, checkOptions, integer } from "../core/options.js";
 import { Random } from "../core/random.js";
 import type { Steps } from "../core/steps.js";
+import { rescale } from "../discriminant/column-weighting.js";
+import { principalEmbedding } from "../discriminant/embedding.js";
 import type { Problem } from "../discriminant/features.js";
 import { featuresAlong } from "../discriminant/features.js";
 import { liftProjection } from "../discriminant/lift.js";
-import { learnWhitening } from "../discriminant/whitening.js";
+import { dealFolds, type Fold, foldProducts, joinFolds, noProducts } from "../discriminant/refit-folds.js";
+import { learnWhitening, type Scatter, type Whitening, whiten } from "../discriminant/whitening.js";
 import { type EvolutionOptions, evolutionDefaults, evolutionRules } from "../evolution/evolve.js";
 import { columnRange } from "../linalg/rows.js";
 import type { EvolvedModel } from "../models/discriminant-model.js";
 import { evolvedModel } from "../models/discriminant-model.js";
 import { finishFit } from "../preprocess/finish-fit.js";
+import { centreColumns } from "../preprocess/varying-columns.js";
 import { pursuitSearch } from "../search/pursuit.js";
+import { warnOfMixedUnits } from "./mixed-units.js";
 import type { Resolved } from "./options.js";
 import { evolutionOf, namedNumber, planWhitenings } from "./plan.js";
 import { runBaselineStages } from "./stages.js";
@@ -29,6 +36,7 @@ export interface EvolutionaryPursuitOptions extends EvolutionOptions {
 type Settings = Required<EvolutionaryPursuitOptions>;
 export type EvolutionaryPursuitModel<L extends Label = Label> = EvolvedModel<L, Resolved<Settings>>;
 
+const DEFAULT_COMPONENTS = 30;
 /** A genome has ten bits for each pair of components. */
 const MOST_COMPONENTS = 1000;
 
@@ -42,7 +50,12 @@ export const pursuitRules: Rules<EvolutionaryPursuitOptions> = {
 export class EvolutionaryPursuit extends BaseEstimator<Settings> {
   constructor(options?: EvolutionaryPursuitOptions) {
     const named = checkOptions("EvolutionaryPursuit", options, pursuitRules);
-    super("evolutionary-pursuit", { components: 30, scatterWeight: "auto", ...evolutionDefaults, ...named });
+    super("evolutionary-pursuit", {
+      components: DEFAULT_COMPONENTS,
+      scatterWeight: "auto",
+      ...evolutionDefaults,
+      ...named,
+    });
   }
 
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<EvolutionaryPursuitModel<L>> {
@@ -52,9 +65,22 @@ export class EvolutionaryPursuit extends BaseEstimator<Settings> {
 }
 
 function* learn<L extends Label>(training: Training<L>, options: Settings): Steps<EvolutionaryPursuitModel<L>> {
-  const { embedding, problem: unwhitened } = yield* runBaselineStages(training, planWhitenings("none", 1));
+  const { embedding, problem: unwhitened } = yield* runBaselineStages(
+    training,
+    centreColumns(training.view),
+    planWhitenings("none", 1),
+  );
   const components = Math.min(options.components, unwhitened.scatter.eigenvalues.length);
-  const problem = yield* whitenLeadingAxes(unwhitened, components);
+  if (components < options.components && options.components !== DEFAULT_COMPONENTS) {
+    training.warnings.push(
+      `components is ${options.components}, but the training rows have only ${components} principal axes.`,
+    );
+  }
+  // The search counts every row alike, so it may drop the axes that a small class needs.
+  warnOfSmallClass("EvolutionaryPursuit", training);
+  yield* warnOfMixedUnits(training, embedding.columns, true);
+  const folds = dealFolds(training, unwhitened.rows, embedding.columns.kept, options.seed);
+  const problem = yield* whitenLeadingAxes(unwhitened, components, folds);
   const { scatterWeight, ...found } = yield* pursuitSearch(
     problem,
     { scatterWeight: namedNumber(options.scatterWeight), evolution: evolutionOf(options) },
@@ -73,14 +99,36 @@ function* learn<L extends Label>(training: Training<L>, options: Settings): Step
   });
 }
 
-/**
- * The problem in its first `count` principal axes, each with unit variance. The search sees every row, so the
- * out-of-fold scores that give the temperature stay those of nearest mean before whitening.
- */
-function* whitenLeadingAxes(problem: Problem, count: number): Steps<Problem> {
-  const { eigenvalues, means, counts } = problem.scatter;
+/** The scatter in its first `count` principal axes, and the whitening that gives each of them unit variance. */
+function* leadingAxes(
+  { eigenvalues, means, counts }: Scatter,
+  count: number,
+): Steps<{ scatter: Scatter; whitening: Whitening }> {
   const scatter = { eigenvalues: eigenvalues.slice(0, count), means: columnRange(means, 0, count), counts };
-  const candidate = { ...problem.candidates[0], shrinkage: 0, whitening: yield* learnWhitening(scatter, "total", 0) };
+  return { scatter, whitening: yield* learnWhitening(scatter, "total", 0) };
+}
+
+/**
+ * The problem in its first `count` principal axes, whitened. The search sees every row and is too costly to repeat,
+ * so the calibration comes from folds that classify in all of their own first axes.
+ */
+function* whitenLeadingAxes(problem: Problem, count: number, folds: readonly Fold[]): Steps<Problem> {
+  const results = [];
+  for (const fold of folds) {
+    const scaling = yield* rescale(fold.train.view, fold.train, null, "none");
+    const own = yield* principalEmbedding(fold.train, { kept: range(fold.test.columns), scaling }, "linear");
+    const kept = Math.min(count, own.scatter.eigenvalues.length);
+    if (kept === 0) {
+      results.push(noProducts(fold));
+      continue;
+    }
+    const { scatter, whitening } = yield* leadingAxes(own.scatter, kept);
+    const unseen = yield* whiten(columnRange(yield* own.axes.place(fold.test), 0, kept), whitening);
+    results.push(yield* foldProducts(unseen, yield* whiten(scatter.means, whitening)));
+  }
+  const { scatter, whitening } = yield* leadingAxes(problem.scatter, count);
+  const refitted = folds.length > 0 ? joinFolds(folds, results) : undefined;
+  const candidate = { ...problem.candidates[0], shrinkage: 0, whitening, refitted };
   const scores = columnRange(problem.scores, 0, count);
   return { ...problem, scatter, scores, whiteningName: "total", candidates: [candidate] };
 }

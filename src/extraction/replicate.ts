@@ -3,7 +3,6 @@ import { Random } from "../core/random.js";
 import type { Steps } from "../core/steps.js";
 import type { Features, Problem } from "../discriminant/features.js";
 import { featuresAlong } from "../discriminant/features.js";
-import type { Provenance, Space } from "../models/provenance.js";
 import { firstAxes } from "../search/first-axes.js";
 import { overlapSearch } from "../search/overlap.js";
 import { paperSearch } from "../search/paper.js";
@@ -22,20 +21,25 @@ export interface Replicate {
 }
 
 /** What one search and the shared ending give. */
-export interface Subspace extends Features {
-  readonly space: Space;
+export interface Subspace extends Features, Pick<Found, "space" | "provenance" | "validationPerClass"> {
   readonly shrinkage: number;
-  readonly provenance: Provenance;
+}
+
+/** The random stream of one search. Its first use is to draw the replicate's rows. */
+export function randomOf({ seed }: Plan, index: number): Random {
+  return new Random(seed, "search", index);
 }
 
 export function* findSubspace({ problem, plan, resampling, index }: Replicate, context: FitContext): Steps<Subspace> {
   const found = yield* runSearch(problem, plan.search, {
     resampling,
-    random: new Random(plan.seed, "search", index),
+    random: randomOf(plan, index),
     context,
   });
-  const { space, candidate, provenance } = found;
-  return { ...(yield* featuresAlong(problem, found)), space, shrinkage: candidate.shrinkage, provenance };
+  const { space, candidate, validationPerClass } = found;
+  const { calibratedOn, ...features } = yield* featuresAlong(problem, found);
+  const provenance = { ...found.provenance, calibratedOn };
+  return { ...features, space, shrinkage: candidate.shrinkage, provenance, validationPerClass };
 }
 
 function runSearch(problem: Problem, search: SearchPlan, run: SearchRun): Steps<Found> {

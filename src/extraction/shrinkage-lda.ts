@@ -11,8 +11,10 @@ import { featuresAlong } from "../discriminant/features.js";
 import { liftProjection } from "../discriminant/lift.js";
 import { DiscriminantModel } from "../models/discriminant-model.js";
 import { finishFit } from "../preprocess/finish-fit.js";
+import { requireRoom } from "./limits.js";
+import { inOwnUnits, levelColumns } from "./mixed-units.js";
 import type { Resolved } from "./options.js";
-import { planComponents, planWhitenings } from "./plan.js";
+import { namedNumber, planComponents, planWhitenings } from "./plan.js";
 import { runBaselineStages } from "./stages.js";
 
 export interface ShrinkageLDAOptions {
@@ -44,7 +46,12 @@ export class ShrinkageLDA extends BaseEstimator<Settings> {
 }
 
 function* learn<L extends Label>(training: Training<L>, options: Settings): Steps<ShrinkageLDAModel<L>> {
-  const { embedding, problem } = yield* runBaselineStages(training, planWhitenings("within", options.shrinkage));
+  requireRoom(training.view, namedNumber(options.components), training.counts.length - 1, true);
+  const { embedding, problem } = yield* runBaselineStages(
+    training,
+    levelColumns(training),
+    planWhitenings("within", options.shrinkage),
+  );
   const calibrationRows = range(problem.rows.length);
   const candidate = bestCandidate(problem, calibrationRows, problem.distance);
   const lda = yield* discriminants(problem.scatter, candidate);
@@ -55,7 +62,7 @@ function* learn<L extends Label>(training: Training<L>, options: Settings): Step
     calibrationRows,
     lda,
   });
-  const projection = yield* liftProjection(embedding, combinations, offset);
+  const projection = inOwnUnits(yield* liftProjection(embedding, combinations, offset));
   const facts = factsOf(training, { components, shrinkage: candidate.shrinkage });
   return new DiscriminantModel("shrinkage-lda", facts, {
     projection,

@@ -1,20 +1,24 @@
+import { warnOfSmallClass } from "../classifiers/class-weight.js";
+import { range } from "../core/dense.js";
 import type { Training } from "../core/fit.js";
 import { DEFAULT_SEED } from "../core/random.js";
 import type { Steps } from "../core/steps.js";
-import type { Whitenings } from "../discriminant/candidates.js";
+import type { Scored, Whitenings } from "../discriminant/candidates.js";
 import { chooseDistance, scoreCandidates } from "../discriminant/candidates.js";
 import type { Weighted } from "../discriminant/column-weighting.js";
-import { weightColumns } from "../discriminant/column-weighting.js";
+import { distinctWeightings, rescaleEachWay, weightColumns, weightEachWay } from "../discriminant/column-weighting.js";
 import type { Embedding } from "../discriminant/embedding.js";
 import { embed, requireEmbeddable, sampleRows } from "../discriminant/embedding.js";
 import type { Problem } from "../discriminant/features.js";
 import { refitCandidates } from "../discriminant/refit-candidates.js";
 import { dealFolds, isBiased } from "../discriminant/refit-folds.js";
-import { withoutBounds } from "../models/column-map.js";
-import { centreColumns } from "../preprocess/varying-columns.js";
+import type { Scaling } from "../kernels/panel.js";
+import { thin } from "../linalg/calibrate.js";
+import { type ColumnMap, withoutBounds } from "../models/column-map.js";
+import { warnOfMixedUnits } from "./mixed-units.js";
 import type { Plan } from "./plan.js";
 
-/** What the stages before the search leave. */
+/** What the stages before the search leave, for one weighting of the columns. */
 export interface Staged {
   readonly weighted: Weighted;
   readonly embedding: Embedding;
@@ -26,45 +30,79 @@ function reportStages({ context }: Training, done: number): void {
   context.report({ stage: "whitening", done, total: 3 });
 }
 
-/** The stages that DEFE runs before its search, and that BEFE's replicates share. */
-export function* runStages(training: Training, plan: Plan): Steps<Staged> {
-  requireEmbeddable(training, plan.kernel);
+/**
+ * The stages that DEFE runs before its search, and that BEFE's replicates share: once for the plan's weighting, and
+ * then for each of its rivals. All of them use the distance that suits the first.
+ */
+export function* runStages(training: Training, plan: Plan): Steps<Staged[]> {
+  const { weighting, rivals, kernel, asPublished } = plan;
+  requireEmbeddable(training, kernel);
   reportStages(training, 0);
-  const weighted = yield* weightColumns(training, plan.weighting);
+  const weighteds =
+    rivals.length === 0
+      ? [yield* weightColumns(training, weighting)]
+      : distinctWeightings(yield* weightEachWay(training, [weighting.kind, ...rivals], weighting.roots));
+  if (weighting.kind === "none") {
+    yield* warnOfMixedUnits(training, weighteds[0].columns, kernel === "linear" && plan.whitenings.name !== "none");
+  }
+  if (asPublished) warnOfSmallClass("the paper preset", training);
   reportStages(training, 1);
-  const embedding = yield* embed(
-    training,
-    plan.asPublished ? withoutBounds(weighted.columns) : weighted.columns,
-    plan.kernel,
-  );
+  const embeddings: Embedding[] = [];
+  for (const { columns } of weighteds) {
+    embeddings.push(yield* embed(training, asPublished ? withoutBounds(columns) : columns, kernel));
+  }
   reportStages(training, 2);
-  let scored = yield* scoreCandidates(
-    yield* sampleRows(training, embedding),
-    plan.whitenings,
-    !plan.asPublished,
-    plan.seed,
-  );
-  if (isBiased(weighted, training.view.rows)) {
-    scored = yield* refitCandidates(
-      scored,
-      dealFolds(training, weighted.columns.kept, plan.seed),
-      weighted,
-      plan.kernel,
+  const leftOut = [];
+  for (const embedding of embeddings) {
+    leftOut.push(
+      yield* scoreCandidates(yield* sampleRows(training, embedding), plan.whitenings, !asPublished, plan.seed),
     );
   }
+  const scored = yield* refitWhereBiased(training, weighteds, leftOut, plan);
   reportStages(training, 3);
-  return { weighted, embedding, problem: { ...scored, distance: chooseDistance(scored, plan.distances) } };
+  const distance = chooseDistance(scored[0], plan.distances);
+  const rejectionRows = scored[0].candidates[0].refitted?.rows ?? someRows(scored[0]);
+  return scored.map((one, at) => ({
+    weighted: weighteds[at],
+    embedding: embeddings[at],
+    problem: { ...one, distance, rejectionRows },
+  }));
 }
 
-/** The stages that a baseline needs: centred columns, judged by Euclidean distance. */
-export function* runBaselineStages(training: Training, whitenings: Whitenings): Steps<Omit<Staged, "weighted">> {
+/** Adds refitted folds, the same ones for all, to each of `scored` whose weights bias its leave-one-out scores. */
+function* refitWhereBiased(training: Training, weighteds: Weighted[], scored: Scored[], plan: Plan): Steps<Scored[]> {
+  const biased = [...weighteds.keys()].filter((at) => isBiased(weighteds[at], training.view.rows));
+  if (biased.length === 0) return scored;
+  const { kept, scaling } = weighteds[0].columns;
+  const folds = dealFolds(training, scored[0].rows, kept, plan.seed);
+  const kinds = biased.map((at) => weighteds[at].kind);
+  const byFold: Scaling[][] = [];
+  for (const { train } of folds) byFold.push(yield* rescaleEachWay(train.view, train, scaling.rootFrom, kinds));
+  const result = [...scored];
+  for (const [place, at] of biased.entries()) {
+    const scalings = byFold.map((ofFold) => ofFold[place]);
+    result[at] = yield* refitCandidates(scored[at], folds, scalings, plan.kernel);
+  }
+  return result;
+}
+
+function someRows({ classOf, scatter }: Scored): Int32Array {
+  return thin(range(classOf.length), scatter.counts.length);
+}
+
+/** The stages that a baseline needs: the columns that `mapColumns` gives, judged by Euclidean distance. */
+export function* runBaselineStages(
+  training: Training,
+  mapColumns: Steps<ColumnMap>,
+  whitenings: Whitenings,
+): Steps<Omit<Staged, "weighted">> {
   requireEmbeddable(training, "linear");
   reportStages(training, 0);
-  const columns = yield* centreColumns(training.view);
+  const columns = yield* mapColumns;
   reportStages(training, 1);
   const embedding = yield* embed(training, columns, "linear");
   reportStages(training, 2);
   const scored = yield* scoreCandidates(yield* sampleRows(training, embedding), whitenings, true, DEFAULT_SEED);
   reportStages(training, 3);
-  return { embedding, problem: { ...scored, distance: "euclidean" } };
+  return { embedding, problem: { ...scored, distance: "euclidean", rejectionRows: someRows(scored) } };
 }

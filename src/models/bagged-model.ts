@@ -1,17 +1,19 @@
-import { type Dense, sum } from "../core/dense.js";
+import type { Matrix } from "ml-matrix";
+import { type Dense, sum, toMatrix } from "../core/dense.js";
 import type { Generation, Label } from "../core/interfaces.js";
 import type { Loader } from "../core/load.js";
 import { type Facts, frozen } from "../core/model.js";
 import { oneOf } from "../core/options.js";
 import type { State } from "../core/save.js";
-import { columnRange } from "../linalg/rows.js";
+import { columnRange, joinColumns, scaleEachRow } from "../linalg/rows.js";
+import { inAllColumns } from "./column-map.js";
 import type { EvolvedModel } from "./discriminant-model.js";
 import { evolvedModel } from "./discriminant-model.js";
 import { average, type Fusion, fuse } from "./fusion.js";
 import { judgeNearest, loadRule, type NearestRule, ruleAfter, saveRule, type Verdict } from "./nearest-rule.js";
-import { projectionCovering } from "./projection.js";
-import { loadProjected, type Projected, ProjectionModel } from "./projection-model.js";
-import type { Revision } from "./prototype-model.js";
+import { linearWeights, loadProjection, type Projection, projectionCovering } from "./projection.js";
+import { ProjectionModel } from "./projection-model.js";
+import { loadPrototypes, type Prototypes, type Revision } from "./prototype-model.js";
 import type { Provenance } from "./provenance.js";
 import { loadProvenance, SPACES, type Space } from "./provenance.js";
 
@@ -25,15 +27,22 @@ export interface Bagging {
 }
 
 /** A member's features are the next `components` of the ensemble's. */
-interface Member {
+export interface Member {
+  /** Absent in format version 1, where it is the ensemble's. */
+  readonly scaling?: string;
   readonly space: Space;
   readonly shrinkage: number;
   readonly components: number;
   readonly rule: NearestRule;
+  readonly rejection?: Float64Array;
   readonly provenance: Provenance;
 }
 
-interface Parts<L extends Label> extends Projected<L> {
+interface Parts<L extends Label> extends Prototypes<L> {
+  /** One for each scaling that some members chose. The members come in the same order. */
+  readonly projections: readonly Projection[];
+  /** Where they chose among several: the factors of the scaling that `basis()` applies to. */
+  readonly basisFactor?: Float64Array;
   readonly fusion: Fusion;
   readonly members: readonly Member[];
 }
@@ -48,7 +57,7 @@ export class BaggedModel<L extends Label, Options extends Bagging> extends Proje
   readonly #heads: readonly { from: number; means: Dense; rule: NearestRule }[];
 
   constructor(facts: Facts<Options>, parts: Parts<L>) {
-    super("befe", facts, parts);
+    super("befe", facts, parts, parts.projections);
     this.#parts = parts;
     let to = 0;
     this.#heads = parts.members.map(({ components, rule }) => {
@@ -63,22 +72,26 @@ export class BaggedModel<L extends Label, Options extends Bagging> extends Proje
   }
 
   #memberModel(
-    { space, shrinkage, components, ...member }: Member,
+    { scaling, space, shrinkage, components, ...member }: Member,
     index: number,
   ): EvolvedModel<L, Omit<Options, keyof Bagging>> {
     const { replicates: _count, resample: _by, replicateShare: _share, fusion: _fusion, ...shared } = this.options;
     const { from, means } = this.#heads[index];
-    const { columns, radial, basis, mix, offset } = this.#parts.projection;
-    const to = from + components;
-    const projection = {
-      columns,
-      radial,
-      basis,
-      mix: columnRange(mix as Dense, from, to),
-      offset: offset.slice(from, to),
-    };
-    const facts = { ...this, options: { ...shared, space, shrinkage, components } };
-    return evolvedModel("defe", facts, { ...member, projection, classes: this.classes, means });
+    const { projections, classes, counts } = this.#parts;
+    const projection = featureRange(projections, from, components) as Projection;
+    const facts = { ...this, options: { ...shared, ...(scaling && { scaling }), space, shrinkage, components } };
+    return evolvedModel("defe", facts, { ...member, projection, classes, counts, means });
+  }
+
+  basis(): Matrix {
+    const { projections, basisFactor } = this.#parts;
+    const parts = projections.map((projection) => {
+      const { columns } = projection;
+      const ratio = (row: number): number =>
+        basisFactor ? basisFactor[row] && columns.scaling.factor[row] / basisFactor[row] : 1;
+      return inAllColumns(scaleEachRow(linearWeights(projection), ratio), columns, this.featureCount);
+    });
+    return toMatrix(joinColumns(parts));
   }
 
   protected judge(features: Dense): Verdict {
@@ -98,19 +111,30 @@ export class BaggedModel<L extends Label, Options extends Bagging> extends Proje
   }
 
   protected revised(facts: Facts<Options>, { prototypes, sources, covering }: Revision<L>): BaggedModel<L, Options> {
-    const projection = projectionCovering(this.#parts.projection, covering);
+    const projections = this.#parts.projections.map((projection) => projectionCovering(projection, covering));
     const members = this.#parts.members.map((member) => ({ ...member, rule: ruleAfter(member.rule, sources) }));
-    return new BaggedModel(facts, { ...this.#parts, ...prototypes, projection, members });
+    return new BaggedModel(facts, { ...this.#parts, ...prototypes, projections, members });
   }
 
   protected state(): State {
-    const { projection, classes, means, counts, rejection, fusion, members } = this.#parts;
-    return { projection, classes, means, counts, rejection, fusion, members: members.map(saveMember) };
+    const { projections, basisFactor, classes, means, counts, rejection, fusion, members } = this.#parts;
+    const [projection, ...further] = projections;
+    const scalings = { projection, further: further.length > 0 ? further : undefined, basisFactor };
+    return { ...scalings, classes, means, counts, rejection, fusion, members: members.map(saveMember) };
   }
 }
 
-function saveMember({ rule, provenance, ...choices }: Member): State {
-  return { ...choices, rule: saveRule(rule), ...provenance };
+/** The projection onto `count` of the joined features, starting at `from`. Null unless one projection has them all. */
+function featureRange([first, ...rest]: readonly Projection[], from: number, count: number): Projection | null {
+  if (first === undefined || first.mix === null) return null;
+  const { mix, offset } = first;
+  if (from >= offset.length) return featureRange(rest, from - offset.length, count);
+  if (from + count > offset.length) return null;
+  return { ...first, mix: columnRange(mix, from, from + count), offset: offset.slice(from, from + count) };
+}
+
+function saveMember({ scaling, space, shrinkage, components, rule, rejection, provenance }: Member): State {
+  return { scaling, space, shrinkage, components, rejection, rule: saveRule(rule), ...provenance };
 }
 
 function meanHistory(histories: readonly (readonly Generation[])[]): Generation[] {
@@ -124,25 +148,33 @@ function meanHistory(histories: readonly (readonly Generation[])[]): Generation[
 }
 
 export const loadBEFE: Loader = (state, facts) => {
-  const projected = loadProjected(state, facts);
+  const saved = [state.field("projection"), ...(state.field("further").added((further) => further.list()) ?? [])];
+  const projections = saved.map((projection) => loadProjection(projection, facts.featureCount));
+  const prototypes = loadPrototypes(state, sum(projections.map(({ offset }) => offset.length)));
   const members = state
     .field("members")
     .list()
-    .map((saved) => ({
-      space: saved.field("space").matching<Space>(oneOf(...SPACES)),
-      shrinkage: saved.field("shrinkage").number(0, 1),
-      components: saved.field("components").integer(1),
-      rule: loadRule(saved.field("rule"), projected.classes.length),
-      provenance: loadProvenance(saved),
+    .map((member) => ({
+      scaling: member.field("scaling").added((scaling) => scaling.string()),
+      space: member.field("space").matching<Space>(oneOf(...SPACES)),
+      shrinkage: member.field("shrinkage").number(0, 1),
+      components: member.field("components").integer(1),
+      rule: loadRule(member.field("rule"), prototypes.classes.length),
+      rejection: member.field("rejection").added((rejection) => rejection.floats()),
+      provenance: loadProvenance(member),
     }));
-  const total = sum(members.map(({ components }) => components));
-  state.field("members").require(total === projected.means.columns, `${projected.means.columns} components in all`);
-  state
-    .field("projection")
-    .field("mix")
-    .require(projected.projection.mix !== null, "a matrix");
+  let total = 0;
+  for (const { components } of members) {
+    state
+      .field("members")
+      .require(featureRange(projections, total, components) !== null, "within one projection's mix each");
+    total += components;
+  }
+  state.field("members").require(total === prototypes.means.columns, `${prototypes.means.columns} components in all`);
   return new BaggedModel(facts, {
-    ...projected,
+    ...prototypes,
+    projections,
+    basisFactor: state.field("basisFactor").added((factor) => factor.floats(projections[0].columns.kept.length)),
     fusion: state.field("fusion").matching(oneOf("vote", "average")),
     members,
   });

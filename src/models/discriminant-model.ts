@@ -1,3 +1,4 @@
+import type { Matrix } from "ml-matrix";
 import type { Dense } from "../core/dense.js";
 import type { Generation, Label } from "../core/interfaces.js";
 import type { Loader, Saved } from "../core/load.js";
@@ -8,14 +9,14 @@ import { finish } from "../core/steps.js";
 import { coordinates } from "../linalg/rows.js";
 import type { NearestRule, Verdict } from "./nearest-rule.js";
 import { classSlopes, judgeNearest, loadRule, ruleAfter, saveRule } from "./nearest-rule.js";
-import { projectionCovering } from "./projection.js";
-import type { Projected } from "./projection-model.js";
-import { loadProjected, ProjectionModel } from "./projection-model.js";
-import type { Revision } from "./prototype-model.js";
+import { basisMatrix, loadProjection, type Projection, projectionCovering } from "./projection.js";
+import { ProjectionModel } from "./projection-model.js";
+import { loadPrototypes, type Prototypes, type Revision } from "./prototype-model.js";
 import type { Provenance, Search } from "./provenance.js";
 import { loadProvenance } from "./provenance.js";
 
-export interface Discriminant<L extends Label> extends Projected<L> {
+export interface Discriminant<L extends Label> extends Prototypes<L> {
+  readonly projection: Projection;
   readonly rule: NearestRule;
   /** How a search found the features. Absent where none was run. */
   readonly provenance?: Provenance;
@@ -29,11 +30,15 @@ export class DiscriminantModel<L extends Label = Label, Options extends object =
   readonly #parts: Discriminant<L>;
 
   constructor(method: string, facts: Facts<Options>, parts: Discriminant<L>) {
-    super(method, facts, parts);
+    super(method, facts, parts, [parts.projection]);
     this.#parts = parts;
     const { provenance } = parts;
     if (provenance) Object.assign(this, { history: frozen(provenance.history), search: frozen(provenance.search) });
     Object.freeze(this);
+  }
+
+  basis(): Matrix {
+    return basisMatrix(this.#parts.projection, this.featureCount);
   }
 
   protected judge(features: Dense): Verdict {
@@ -77,8 +82,9 @@ export function evolvedModel<L extends Label, Options extends object>(
 }
 
 export function loadDiscriminant(state: Saved, facts: Facts): Discriminant<Label> {
-  const projected = loadProjected(state, facts);
-  return { ...projected, rule: loadRule(state.field("rule"), projected.classes.length) };
+  const projection = loadProjection(state.field("projection"), facts.featureCount);
+  const prototypes = loadPrototypes(state, projection.offset.length);
+  return { ...prototypes, projection, rule: loadRule(state.field("rule"), prototypes.classes.length) };
 }
 
 export function discriminantLoader(method: string): Loader {

@@ -35,7 +35,7 @@ export class PCAModel extends BaseModel<Resolved> implements Transformer {
   }
 
   transform(X: Data): Matrix {
-    return transformRows(this.#parts.projection, this.check(X));
+    return transformRows([this.#parts.projection], this.check(X));
   }
 
   /** One row for each input column and one column for each feature. It applies to the centred columns. */

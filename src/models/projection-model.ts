@@ -1,59 +1,41 @@
 import type { Matrix } from "ml-matrix";
 import type { Dense } from "../core/dense.js";
 import type { Data, Label, Transformer } from "../core/interfaces.js";
-import type { Saved } from "../core/load.js";
 import type { Facts } from "../core/model.js";
 import type { View } from "../core/view.js";
-import {
-  applyProjection,
-  basisMatrix,
-  featureEffects,
-  loadProjection,
-  type Projection,
-  transformRows,
-} from "./projection.js";
-import { loadPrototypes, PrototypeModel, type Prototypes } from "./prototype-model.js";
+import { joinColumns } from "../linalg/rows.js";
+import { applyProjections, featureEffects, type Projection, transformRows } from "./projection.js";
+import { PrototypeModel, type Prototypes } from "./prototype-model.js";
 
-export interface Projected<L extends Label> extends Prototypes<L> {
-  readonly projection: Projection;
-}
-
-/** A prototype model whose features are a linear projection. */
+/** A prototype model whose features are those of one or more projections of the same columns, side by side. */
 export abstract class ProjectionModel<L extends Label, Options extends object>
   extends PrototypeModel<L, Options>
   implements Transformer
 {
-  readonly #projection: Projection;
+  readonly #projections: readonly Projection[];
 
-  constructor(method: string, facts: Facts<Options>, parts: Projected<L>) {
-    super(method, facts, parts);
-    this.#projection = parts.projection;
+  constructor(method: string, facts: Facts<Options>, prototypes: Prototypes<L>, projections: readonly Projection[]) {
+    super(method, facts, prototypes);
+    this.#projections = projections;
   }
 
   transform(X: Data): Matrix {
-    return transformRows(this.#projection, this.check(X));
+    return transformRows(this.#projections, this.check(X));
   }
 
   /** One row for each input column and one column for each feature. It applies to the scaled and centred columns. */
-  basis(): Matrix {
-    return basisMatrix(this.#projection, this.featureCount);
-  }
+  abstract basis(): Matrix;
 
-  protected override columnsRead(): Int32Array {
-    return this.#projection.columns.kept;
+  protected override columnsRead(): number[] {
+    return this.#projections.flatMap(({ columns }) => [...columns.kept]);
   }
 
   /** @internal */
   featureEffects(): Dense {
-    return featureEffects(this.#projection, this.featureCount);
+    return joinColumns(this.#projections.map((projection) => featureEffects(projection, this.featureCount)));
   }
 
   protected embed(view: View): Dense {
-    return applyProjection(this.#projection, view);
+    return applyProjections(this.#projections, view);
   }
-}
-
-export function loadProjected(state: Saved, { featureCount }: Facts): Projected<Label> {
-  const projection = loadProjection(state.field("projection"), featureCount);
-  return { projection, ...loadPrototypes(state, projection.offset.length) };
 }

@@ -6,7 +6,7 @@ import type { Saved } from "../core/load.js";
 import { finish } from "../core/steps.js";
 import { View } from "../core/view.js";
 import { multiply, project } from "../kernels/product.js";
-import { shiftRows } from "../linalg/rows.js";
+import { joinColumns, shiftRows } from "../linalg/rows.js";
 import { type ColumnMap, columnEffects, coveringRows, inAllColumns, keptColumns, loadColumnMap } from "./column-map.js";
 import { loadRadialFeatures, type RadialFeatures, radialFeatures } from "./radial-features.js";
 
@@ -22,7 +22,7 @@ export interface Projection {
   readonly offset: Float64Array;
 }
 
-export function applyProjection({ columns, radial, basis, mix, offset }: Projection, view: View): Dense {
+function applyProjection({ columns, radial, basis, mix, offset }: Projection, view: View): Dense {
   const rows = keptColumns(view, columns.kept);
   const shared = radial
     ? project(View.of(radialFeatures(radial, rows, columns.scaling)), basis)
@@ -30,9 +30,15 @@ export function applyProjection({ columns, radial, basis, mix, offset }: Project
   return shiftRows(mix === null ? shared : project(View.of(shared), mix), () => offset);
 }
 
-export function transformRows(projection: Projection, view: View): Matrix {
+/** The projections' features side by side, for a batch of rows. */
+export function applyProjections(projections: readonly Projection[], view: View): Dense {
+  const parts = projections.map((projection) => applyProjection(projection, view));
+  return parts.length === 1 ? parts[0] : joinColumns(parts);
+}
+
+export function transformRows(projections: readonly Projection[], view: View): Matrix {
   return toMatrix(
-    stack(Array.from(batches(view), ({ first, rows }) => requireFinite(applyProjection(projection, rows), first))),
+    stack(Array.from(batches(view), ({ first, rows }) => requireFinite(applyProjections(projections, rows), first))),
   );
 }
 

@@ -1,13 +1,14 @@
 import type { Matrix } from "ml-matrix";
 import { batches, requireFinite } from "../core/batches.js";
 import { type Dense, pickRows, rowOf, stack, toMatrix, zeros } from "../core/dense.js";
-import { EvofeatError, show } from "../core/errors.js";
+import { EvofeatError } from "../core/errors.js";
 import type { Data, KindOf, Label, Labels, PredictOptions } from "../core/interfaces.js";
-import { compareLabels, type Encoded, encodeLabels, pick } from "../core/labels.js";
+import { compareLabels, type Encoded, pick } from "../core/labels.js";
 import type { Saved } from "../core/load.js";
 import type { Facts } from "../core/model.js";
 import type { View } from "../core/view.js";
 import { warningsAfterAdding } from "./added-classes.js";
+import { classesWithout, encodeAdded } from "./class-changes.js";
 import { ClassifierModel, REJECTED } from "./classifier-model.js";
 import { type Importance, rankColumns } from "./importance.js";
 import type { Verdict } from "./nearest-rule.js";
@@ -106,13 +107,7 @@ export abstract class PrototypeModel<L extends Label, Options extends object> ex
   withClasses(X: Data, y: Labels<KindOf<L>>): Relabelled<this, KindOf<L>, Options>;
   withClasses(X: Data, y: Labels): object {
     const view = this.check(X);
-    const added = encodeLabels(y as Labels<L>, view.rows);
-    if (typeof added.classes[0] !== typeof this.classes[0]) {
-      throw new EvofeatError(
-        "INVALID_LABELS",
-        `y holds labels such as ${show(added.classes[0])}, but the model's are ${typeof this.classes[0]}s. Convert them.`,
-      );
-    }
+    const added = encodeAdded(this.classes, y as Labels<L>, view.rows);
     const sources = this.classes.map((_, index) => index);
     const wider = this.revised(this, { prototypes: this.#prototypes, sources, covering: view });
     const { means, counts } = this.#prototypes;
@@ -127,15 +122,10 @@ export abstract class PrototypeModel<L extends Label, Options extends object> ex
 
   /** A model with the same features that no longer knows these classes. */
   withoutClasses(labels: Labels<L>): this {
-    const rowByClass = new Map(this.classes.map((label, row) => [label, row]));
-    for (const label of encodeLabels(labels, undefined, "labels").classes) {
-      if (!rowByClass.delete(label)) {
-        throw new EvofeatError("INVALID_LABELS", `The model has no class ${show(label)}. Name some of model.classes.`);
-      }
-    }
-    if (rowByClass.size === 0) {
-      throw new EvofeatError("INVALID_LABELS", "That would remove every class of the model. Keep at least one.");
-    }
+    const left = new Set(classesWithout(this.classes, labels));
+    const rowByClass = new Map(
+      this.classes.map((label, row) => [label, row] as const).filter(([label]) => left.has(label)),
+    );
     return this.#keeping(rowByClass, this.#prototypes, this.warnings) as this;
   }
 

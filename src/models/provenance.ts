@@ -30,6 +30,8 @@ export interface Provenance {
   readonly history: readonly Generation[];
   /** The training rows' parts in the search, so that its fitness can be worked out again; null where it cannot. */
   readonly partition: Partition | null;
+  /** The training rows whose plain leave-one-out scores gave the temperature and offsets. Absent where other scores did. */
+  readonly calibratedOn?: Int32Array;
 }
 
 export function loadProvenance(state: Saved): Provenance {
@@ -46,5 +48,6 @@ export function loadProvenance(state: Saved): Provenance {
       prototype: rows(saved, "prototype"),
       validation: rows(saved, "validation"),
     })),
+    calibratedOn: state.field("calibratedOn").added((saved) => saved.indices(Number.POSITIVE_INFINITY)),
   };
 }

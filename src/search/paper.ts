@@ -52,9 +52,18 @@ export function* paperSearch(
   const components = search.components ?? 0;
   requireComponents(components, dimension, `the dimension of the space "${space}" is`);
   const directions = rowRange(basis, 0, components || dimension);
-  const plain = { candidate, calibrationRows, space, directions, provenance: unsearched(directions.rows, dimension) };
+  const unsearchable = {
+    candidate,
+    calibrationRows,
+    space,
+    directions,
+    provenance: unsearched(directions.rows, dimension),
+  };
   // A complement always drops a direction, so a space with none to spare is used as it is.
-  if (dimension <= Math.max(1, components) || partition.validation.length === 0) return plain;
+  if (dimension <= Math.max(1, components)) return unsearchable;
+  const validationPerClass = Math.max(...countClasses(pick(classOf, partition.validation), labelled.classCount));
+  const plain = { ...unsearchable, validationPerClass };
+  if (validationPerClass === 0) return plain;
 
   const fitness = fitnessOf(search.fitness);
   const encoding = complementEncoding(dimension, components);

@@ -30,7 +30,7 @@ export function partitionRows(
   const all = range(classOf.length);
   if (resampling?.by !== "classes") {
     const wanted = (count: number): number =>
-      resampling === null ? perClass : count - Math.ceil(resampling.share * count);
+      resampling === null ? perClass : Math.max(perClass, count - Math.ceil(resampling.share * count));
     const { kept, withheld } = withhold(
       labelled,
       all,

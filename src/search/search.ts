@@ -18,6 +18,8 @@ export interface SearchRun {
 export interface Found extends Directions {
   readonly space: Space;
   readonly provenance: Provenance;
+  /** Where a search needed validation rows: the most that any class gave. */
+  readonly validationPerClass?: number;
 }
 
 /** The provenance of axes that were kept as they are: all of a space, or its first ones. */
@@ -30,7 +32,10 @@ export function unsearched(kept: number, dimension: number): Provenance {
 }
 
 /** The rows of the sample that this run may see. */
-export function rowsOfRun({ classOf, groupOf, scatter }: Problem, { resampling, random }: SearchRun): Int32Array {
+export function rowsOfRun(
+  { classOf, groupOf, scatter }: Problem,
+  { resampling, random }: Omit<SearchRun, "context">,
+): Int32Array {
   return partitionRows({ classOf, classCount: scatter.counts.length, groupOf }, 0, resampling, random).fitting;
 }
 

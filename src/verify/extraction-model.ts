@@ -1,17 +1,22 @@
 import { Matrix } from "ml-matrix";
 import { argmax, toMatrix } from "../core/dense.js";
+import type { Label } from "../core/interfaces.js";
 import { pick } from "../core/labels.js";
 import { openSaved, parseSaved } from "../core/load.js";
+import { mostLandmarks } from "../discriminant/radial-axes.js";
 import type { BEFEModel } from "../extraction/befe.js";
 import type { DEFEModel } from "../extraction/defe.js";
-import { judgesOutOfFold } from "../extraction/plan.js";
-import { loadDiscriminant } from "../models/discriminant-model.js";
-import type { Partition } from "../models/provenance.js";
+import { hasOffsets, judgesOutOfFold } from "../extraction/plan.js";
+import { evenSample } from "../linalg/calibrate.js";
+import { type Discriminant, loadDiscriminant } from "../models/discriminant-model.js";
+import type { Partition, Provenance } from "../models/provenance.js";
 import { loadProvenance } from "../models/provenance.js";
 import { classMeans, scaleColumns } from "../reference/columns.js";
 import { accuracyRange, overlap, scatterDistances } from "../reference/fitness.js";
 import { meanOf, voteShares } from "../reference/fusion.js";
-import { distances, nearestProbabilities } from "../reference/nearest-mean.js";
+import { kernelScores, medianGamma } from "../reference/kernel-pca.js";
+import { distances, nearestScores } from "../reference/nearest-mean.js";
+import { softmax } from "../reference/softmax.js";
 import {
   learnScaling,
   leaveOneOut,
@@ -22,6 +27,7 @@ import {
 } from "../reference/whitening.js";
 import { LEAST_SPREAD } from "../search/overlap.js";
 import { KEPT_SPREAD, SHORTFALL_COST } from "../search/prune.js";
+import { calibrationChecks } from "./calibration.js";
 import { type Check, check, distanceToRange, F32_TOLERANCE, relativeError } from "./check.js";
 
 /** Whitening divides by eigenvalues as small as 1e-10 of the largest, which costs that many digits. */
@@ -31,25 +37,51 @@ const WHITENED_TOLERANCE = 1e-5;
 interface Plain {
   readonly X: Matrix;
   readonly classOf: Int32Array;
-  readonly kept: number[];
+  /** What the basis applies to: the scaled columns that vary, or under a kernel the centred rows in its feature space. */
   readonly scaled: Matrix;
   readonly scores: Matrix;
+  /** A model's basis, for `scaled`. */
+  basisOf(model: DEFEModel): Matrix;
+  readonly checks: Check[];
 }
 
-function plainRows(X: Matrix, classOf: Int32Array, scaling: string): Plain {
+function savedParts(model: DEFEModel): Discriminant<Label> & Provenance {
+  const { state, facts } = openSaved(parseSaved(model.toJSON()));
+  return { ...loadDiscriminant(state, facts), ...loadProvenance(state) };
+}
+
+function plainRows(model: DEFEModel, X: Matrix, classOf: Int32Array): Plain {
   const kept = [...Array(X.columns).keys()].filter((column) => X.maxColumn(column) > X.minColumn(column));
   const varying = X.subMatrixColumn(kept);
-  const scaled = scaleColumns(varying, learnScaling(varying, classOf, scaling));
-  return { X, classOf, kept, scaled, scores: principalScores(scaled) };
+  const scaled = scaleColumns(varying, learnScaling(varying, classOf, model.options.scaling, model.formatVersion));
+  const { radial } = savedParts(model).projection;
+  if (radial === undefined) {
+    const basisOf = (member: DEFEModel): Matrix => member.basis().subMatrixRow(kept);
+    return { X, classOf, scaled, scores: principalScores(scaled), basisOf, checks: [] };
+  }
+  const picked = evenSample(classOf, model.classes.length, mostLandmarks(kept.length));
+  const landmarks = scaled.subMatrixRow([...picked]);
+  const { scores, toAxes } = kernelScores(scaled, landmarks, medianGamma(landmarks));
+  const basisOf = (member: DEFEModel): Matrix => {
+    const { basis, mix } = savedParts(member).projection;
+    const own = toAxes.mmul(toMatrix(basis));
+    return mix === null ? own : own.mmul(toMatrix(mix));
+  };
+  const checks = [check("kernel width", relativeError([radial.gamma], [medianGamma(landmarks)]), WHITENED_TOLERANCE)];
+  return { X, classOf, scaled: scores, scores: principalScores(scores), basisOf, checks };
 }
 
 export function verifyDEFE(model: DEFEModel, X: Matrix, classOf: Int32Array): Check[] {
-  return verifyMember(model, plainRows(X, classOf, model.options.scaling)).checks;
+  return verifyMember(model, plainRows(model, X, classOf)).checks;
 }
 
 export function verifyBEFE(model: BEFEModel, X: Matrix, classOf: Int32Array): Check[] {
-  const plain = plainRows(X, classOf, model.options.scaling);
-  const members = model.members.map((member) => verifyMember(member, plain));
+  const byScaling = new Map<string, Plain>();
+  const members = model.members.map((member) => {
+    const plain = byScaling.get(member.options.scaling) ?? plainRows(member, X, classOf);
+    byScaling.set(member.options.scaling, plain);
+    return verifyMember(member, plain);
+  });
   const checks = members.flatMap((member, at) =>
     member.checks.map((one) => ({ ...one, name: `replicate ${at + 1}: ${one.name}` })),
   );
@@ -83,9 +115,9 @@ function answers(name: string, model: DEFEModel | BEFEModel, X: Matrix, merits: 
 function verifyMember(model: DEFEModel, plain: Plain): Verified {
   const { X, classOf, scaled, scores } = plain;
   const { whitening, shrinkage, distance, fitness } = model.options;
-  const { state, facts } = openSaved(parseSaved(model.toJSON()));
-  const { partition } = loadProvenance(state);
-  const basis = model.basis().subMatrixRow(plain.kept);
+  const saved = savedParts(model);
+  const { partition, calibratedOn } = saved;
+  const basis = plain.basisOf(model);
   const features = scaled.mmul(basis);
   if (whitening !== "total") features.subRowVector(classMeans(features, classOf).mean("column"));
 
@@ -96,11 +128,11 @@ function verifyMember(model: DEFEModel, plain: Plain): Verified {
 
   // With a few features the prototypes are means of held-out rows. Where those were held out by group, they are taken as saved.
   const byOverlap = judgesOutOfFold(model.options) && partition?.prototype.length === 0;
-  // Where the class means coincide, all that is left of them is rounding, and they are taken as saved too.
+  // Where the class means coincide, all that is left of them is rounding, which the model makes zero.
   const vanish = classMeans(features, classOf).norm() < (WHITENED_TOLERANCE * features.norm()) / X.rows;
-  const saved = loadDiscriminant(state, facts);
-  let prototypes = byOverlap || vanish ? toMatrix(saved.means) : classMeans(features, classOf);
+  let prototypes = byOverlap ? toMatrix(saved.means) : classMeans(features, classOf).mul(vanish ? 0 : 1);
   const checks = [
+    ...plain.checks,
     check("features", relativeError(model.transform(X), features), WHITENED_TOLERANCE),
     check("basis is orthonormal after whitening", relativeError(metric, Matrix.eye(basis.columns)), WHITENED_TOLERANCE),
   ];
@@ -122,10 +154,14 @@ function verifyMember(model: DEFEModel, plain: Plain): Verified {
   }
   const far = distances(features, prototypes, distance);
   checks.push(check("distances", relativeError(model.distances(X), far), WHITENED_TOLERANCE));
-  // Between prototypes that differ only by rounding, the odds hang on the last digits of the model's own distances.
-  const probabilities = nearestProbabilities(features, vanish ? model.distances(X) : far, saved.rule);
+  const merits = nearestScores(features, far, saved.rule);
+  const probabilities = softmax(merits, saved.rule.inverseTemperature);
   checks.push(check("probabilities", relativeError(model.predictProba(X), probabilities), WHITENED_TOLERANCE));
-  checks.push(answers("answers", model, X, Matrix.mul(far, -1)));
+  checks.push(answers("answers", model, X, merits));
+  if (calibratedOn !== undefined && !vanish) {
+    const leftOut = { ...leaveOneOut(scores, classOf, ridge), classOf };
+    checks.push(...calibrationChecks(leftOut, calibratedOn, prototypes, saved.rule, hasOffsets(model.options)));
+  }
   return { checks, distances: far, probabilities };
 }
 

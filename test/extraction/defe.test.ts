@@ -29,6 +29,10 @@ describe.each([DEFE, BEFE].map((Method) => ({ Method, name: Method.name })))("$n
     { components: 2, evolve: false },
     { components: 3, whitening: "none" },
     { accuracyWeight: 0.9, space: "full" },
+    { scaling: "root-sharp" },
+    { scaling: "fisher", components: 2 },
+    { kernel: "rbf" },
+    { kernel: "rbf", scaling: "sharp", components: 2 },
   ])("agrees with the references for %j, on wide and on tall data", async (options) => {
     for (const data of [wide, tall]) {
       const model = await new Method({ ...few, ...options }).fit(data.X, data.y);
@@ -179,7 +183,7 @@ describe("the tuned preset", () => {
     await expect(new DEFE({ components: 6 }).fit(X, y)).rejects.toThrow(/components is 6.*at most 5/);
   });
 
-  test("is less sure of itself where groups show that repeated rows flattered it", async () => {
+  test("is less sure of itself where groups show that repeated rows biased it", async () => {
     const patients = blobs({ rows: 30, columns: 100, classes: 2, gap: 0 });
     const [X, y, groups] = [patients.X, patients.y, [...patients.y.keys()]].map((list) => [...list, ...list, ...list]);
     const sureness = async (run) => {

@@ -12,21 +12,23 @@ export const prediction: Suite = async (folder) => {
   const views = test.X.map((row) => toView([row]));
   for (const Method of [DEFE, BEFE]) {
     const model = await new Method().fit(train.X, train.y);
-    const { basis, columns } = loadProjection(
-      openSaved(parseSaved(model.toJSON())).state.field("projection"),
-      model.featureCount,
-    );
+    const { state } = openSaved(parseSaved(model.toJSON()));
+    const saved = [state.field("projection"), ...(state.field("further").added((further) => further.list()) ?? [])];
+    const projections = saved.map((projection) => loadProjection(projection, model.featureCount));
+    const widths = projections.map(({ basis }) => basis.columns).join(" + ");
     const each = (name: string, work: (row: number) => unknown) => ({
       name,
       scale: 1 / views.length,
       run: () => ({ answer: [views.map((_, row) => work(row)).length] }),
     });
     await race({
-      name: `One row through a ${Method.name} model, ${basis.rows} × ${basis.columns}`,
+      name: `One row through a ${Method.name} model, ${model.featureCount} × ${widths}`,
       tolerance: 0,
       rounds: 15,
       contenders: [
-        each("projection", (row) => project(views[row], basis, columns.scaling)),
+        each("projection", (row) =>
+          projections.map(({ basis, columns }) => project(views[row], basis, columns.scaling)),
+        ),
         each("predict", (row) => model.predict([test.X[row]])),
       ],
     });

@@ -1,7 +1,7 @@
 // An option of DEFE or BEFE is obeyed, or else a warning says why it was not.
 import { show } from "../core/errors.js";
 import type { DEFESettings } from "./options.js";
-import { changedSearchOptions, namedNumber, type Plan, switchedBy } from "./plan.js";
+import { changedSearchOptions, namedNumber, type Plan, switchedBy, WEIGHTINGS } from "./plan.js";
 import type { Subspace } from "./replicate.js";
 import type { Staged } from "./stages.js";
 
@@ -22,7 +22,7 @@ function stageWarnings(settings: DEFESettings, plan: Plan, { weighted, problem }
   } else if (problem.whiteningName === "none" && (settings.whitening === "within" || shrinkage !== 1)) {
     warnings.push('No class has any spread, so there is nothing to whiten by: whitening is "none".');
   }
-  if (weighted.kind !== plan.weighting.kind && settings.scaling !== "auto") {
+  if (weighted.kind !== plan.weighting.kind && Object.hasOwn(WEIGHTINGS, settings.scaling)) {
     warnings.push(
       `No column's class means differ, so scaling ${show(settings.scaling)} only standardizes the columns.`,
     );

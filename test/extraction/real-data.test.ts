@@ -41,3 +41,7 @@ testWithData("models of yale, which has identical rows, agree with the reference
     expect(checks.filter(({ ok }) => !ok)).toEqual([]);
   }
 });
+
+testWithData("default DEFE finds the faint differences between spectra of coffee", async () => {
+  expect(await meanAccuracy(new DEFE(), "../suite/coffee", 5)).toBeGreaterThanOrEqual(92);
+});

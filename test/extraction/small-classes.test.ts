@@ -1,0 +1,60 @@
+import { describe, expect, test } from "vitest";
+import { checksum } from "../../src/core/save.js";
+import { BEFE, DEFE, DirectLDA, loadModel, NearestMean, ShrinkageLDA } from "../../src/index.js";
+import { verifyModel } from "../../src/verify/index.js";
+import { blobs, score } from "../support/blobs.js";
+
+const noise = blobs({ rows: 64, columns: 800, gap: 0 });
+const shifted = (X, y) => ({ X: X.map((row, at) => row.map((value, j) => value + (j < 80 ? 0.7 * y[at] : 0))), y });
+const known = shifted(
+  noise.X,
+  noise.y.map((_, row) => Number(row < 4)),
+);
+const unseen = shifted(
+  noise.unseen.X,
+  noise.unseen.y.map((_, row) => row % 2),
+);
+
+describe.each([DEFE, BEFE, ShrinkageLDA, DirectLDA, NearestMean].map((Method) => [Method.name, Method]))(
+  "%s",
+  (_, Method) => {
+    test("finds a class of 4 rows beside one of 60, which the nearest mean alone mostly misses", async () => {
+      const model = loadModel(JSON.stringify(await new Method().fit(known.X, known.y)));
+      const nearest = model
+        .distances(unseen.X)
+        .to2DArray()
+        .map(([large, small]) => Number(small < large));
+      expect(score({ predict: () => nearest }, unseen)).toBeLessThan(0.7);
+      expect(score(model, unseen)).toBeGreaterThan(0.75);
+
+      const third = unseen.X.slice(0, 20).map((row) => row.map((value, j) => value + (j < 80 ? 5 : 0)));
+      const larger = model.withClasses(
+        third,
+        third.map(() => -1),
+      );
+      expect(score(larger, unseen)).toBeGreaterThan(0.75);
+      expect(larger.withoutClasses([-1]).predict(unseen.X)).toEqual(model.predict(unseen.X));
+    });
+
+    test("gives classes of equal size no offsets", async () => {
+      const { X, y } = blobs();
+      expect(JSON.stringify(await new Method().fit(X, y))).not.toContain('"offsets"');
+    });
+  },
+);
+
+test("verifyModel works the offsets and the temperature out again, and finds either one wrong", async () => {
+  const [X, y] = [known.X.slice(0, 30).map((row) => row.slice(0, 200)), known.y.slice(0, 30)];
+  const model = await new DEFE({ scaling: "standard" }).fit(X, y);
+  const failed = async (one) => (await verifyModel(one, X, y)).checks.filter(({ ok }) => !ok).map(({ name }) => name);
+  const altered = (change) => {
+    const { checksum: _, ...saved } = structuredClone(model.toJSON());
+    change(saved.state.rule);
+    return loadModel({ ...saved, checksum: checksum(saved) });
+  };
+  expect(await failed(model)).toEqual([]);
+  expect(await failed(altered((rule) => delete rule.offsets))).toEqual(["class offsets"]);
+  expect(await failed(altered((rule) => Object.assign(rule, { sharpness: rule.sharpness / 30 })))).toEqual([
+    "temperature",
+  ]);
+});

@@ -2,7 +2,11 @@
 // never the nearest (Aoshima and Yata, 2014). An offset on each class's score, in proportion to 1/n, makes up for it.
 import { type Dense, sum, tabulate } from "../core/dense.js";
 import { countClasses } from "../core/labels.js";
+import { log } from "../kernels/math.js";
 import { type Calibration, calibrate } from "../linalg/calibrate.js";
+
+/** The most that the odds may still favour a large class over a small one, for its size alone. */
+const MOST_LEAN = 2;
 
 export interface ClassCalibration extends Calibration {
   /** To be added to each class's score. Null where there is nothing to make up for. */
@@ -46,8 +50,17 @@ export function withOffsets(scores: Dense, offsets: Float64Array | null): Dense 
   return tabulate(scores.rows, scores.columns, (i, j) => scores.values[i * scores.columns + j] + offsets[j]);
 }
 
-/** The offsets, and then the temperature that suits the scores with them. With null `counts` there are no offsets. */
+/**
+ * The temperature that suits the scores with their offsets, and the offsets to use. Some bias towards the larger class
+ * acts as a prior and raises accuracy, so it is left in place up to odds of the classes' sizes, or of `MOST_LEAN`.
+ * With null `counts` there are no offsets.
+ */
 export function calibrateClasses(scores: Dense, classOf: Int32Array, counts: Int32Array | null): ClassCalibration {
-  const offsets = counts && classOffsets(scores, classOf, counts);
-  return { ...calibrate(withOffsets(scores, offsets), classOf), offsets };
+  const even = counts && classOffsets(scores, classOf, counts);
+  const calibration = calibrate(withOffsets(scores, even), classOf);
+  if (counts === null || even === null) return { ...calibration, offsets: null };
+  const largest = counts.reduce((a, b) => Math.max(a, b));
+  const lean = (own: number): number =>
+    log(Math.min(largest / counts[own], MOST_LEAN)) / calibration.inverseTemperature;
+  return { ...calibration, offsets: even.map((offset, own) => Math.max(0, offset - lean(own))) };
 }

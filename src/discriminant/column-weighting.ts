@@ -71,7 +71,7 @@ export function* weightColumns(
 
 /** The same for each of several kinds, which share one choice of roots. */
 export function* weightEachWay(
-  training: Training,
+  training: Pick<Training, "view" | "classOf" | "counts">,
   kinds: readonly WeightingKind[],
   roots: Weighting["roots"],
 ): Steps<Weighted[]> {

@@ -27,9 +27,12 @@ export function calibrationChecks(
   const counts = [...countClasses(classOf, prototypes.rows)];
   const squared = prototypes.norm() ** 2 / prototypes.rows;
   const unit = distance === "cosine" ? Math.sqrt(squared) : squared;
-  const expected = hasOffsets ? smallClassOffsets(scores, truth, counts) : counts.map(() => 0);
+  const even = hasOffsets ? smallClassOffsets(scores, truth, counts) : counts.map(() => 0);
   const found = counts.map((_, own) => (offsets?.[own] ?? 0) / unit);
-  scores.addRowVector(expected);
+  const lean = (own: number): number =>
+    Math.log(Math.min(2, Math.max(...counts) / counts[own])) / (inverseTemperature * unit);
+  const expected = even.map((offset, own) => Math.max(0, offset - lean(own)));
+  scores.addRowVector(even);
   const cost = (beta: number): number => brierScore(scores, truth, beta) + 5e-4 * Math.log2(beta);
   const least = Matrix.rowVector(Array.from({ length: 31 }, (_, octave) => cost(2 ** (octave - 14)))).min();
   return [

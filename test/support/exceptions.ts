@@ -2,7 +2,6 @@ import { test } from "vitest";
 import { hasTrait } from "../../src/registry.js";
 
 const PAPER = ["DEFE, paper", "BEFE, paper", "EvolutionaryPursuit"];
-const UNSCALED = ["DirectLDA", "ShrinkageLDA", "NearestMean"];
 const ALONG_ROWS = ["Normalize", "Normalize, rank", "SavitzkyGolay", "Convolutions", "Gradients"];
 
 /** The rows of the suites that some estimators are not held to: by row, each reason with the names that it covers. */
@@ -16,18 +15,12 @@ const exceptions = {
   "few columns": { "it reads a row as a whole, which needs many columns": ALONG_ROWS },
   "constant column": { "it reads a row as a whole": ALONG_ROWS, "it refuses a value below its offset": ["Log"] },
   "any units": { "its offset is in the data's units": ["Log"] },
-  "small units": {
-    "it does not scale its columns": [...PAPER, ...UNSCALED, "OnlineLDA", "Pipeline, selecting", "Tune"],
-  },
+  "small units": { "it is for embeddings, whose columns share one scale": ["OnlineLDA"] },
   "wild cell": {
     "it follows its paper": PAPER,
     "it gives its formula's values, whatever the cell": ["PCA", "Log", ...ALONG_ROWS],
   },
-  "small class": {
-    "it follows its paper": PAPER,
-    "it has no class offsets": ["DirectLDA", "NearestMean", "Pipeline", "Tune"],
-    "five rows are too few to select columns by": ["Pipeline, selecting"],
-  },
+  "small class": { "five rows are too few to select columns by": ["Pipeline, selecting"] },
 };
 
 function reasonFor(name, row) {

@@ -6,9 +6,9 @@ import type { Estimator, RunOptions } from "../core/interfaces.js";
 import { DEFAULT_SEED } from "../core/random.js";
 import { baselineOf, neverPredictedNote } from "../evaluation/baseline.js";
 import type { Compared, Comparison } from "../evaluation/compare.js";
-import { summarizeChoices } from "../evaluation/describe-choice.js";
 import type { MetricName } from "../evaluation/scoring.js";
 import { orderOf } from "./column-order.js";
+import { describeChoicesOf } from "./describe-choices.js";
 import { describeColumns, type Fitted, isTestable } from "./describe-columns.js";
 import { describeMethod } from "./describe-method.js";
 import { describeModel } from "./describe-model.js";
@@ -89,9 +89,7 @@ export async function buildReport(data: ReportData, comparison: Comparison, opti
     headline: headlineOf(scores),
     leaks: leaks?.map(readable) ?? [],
     notes: notes.map(readable),
-    choices: ranked.flatMap(({ name, folds }) =>
-      summarizeChoices(folds.map(({ choices }) => choices)).map((text) => readable(`${name}: ${text}`)),
-    ),
+    choices: describeChoicesOf(ranked),
     ...columns,
     map,
     searches: described.flatMap(({ searches }) => searches),
@@ -113,7 +111,8 @@ function describeScores(ranked: readonly Compared[], subject: Subject, options: 
     tested: { rows: new Set(best.rows).size, answers: best.rows.length },
     metric: readable(METRICS[metric] + ofClass),
     baseline: { answer: subject.classes.indexOf(label), score },
-    unbalanced: metric === "accuracy" && sizes[sizes.length - 1] >= UNBALANCED * sizes[0],
+    unbalanced:
+      metric === "accuracy" && new Set(best.truth).size > 1 && sizes[sizes.length - 1] >= UNBALANCED * sizes[0],
     methods: ranked.map((method) => {
       const test = Object.hasOwn(permutations, method.name) ? permutations[method.name] : null;
       return {

@@ -2,6 +2,7 @@ import type { Split } from "../core/folds.js";
 import type { Estimator, Labels } from "../core/interfaces.js";
 import { describeEstimator } from "./describe-estimator.js";
 import { inSentence, interval, listOf, percent, pText, quantity, whole } from "./format.js";
+import { beatsBaseline } from "./headline.js";
 import type { Design, Fact, Report, Scores } from "./report.js";
 import { type ReportData, readable, type Subject } from "./subject.js";
 
@@ -66,6 +67,7 @@ export function describeProcedure(
       "Each method was compared with the best by a paired t-test over the splits, corrected for overlapping training sets and not for multiple comparisons.",
     `${methods.length > 1 ? `The best of the ${methods.length} methods, ${best.name},` : "It"} scored ${percent(best.pooled.score)} (${interval(best.pooled)}), ` +
       `against ${percent(baseline.score)} for always predicting the commonest class.`,
+    !beatsBaseline(best, scores) && "The interval does not lie above that baseline.",
     best.permutation &&
       `A test with ${quantity(best.permutation.count, "permutation")} of the labels gave ${pText(best.permutation.pValue)}.`,
     leaks?.length && "A check for leakage left warnings unresolved, so these scores may be optimistic.",

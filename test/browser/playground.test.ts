@@ -147,7 +147,9 @@ testInChromium("AutoClassifier comes first, is told the size of pictures, and it
   await choose(page, "Choose a folder", folderOf(faceFiles({ people: 3, width: 16, height: 16, gap: 0.3 })));
   await compare(page, "AutoClassifier");
   const section = await page.locator("section", { hasText: "Which pixels matter" }).textContent();
-  expect(section).toMatch(/AutoClassifier: It weighted these views.* [01]\.\d\d.*not the weights of a model/s);
+  expect(section).toMatch(
+    /AutoClassifier: It weighted these views.* [01]\.\d\d.*Here “\w+” is.*not the weights of a model/s,
+  );
   const { candidates } = loadModel((await saved(page, button(page, "Download the model"))).text);
   expect(candidates.map(({ name }) => name).join()).toContain("gradients");
   expect(errors).toEqual([]);

@@ -18,7 +18,8 @@ export function columnsSection(report: Report): HTMLElement {
     fold(
       element("h3", {}, titleOf(ranking)),
       [element("p", {}, introduce(ranking), doubt(ranking)), grid(partsOf(ranking, report))],
-      place === 0 || ranking.kind === "panel",
+      // Further importances are folded, since they mostly repeat the first.
+      ranking.kind === "panel" || place === 0 || ranking === rankings.find(({ kind }) => kind === "importance"),
     ),
   );
   const means = spectra?.means.length ? [meanSpectra(spectra, report)] : [];

@@ -4,6 +4,8 @@ import { SOFT } from "./colours.js";
 import { reframe, shape, sizeOf, textLines } from "./svg.js";
 
 const SWATCH = 16;
+/** Plot sets an axis title so low that the tail of a "y" would be clipped. */
+const DESCENDER = 2;
 /** The width of the blank that ends a wrapped line. */
 const BLANK = 5;
 
@@ -37,7 +39,12 @@ export function chart(
   const below = keys.flatMap((key) => (key === null ? [] : wrap(key, room - BLANK)));
   const bottom = above.height + sizeOf(svg).height;
   const width = below.length > 0 || legend.length > 0 ? room : options.width;
-  reframe(svg, { x: 0, y: above.height, width, height: bottom + (below.length > 0 ? LINE * below.length + 8 : 0) });
+  reframe(svg, {
+    x: 0,
+    y: above.height,
+    width,
+    height: bottom + (below.length > 0 ? LINE * below.length + 8 : DESCENDER),
+  });
   svg.append(above.node);
   if (below.length > 0) svg.append(textLines(below, 0, bottom + 6, { fill: SOFT }));
   return svg;

@@ -1,6 +1,6 @@
 import { argmax, type Dense, pickRows, range, rowOf, sum } from "../core/dense.js";
-import { pick, rowsByClass } from "../core/labels.js";
-import { log } from "../kernels/math.js";
+import { countClasses, pick, rowsByClass } from "../core/labels.js";
+import { log, softmax } from "../kernels/math.js";
 import { calibrate, thin } from "../linalg/calibrate.js";
 import { meanRow } from "../linalg/rows.js";
 import { logitsOf, type SoftmaxRule } from "../models/machines.js";
@@ -8,6 +8,11 @@ import type { ClassWeight } from "./class-weight.js";
 
 /** A class is small when another has this many times its rows. */
 const IMBALANCE = 1.5;
+/** Offsets for every class must get this share of the held-out rows more right. */
+const LEAST_GAIN = 0.05;
+/** They are found by iterative scaling, with this many log-odds to a margin. */
+const MARGIN_ODDS = 3;
+const SCALING_ROUNDS = 12;
 
 /** Rows with known classes, and their decisions (rows × classes). */
 export interface Decided {
@@ -27,14 +32,45 @@ export function winnersUnder(decisions: Dense, rule: SoftmaxRule): Int32Array {
   return range(logits.rows).map((row) => argmax(rowOf(logits, row)));
 }
 
+/** The rule that turns decisions into probabilities, from held-out rows. `counts` are the classes' training rows. */
+export function calibrateDecisions(held: Decided, counts: Int32Array, classWeight: ClassWeight): SoftmaxRule {
+  const rule = ruleForSizes(held, counts, classWeight);
+  const { classOf } = held;
+  if (counts.length === 2) return rule;
+  // No plane parts a class that lies between two others from the rest, so its machine is flat and rarely wins. An
+  // offset for each class mends that. It must gain more rows than it has free numbers, or it may only fit their luck.
+  const rows =
+    classWeight === "balanced"
+      ? equalShares(rowsByClass(classOf, counts.length))
+      : thin(range(classOf.length), counts.length);
+  const free = softmaxFor(held, rows, matchingShifts(pickRows(held.decisions, rows), pick(classOf, rows)));
+  const gain = rightUnder(held, free, rows) - rightUnder(held, rule, rows);
+  return gain >= Math.max(counts.length, LEAST_GAIN * rows.length) ? free : rule;
+}
+
+/** How many of the given rows a rule gets right. */
+function rightUnder({ decisions, classOf }: Decided, rule: SoftmaxRule, rows: Int32Array): number {
+  const winners = winnersUnder(decisions, rule);
+  return rows.filter((row) => winners[row] === classOf[row]).length;
+}
+
+/** Shifts of the decisions (rows × classes) under which each class is expected as often as it occurs. */
+function matchingShifts(decisions: Dense, classOf: Int32Array): Float64Array {
+  const found = countClasses(classOf, decisions.columns);
+  let offsets = new Float64Array(decisions.columns);
+  for (let round = 0; round < SCALING_ROUNDS; round++) {
+    const shares = meanRow(softmax(logitsOf(decisions, { inverseTemperature: MARGIN_ODDS, offsets })));
+    offsets = offsets.map((offset, own) => offset + log((found[own] + 1) / (shares[own] * decisions.rows + 1)));
+  }
+  return offsets.map((offset) => offset / MARGIN_ODDS);
+}
+
 /**
- * The rule that turns decisions into probabilities, from held-out rows. `counts` are the classes' training rows.
- *
  * One temperature for all classes leaves the largest decision the winner. That fails a small class on wide data: the
  * margins fit the training rows, and new rows all fall on the large class's side. Offsets mend it. They are kept if the
  * classes are to count equally, or if they get more held-out rows right.
  */
-export function calibrateDecisions(held: Decided, counts: Int32Array, classWeight: ClassWeight): SoftmaxRule {
+function ruleForSizes(held: Decided, counts: Int32Array, classWeight: ClassWeight): SoftmaxRule {
   const { decisions, classOf } = held;
   const members = rowsByClass(classOf, counts.length);
   const plain = (): SoftmaxRule => softmaxFor(held, thin(range(classOf.length), counts.length));
@@ -46,7 +82,7 @@ export function calibrateDecisions(held: Decided, counts: Int32Array, classWeigh
   const withPriors = { ...shifted, offsets: shifted.offsets.map((offset, at) => offset + logCounts[at]) };
   const [first, second] = [plain(), withPriors].map((rule) => ({
     rule,
-    right: winnersUnder(decisions, rule).filter((winner, row) => winner === classOf[row]).length,
+    right: rightUnder(held, rule, range(classOf.length)),
   }));
   return (second.right > first.right ? second : first).rule;
 }

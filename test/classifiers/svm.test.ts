@@ -212,3 +212,9 @@ describe("SVM model", () => {
     expect(() => model.importance()).toThrow(expect.objectContaining({ code: "UNSUPPORTED" }));
   });
 });
+
+test("a class that lies between two others is still predicted", async () => {
+  const y = Array.from({ length: 24 }, (_, row) => row % 3);
+  const X = y.map((label, row) => [((row * 7) % 8) / 4, 10 * label + (row % 4) / 8, row >> 3]);
+  expect((await new SVM().fit(X, y)).predict(X)).toEqual(y);
+});

@@ -5,8 +5,8 @@ import { countClasses } from "../core/labels.js";
 import { log } from "../kernels/math.js";
 import { type Calibration, calibrate } from "../linalg/calibrate.js";
 
-/** The most that the odds may still favour a large class over a small one, for its size alone. */
-const MOST_LEAN = 2;
+/** A class with under a quarter of the largest one's rows is rare, and finding it matters more than accuracy. */
+const RARE = 4;
 
 export interface ClassCalibration extends Calibration {
   /** To be added to each class's score. Null where there is nothing to make up for. */
@@ -52,7 +52,8 @@ export function withOffsets(scores: Dense, offsets: Float64Array | null): Dense 
 
 /**
  * The temperature that suits the scores with their offsets, and the offsets to use. Some bias towards the larger class
- * acts as a prior and raises accuracy, so it is left in place up to odds of the classes' sizes, or of `MOST_LEAN`.
+ * acts as a prior and raises accuracy, so odds of the classes' sizes are left in place, up to 2 to 1. From there
+ * they fall again, to even odds for a rare class.
  * With null `counts` there are no offsets.
  */
 export function calibrateClasses(scores: Dense, classOf: Int32Array, counts: Int32Array | null): ClassCalibration {
@@ -60,7 +61,9 @@ export function calibrateClasses(scores: Dense, classOf: Int32Array, counts: Int
   const calibration = calibrate(withOffsets(scores, even), classOf);
   if (counts === null || even === null) return { ...calibration, offsets: null };
   const largest = counts.reduce((a, b) => Math.max(a, b));
-  const lean = (own: number): number =>
-    log(Math.min(largest / counts[own], MOST_LEAN)) / calibration.inverseTemperature;
+  const lean = (own: number): number => {
+    const ratio = largest / counts[own];
+    return log(Math.max(1, Math.min(ratio, RARE / ratio))) / calibration.inverseTemperature;
+  };
   return { ...calibration, offsets: even.map((offset, own) => Math.max(0, offset - lean(own))) };
 }

@@ -29,8 +29,10 @@ export function calibrationChecks(
   const unit = distance === "cosine" ? Math.sqrt(squared) : squared;
   const even = hasOffsets ? smallClassOffsets(scores, truth, counts) : counts.map(() => 0);
   const found = counts.map((_, own) => (offsets?.[own] ?? 0) / unit);
-  const lean = (own: number): number =>
-    Math.log(Math.min(2, Math.max(...counts) / counts[own])) / (inverseTemperature * unit);
+  const odds = counts
+    .map((count) => Math.max(...counts) / count)
+    .map((ratio) => (ratio < 2 ? ratio : Math.max(1, 4 / ratio)));
+  const lean = (own: number): number => Math.log(odds[own]) / (inverseTemperature * unit);
   const expected = even.map((offset, own) => Math.max(0, offset - lean(own)));
   scores.addRowVector(even);
   const cost = (beta: number): number => brierScore(scores, truth, beta) + 5e-4 * Math.log2(beta);

@@ -43,6 +43,11 @@ describe.each([DEFE, BEFE, ShrinkageLDA, DirectLDA, NearestMean].map((Method) =>
   },
 );
 
+test("verifyModel agrees with the offsets of a mildly unbalanced table", async () => {
+  const [X, y] = [known.X.slice(0, 14), known.y.slice(0, 14)];
+  expect((await verifyModel(await new DEFE({ scaling: "none" }).fit(X, y), X, y)).ok).toBe(true);
+});
+
 test("verifyModel works the offsets and the temperature out again, and finds either one wrong", async () => {
   const [X, y] = [known.X.slice(0, 30).map((row) => row.slice(0, 200)), known.y.slice(0, 30)];
   const model = await new DEFE({ scaling: "standard" }).fit(X, y);

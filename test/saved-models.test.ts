@@ -72,7 +72,7 @@ describe.each(kept)("$file", ({ model, rows, answers }) => {
     ]);
     const property = fc.property(fc.nat(), junk, bytes, fc.boolean(), (at, value, noise, inState) => {
       const spoilt = structuredClone(model);
-      const places = placesIn(inState ? spoilt.state : spoilt);
+      const places = placesIn(inState && Object.keys(spoilt.state).length > 0 ? spoilt.state : spoilt);
       const [holder, key] = places[at % places.length];
       if (key === "base64" && at % 5 > 0) {
         const buffer = Buffer.from(holder[key], "base64");

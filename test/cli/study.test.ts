@@ -96,7 +96,7 @@ describe("evaluate", () => {
     expect(stdout).toMatch(/inner folds chose mrmr\.count=\d+ in [12] of 2 splits/);
   });
 
-  test.each(["standardize+shrinkage-lda"])(
+  test.each(["defe", "standardize+shrinkage-lda"])(
     "five markers among 300 columns of mixed units lead the importances of %s",
     (method) => {
       const { X, y } = study({ count: 80, columns: 300, gap: 0 });

@@ -19,12 +19,14 @@ const GLOSSARY: Readonly<Record<string, string>> = {
 export function describeChoicesOf(methods: readonly Compared[]): string[] {
   return methods.flatMap(({ name, folds }) => {
     const splits = folds.map(({ choices }) => choices);
-    const members = splits.flat().filter(({ kind }) => kind === "member");
+    const sentences = summarizeChoices(splits).map((text) => readable(`${name}: ${text}`));
+    const members = splits
+      .flat()
+      .filter((choice) => choice.kind === "member" && sentences.some((text) => text.includes(choice.name)));
     const words = new Set(members.flatMap((member) => member.name.match(/\w+/g) ?? []));
     const meanings = Object.entries(GLOSSARY).flatMap(([word, meaning]) =>
       words.has(word) ? `“${word}” is ${meaning}` : [],
     );
-    const sentences = summarizeChoices(splits).map((text) => readable(`${name}: ${text}`));
     return meanings.length === 0 ? sentences : [...sentences, `Here ${meanings.join("; ")}.`];
   });
 }

@@ -3,7 +3,6 @@ import { NaiveBayes, naiveBayesRules } from "./classifiers/naive-bayes.js";
 import { OnlineLDA, onlineRules } from "./classifiers/online-lda.js";
 import { SVM } from "./classifiers/svm.js";
 import { svmRules } from "./classifiers/svm-options.js";
-import { refusingAbsentMembers } from "./core/absent-members.js";
 import { EvofeatError, show } from "./core/errors.js";
 import type { BaseEstimator } from "./core/estimator.js";
 import type { Estimator } from "./core/interfaces.js";
@@ -115,8 +114,9 @@ export function createEstimator(method: string, options: object = {}): BaseEstim
 
 /**
  * Rebuilds a model from the text that `JSON.stringify(model)` gave, or from that text parsed. Unlike the `loadModel` of
- * evofeat/runtime, it also rebuilds the estimators among the model's options, so that they can be fitted again.
+ * evofeat/runtime, it also rebuilds the estimators among the model's options, so that they can be fitted again, and
+ * it leaves a method that the model lacks undefined, since released programs test for one that way.
  */
 export function loadModel<Model extends BaseModel = LoadedModel>(saved: string | object): Model {
-  return refusingAbsentMembers(rebuildModel(saved, createEstimator)) as Model;
+  return rebuildModel(saved, createEstimator) as Model;
 }

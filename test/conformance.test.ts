@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { EvofeatError, loadModel } from "../src/index.js";
 import { loaders } from "../src/models/load-model.js";
 import { createEstimator, hasTrait, methods } from "../src/registry.js";
+import * as runtime from "../src/runtime.js";
 import { createWorkers } from "../src/workers/index.js";
 import { estimators } from "./estimators.js";
 import { answersOf, failureOf } from "./support/answers.js";
@@ -155,7 +156,10 @@ describe.each(estimators)("$name", ({ name, make, evolves, ranksRows }) => {
       expect(member in loaded).toBe(member in model);
       if (member in model) continue;
       expect(model[member]).toBeUndefined();
-      expect(() => loaded[member](rows)).toThrow(expect.objectContaining({ code: "UNSUPPORTED" }));
+      expect(loaded[member]).toBeUndefined();
+      expect(() => runtime.loadModel(saved(model))[member](rows)).toThrow(
+        expect.objectContaining({ code: "UNSUPPORTED" }),
+      );
     }
   });
 

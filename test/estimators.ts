@@ -79,5 +79,5 @@ export const estimators = [
     make: () => new evofeat.Tune({ mean: new evofeat.NearestMean(), lda: new evofeat.ShrinkageLDA() }, { folds: 2 }),
   },
   { name: "SVM", make: () => new evofeat.SVM() },
-  { name: "OnlineLDA", make: () => new evofeat.OnlineLDA(), startsFromOneRow: true },
+  { name: "OnlineLDA", make: () => new evofeat.OnlineLDA() },
 ];

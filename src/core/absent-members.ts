@@ -19,12 +19,9 @@ const OPTIONAL_MEMBERS = new Set<string | symbol>([
 
 const refusing = new WeakSet<object>();
 
-/**
- * Makes a call of a method that the model lacks an UNSUPPORTED error. `name in model` stays false. A version 1 model
- * is left as it is, since programs written for that version may test for a method by comparing it with undefined.
- */
-export function refusingAbsentMembers<Model extends { readonly formatVersion: number }>(model: Model): Model {
-  if (model.formatVersion > 1) refusing.add(model);
+/** Makes a call of a method that the model lacks an UNSUPPORTED error. `name in model` stays false. */
+export function refusingAbsentMembers<Model extends object>(model: Model): Model {
+  refusing.add(model);
   return model;
 }
 

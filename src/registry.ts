@@ -49,8 +49,6 @@ export type Trait =
   /** Each output column stands for the input column at its place. */
   | "keeps-columns"
   | "fills-missing"
-  /** Its model has a basis, slices, a selection or a history that a report can draw. */
-  | "inspectable"
   /** It is built from other estimators, whose traits it takes, so a name alone cannot make one. */
   | "composite";
 
@@ -65,20 +63,20 @@ export interface Method {
 }
 
 const CLASSIFIER: readonly Trait[] = ["classifies", "needs-labels"];
-const EXTRACTOR: readonly Trait[] = [...CLASSIFIER, "transforms", "inspectable"];
-const SELECTOR: readonly Trait[] = ["transforms", "needs-labels", "selects", "inspectable"];
+const EXTRACTOR: readonly Trait[] = [...CLASSIFIER, "transforms"];
+const SELECTOR: readonly Trait[] = ["transforms", "needs-labels", "selects"];
 const COLUMN_STEP: readonly Trait[] = ["transforms", "keeps-columns"];
 
 /** Every method, by the name that saved models, workers and the command use. */
 export const methods: Readonly<Record<string, Method>> = {
-  "auto-classifier": { Estimator: AutoClassifier, rules: autoClassifierRules, traits: [...CLASSIFIER, "inspectable"] },
+  "auto-classifier": { Estimator: AutoClassifier, rules: autoClassifierRules, traits: CLASSIFIER },
   defe: { Estimator: DEFE, rules: defeRules, traits: EXTRACTOR },
   befe: { Estimator: BEFE, rules: befeRules, traits: EXTRACTOR },
   "evolutionary-pursuit": { Estimator: EvolutionaryPursuit, rules: pursuitRules, traits: EXTRACTOR },
   "direct-lda": { Estimator: DirectLDA, rules: directLDARules, traits: EXTRACTOR },
-  pca: { Estimator: PCA, rules: pcaRules, traits: ["transforms", "inspectable"] },
+  pca: { Estimator: PCA, rules: pcaRules, traits: ["transforms"] },
   "shrinkage-lda": { Estimator: ShrinkageLDA, rules: shrinkageLDARules, traits: EXTRACTOR },
-  "slice-aggregate": { Estimator: SliceAggregate, rules: sliceAggregateRules, traits: [...CLASSIFIER, "inspectable"] },
+  "slice-aggregate": { Estimator: SliceAggregate, rules: sliceAggregateRules, traits: CLASSIFIER },
   mrmr: { Estimator: MRMR, rules: mrmrRules, traits: SELECTOR },
   "forward-selection": { Estimator: ForwardSelection, rules: forwardSelectionRules, traits: SELECTOR },
   "naive-bayes": { Estimator: NaiveBayes, rules: naiveBayesRules, traits: CLASSIFIER },
@@ -94,8 +92,8 @@ export const methods: Readonly<Record<string, Method>> = {
   "savitzky-golay": { Estimator: SavitzkyGolay, rules: savitzkyGolayRules, traits: COLUMN_STEP },
   convolutions: { Estimator: Convolutions, rules: convolutionsRules, traits: ["transforms"] },
   gradients: { Estimator: Gradients, rules: gradientsRules, traits: ["transforms"] },
-  pipeline: { Estimator: Pipeline, rules: pipelineRules, traits: ["composite", "inspectable"] },
-  tune: { Estimator: Tune, rules: tuneRules, traits: ["composite", "inspectable"] },
+  pipeline: { Estimator: Pipeline, rules: pipelineRules, traits: ["composite"] },
+  tune: { Estimator: Tune, rules: tuneRules, traits: ["composite"] },
   svm: { Estimator: SVM, rules: svmRules, traits: CLASSIFIER },
 };
 

@@ -112,7 +112,7 @@ test("npm start compares methods on the shipped sample, and shows its rows as pi
   const { stdout, stderr } = spawnSync(process.execPath, args, { cwd: root, encoding: "utf8" });
   expect(stderr).toContain("600 rows, 784 columns (28x28 pixels)");
   const { methods } = JSON.parse(stdout);
-  expect(methods.map(({ name }) => name)).toEqual(["defe", "befe", "slice-aggregate", "svm"]);
+  expect(methods.map(({ name }) => name)).toEqual(["auto-classifier", "defe", "befe", "slice-aggregate"]);
   for (const { accuracy } of methods) expect(accuracy.mean).toBeGreaterThan(0.5);
   expect(contents("start.html").includes('{"width":28,"height":28,"grey":')).toBe(true);
 });

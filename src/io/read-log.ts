@@ -26,7 +26,7 @@ export function isNewData({ columns, like }: ReadOptions): boolean {
 /** What a read has found so far. It outlives a refusal, so that a page can still show the columns. */
 export class ReadLog {
   readonly notes: Note[] = [];
-  roles: ColumnRole[] = [];
+  #roles: () => ColumnRole[] = () => [];
   /** For each row that has no label, the refusal to give if it needs one. */
   readonly unlabelled = new Map<number, () => EvofeatError>();
   /** Each row's first fault, held back until it is known which rows are wanted. */
@@ -37,6 +37,22 @@ export class ReadLog {
 
   constructor({ classes, skipUnlabelled }: ReadOptions) {
     this.#choosesRows = classes !== undefined || skipUnlabelled === true;
+  }
+
+  get roles(): ColumnRole[] {
+    const roles = this.#roles();
+    this.roles = roles;
+    return roles;
+  }
+
+  set roles(roles: ColumnRole[]) {
+    this.#roles = () => roles;
+  }
+
+  /** Adds roles that are made only when next read. Held while a wide table is filled, they would cost much memory. */
+  addRoles(describe: () => ColumnRole[]): void {
+    const earlier = this.roles;
+    this.#roles = () => earlier.concat(describe());
   }
 
   note(message: string, option?: OptionName, column?: string): void {

@@ -42,17 +42,17 @@ export function planByCell(layout: Layout, records: Iterable<Line>, settings: Se
       if (!isMissing(cells[at] ?? "")) checkShape(rows, values.add(tidy(cells[at])).size);
   }
   const fields: Field[] = [];
-  const cellOf: number[] = [];
+  const cellOf = new Int32Array(width);
   const places = Array.from({ length: width }, (_, at) => {
     // A sheet's margin: no name, and nothing below.
     if (header?.[at] === "" && rows === sample.length && column(at).every((cell) => cell.trim() === "")) return -1;
     const [name, values, declared] = [header?.[at], nominal.get(at), variant.columns?.[at]?.declared];
-    cellOf.push(at);
-    return (
-      fields.push(
-        values ? { name, categories: [...values].sort() } : { name, text: kindOfText(column(at)), declared },
-      ) - 1
-    );
+    const text = values ? undefined : kindOfText(column(at));
+    // Nearly all fields of a wide table are plain numbers, and those are kept as small as can be.
+    if (values) fields.push({ name, categories: [...values].sort() });
+    else fields.push(text === undefined && declared === undefined ? { name } : { name, text, declared });
+    cellOf[fields.length - 1] = at;
+    return fields.length - 1;
   });
   const firstCells = (field: number): string[] =>
     sample.slice(0, FIRST_CELLS).map(({ cells }) => tidy(cells[cellOf[field]] ?? ""));

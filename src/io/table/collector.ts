@@ -50,7 +50,7 @@ export class Collector {
     const roles = new Roles(shape, settings);
     this.#roles = roles;
     this.#firstRole = log.roles.length;
-    log.roles = log.roles.concat(describeRoles(shape, roles.verdicts, settings.transpose ? "line" : "column"));
+    log.addRoles(describeRoles(shape, roles.verdicts, settings.transpose ? "line" : "column"));
     if (roles.refusal) throw roles.refusal;
     [this.#label, this.#group] = [roles.holder("label"), roles.holder("group")];
     for (const field of [this.#label, roles.holder("id"), this.#group, ...this.#aside()])

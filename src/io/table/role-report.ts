@@ -8,20 +8,26 @@ export const PREVIEW_ROWS = 5;
 /** How many fields at each end of a table are previewed whatever their role. */
 const [LEADING, TRAILING] = [12, 2];
 
-/** The roles as a dataset carries them. */
+/** Takes the previews now, and gives a function that makes the roles as a dataset carries them. */
 export function describeRoles(
   { fields, firstCells }: Fields,
   verdicts: ReadonlyMap<number, Verdict>,
   place: ColumnRole["place"],
-): ColumnRole[] {
-  return fields.map(({ name, categories }, at) => {
-    const verdict = verdicts.get(at);
-    const reason = verdict?.reason ?? (categories ? "each of its values becomes a column" : "it holds numbers");
-    const described = { name, position: at + 1, place, role: verdict?.role ?? "measurement", reason };
-    if (verdict === undefined && at >= LEADING && at < fields.length - TRAILING) return described;
-    const preview = firstCells(at).slice(0, PREVIEW_ROWS);
-    return { ...described, ...(verdict?.suggested && { suggested: verdict.suggested }), preview };
-  });
+): () => ColumnRole[] {
+  const previews = new Map<number, string[]>();
+  for (const at of fields.keys()) {
+    if (verdicts.has(at) || at < LEADING || at >= fields.length - TRAILING)
+      previews.set(at, firstCells(at).slice(0, PREVIEW_ROWS));
+  }
+  return () =>
+    fields.map(({ name, categories }, at) => {
+      const verdict = verdicts.get(at);
+      const reason = verdict?.reason ?? (categories ? "each of its values becomes a column" : "it holds numbers");
+      const described = { name, position: at + 1, place, role: verdict?.role ?? "measurement", reason };
+      const preview = previews.get(at);
+      if (preview === undefined) return described;
+      return { ...described, ...(verdict?.suggested && { suggested: verdict.suggested }), preview };
+    });
 }
 
 /** A note for each decision that the reader took by itself, one for all the columns that share a reason. */

@@ -13,7 +13,7 @@ export interface Source {
 export interface Line {
   /** Counted from 1. */
   readonly number: number;
-  readonly text: string;
+  text: string;
 }
 
 export const CHUNK_BYTES = 1 << 16;
@@ -97,8 +97,9 @@ export function* linesOf(source: Source, encoding: string = "utf-8"): Generator<
     open += parts[0];
     checkLength(number, open);
     for (let i = 1; i < parts.length; i++) {
-      yield { number: number++, text: open };
+      const line = { number: number++, text: open };
       open = parts[i];
+      yield line;
     }
   }
   if (open !== "") yield { number, text: open };

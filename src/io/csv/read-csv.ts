@@ -8,7 +8,7 @@ import { listed } from "../table/names.js";
 import { findDecimalMark } from "./decimal-mark.js";
 import { findLayout, type Layout } from "./layout.js";
 import { planByCell } from "./plan.js";
-import { batchesOf, filledWidth, isFilled, isRemark, recordsOf, splitRecord } from "./records.js";
+import { filledWidth, isFilled, isRemark, recordsOf, splitRecord, takeApart } from "./records.js";
 import { planByLine } from "./transposed.js";
 import type { Variant } from "./variants.js";
 
@@ -48,23 +48,27 @@ export function readCsv(source: Source, given: Settings, variant: Variant): Tabl
     const place = where();
     log.fault(row, () => notANumber(`${place} has ${show(text)}`, text, given));
   };
-  const fill = (record: Line, index: number): void => {
-    [line, cell] = [record.number, -1];
-    for (const batch of batchesOf(record, separator)) {
-      for (const text of batch) {
-        if (++cell >= width && text.trim() !== "") requireCells(record, layout);
+  const fill = (pieces: readonly string[], index: number): void => {
+    cell = -1;
+    for (const piece of pieces) {
+      for (const text of splitRecord({ number: line, text: piece }, separator)) {
+        if (++cell >= width && text.trim() !== "") requireWidth(pieces);
         if (places[cell] >= 0) fillCell(transpose ? places[cell] : index, fieldAt(index, cell), text);
       }
     }
-    if (cell + 1 < width) requireCells(record, layout);
+    if (cell + 1 < width) requireWidth(pieces);
   };
+  const requireWidth = (pieces: readonly string[]): void =>
+    requireCells({ number: line, text: pieces.join(separator) }, layout);
   let index = 0;
   for (const record of records()) {
+    line = record.number;
+    const pieces = takeApart(record, separator);
     try {
-      fill(record, index++);
+      fill(pieces, index++);
     } catch (error) {
       // A cell too many or too few is the cause of whatever else looks wrong in its line.
-      requireCells(record, layout);
+      requireWidth(pieces);
       throw error;
     }
   }

@@ -62,18 +62,25 @@ export function splitRecord(record: Line, separator: string): string[] {
   return cells;
 }
 
-/** A record's cells in batches. All the cells of a very wide line at once would outlive quick garbage collection. */
-export function* batchesOf({ number, text }: Line, separator: string): Generator<string[]> {
+/**
+ * Takes a record's text apart, between cells, into short strings of their own, and empties the record. A very wide
+ * line, or all its cells at once, would outlive quick garbage collection while its numbers are parsed, and pile up.
+ */
+export function takeApart(record: Line, separator: string): string[] {
+  const { text } = record;
+  // A slice would keep the whole line alive, and joining it to another string copies it.
+  const copy = (from: number, to?: number): string => ` ${text.slice(from, to)}`.slice(1);
+  const pieces: string[] = [];
   let from = 0;
-  for (let cut = text.indexOf(separator, BATCH); cut >= 0; ) {
-    const batch = text.slice(from, cut);
+  for (let cut = text.indexOf(separator, BATCH); cut >= 0; cut = text.indexOf(separator, from + BATCH)) {
+    const piece = copy(from, cut);
     // The cut may be inside a quoted cell.
-    if (hasOddQuotes(batch)) break;
-    if (separator !== " " || batch.trim() !== "") yield splitRecord({ number, text: batch }, separator);
+    if (hasOddQuotes(piece)) break;
+    if (separator !== " " || piece.trim() !== "") pieces.push(piece);
     from = cut + 1;
-    cut = text.indexOf(separator, from + BATCH);
   }
-  yield splitRecord({ number, text: text.slice(from) }, separator);
+  record.text = "";
+  return [...pieces, from === 0 ? text : copy(from)];
 }
 
 /** Enough of the first lines to tell how the table is laid out. */

@@ -78,7 +78,6 @@ export class AutoClassifier extends BaseEstimator<Settings> {
     const chosen =
       trial === null || candidates.length === 0 ? [] : await fitMembers(training, candidates, trial, options);
     const members = chosen.length > 0 ? chosen : [await fallBack(training, y, trial, options.seed)];
-    training.warnings.push(...members.flatMap(({ model }) => model.warnings));
     const tried = candidates.map((candidate) => ({ name: candidate.name, brier: brierOf(candidate) }));
     const parts = { classes, members: members as Member<L>[], candidates: tried.sort((a, b) => a.brier - b.brier) };
     return finishFit(training, new EnsembleModel(factsOf(training, options), parts));
@@ -146,5 +145,6 @@ async function fallBack(
       : "No representation tells the classes apart";
   warnings.push(`${reason}, so AutoClassifier falls back on default DEFE.`);
   const model = await fitNested(new DEFE({ seed }), view, y, context, { groups: groupOf ?? undefined });
+  warnings.push(...model.warnings);
   return { name: "defe", weight: 1, model };
 }

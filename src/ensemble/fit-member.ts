@@ -56,7 +56,8 @@ function fitMember({ chosen, calibrated, ...rows }: MemberJob, context: FitConte
     imageSize: null,
     metadata: null,
     warnings: [],
-    nested: true, labelsOnly: false,
+    nested: true,
+    labelsOnly: false,
   };
   return context.run(fitChosen(training, chosen, calibrated));
 }

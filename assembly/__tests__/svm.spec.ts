@@ -1,4 +1,5 @@
-import { addScaled, descendRows, dot, optimisePairs, radialRows } from "../svm";
+import { addScaled, descendRows, dot, optimisePairs } from "../svm";
+import { radialRows } from "../svm/radial";
 import { blank, expectNear, expectValues, place } from "./memory";
 
 /** The points 1 and −1 on a line, of opposite classes, with 5 positive and far beyond its margin, then padding. */

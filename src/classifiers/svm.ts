@@ -1,5 +1,5 @@
 import { batches } from "../core/batches.js";
-import { type Dense, range, rowOf, sum, tabulate, zeros } from "../core/dense.js";
+import { type Dense, diagonalOf, range, rowOf, sum, tabulate, zeros } from "../core/dense.js";
 import { EvofeatError } from "../core/errors.js";
 import { BaseEstimator } from "../core/estimator.js";
 import { beginFit, factsOf, type Training } from "../core/fit.js";
@@ -107,7 +107,7 @@ function* solve(
     return { ...(yield* withRowSolver(table.view, table.scaling, settings.seed, train)), gamma: null };
   }
   const products = yield* gram(table);
-  const variance = sum(Array.from(range(rows), (row) => products.values[row * rows + row])) / rows;
+  const variance = sum(diagonalOf(products)) / rows;
   const gamma = settings.kernel === "linear" ? null : settings.gamma === "auto" ? 1 / variance : settings.gamma;
   return { ...(yield* withPairSolver(products, gamma, train)), gamma };
 }

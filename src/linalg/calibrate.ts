@@ -1,5 +1,5 @@
-import { argmax, type Dense } from "../core/dense.js";
-import { rowsByClass } from "../core/labels.js";
+import { argmax, type Dense, evenlySpaced } from "../core/dense.js";
+import { pick, rowsByClass } from "../core/labels.js";
 import { brierScores } from "../kernels/prototypes.js";
 
 /** From 2⁻¹⁴, for class means that nearly coincide, to 2¹⁶, for two close classes among far ones. */
@@ -38,15 +38,14 @@ export function calibrate(scores: Dense, classOf: Int32Array): Calibration {
 
 /** An evenly spaced subset of the rows, so that rows × classes stays small enough to calibrate quickly. */
 export function thin(rows: Int32Array, classCount: number): Int32Array {
-  const count = Math.min(rows.length, Math.ceil(MOST_SCORES / classCount));
-  return Int32Array.from({ length: count }, (_, at) => rows[Math.floor((at * rows.length) / count)]);
+  return pick(rows, evenlySpaced(rows.length, Math.ceil(MOST_SCORES / classCount)));
 }
 
 /** All rows, or of a longer table about `most`: an even spread of each class, in proportion, and three at the least. */
 export function evenSample(classOf: Int32Array, classCount: number, most: number): Int32Array {
   const sample = rowsByClass(classOf, classCount).flatMap((rows) => {
-    const count = Math.min(rows.length, Math.max(3, Math.ceil((most * rows.length) / classOf.length)));
-    return Array.from({ length: count }, (_, at) => rows[Math.floor((at * rows.length) / count)]);
+    const count = Math.max(3, Math.ceil((most * rows.length) / classOf.length));
+    return Array.from(evenlySpaced(rows.length, count), (at) => rows[at]);
   });
   return Int32Array.from(sample).sort();
 }

@@ -1,5 +1,5 @@
 // Inner products under (S_w + ridge·I)⁻¹, through a Cholesky factor of the smaller of two matrices.
-import { type Dense, pickRows, sum, zeros } from "../core/dense.js";
+import { type Dense, diagonalOf, pickRows, sum, zeros } from "../core/dense.js";
 import type { Steps } from "../core/steps.js";
 import { View } from "../core/view.js";
 import { cholesky, solveRows } from "../kernels/cholesky.js";
@@ -114,10 +114,6 @@ function* byExamples({ classes, examples, products }: Memory, shrinkage: number)
       return whiten(pickRows(toContrasts, rows), pickRows(toMeans, rows), lengths);
     },
   };
-}
-
-export function diagonalOf({ rows, values }: Dense): Float64Array {
-  return new Float64Array(rows).map((_, row) => values[row * rows + row]);
 }
 
 function transpose({ rows, columns, values }: Dense): Dense {

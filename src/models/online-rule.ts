@@ -1,5 +1,5 @@
 // How OnlineLDA scores rows, and what it learns for that by leaving each example of its sample out in turn.
-import { type Dense, sum, zeros } from "../core/dense.js";
+import { type Dense, diagonalOf, sum, zeros } from "../core/dense.js";
 import type { Ranges } from "../core/profile.js";
 import type { Steps } from "../core/steps.js";
 import { View } from "../core/view.js";
@@ -8,7 +8,7 @@ import type { Distance } from "../kernels/prototypes.js";
 import { calibrate } from "../linalg/calibrate.js";
 import { meanRow } from "../linalg/rows.js";
 import { type Example, indicesIn, labelOf, type Memory, sampleOf, valuesOf, viewOf } from "./online-examples.js";
-import { diagonalOf, metricOf, type Products } from "./online-metric.js";
+import { metricOf, type Products } from "./online-metric.js";
 import { nearestDistances } from "./rejection.js";
 
 /** For a model with no example to leave out. */

@@ -1,5 +1,5 @@
 // Limits on what a model reads from each column, so that no one cell of a new row can decide its answer.
-import { indicesWhere } from "../core/dense.js";
+import { evenlySpaced, indicesWhere, pickValues } from "../core/dense.js";
 import { type Scaling, unbounded } from "../kernels/panel.js";
 
 /**
@@ -19,9 +19,8 @@ export interface Ranges {
 }
 
 function quantile(values: Float64Array, fraction: number): number {
-  const count = Math.min(values.length, SAMPLED_COLUMNS);
-  const sample = new Float64Array(count).map((_, at) => values[Math.floor((at * values.length) / count)]);
-  return sample.sort()[Math.round(fraction * (count - 1) - 0.01)];
+  const sample = pickValues(values, evenlySpaced(values.length, SAMPLED_COLUMNS));
+  return sample.sort()[Math.round(fraction * (sample.length - 1) - 0.01)];
 }
 
 /** The columns whose range is tiny beside the others'. */

@@ -1,4 +1,4 @@
-import { range } from "../core/dense.js";
+import { evenlySpaced, range } from "../core/dense.js";
 import type { Unlabelled } from "../core/fit.js";
 import type { BaseModel } from "../core/model.js";
 import type { Profile } from "../core/profile.js";
@@ -36,8 +36,7 @@ function* learnProfile({ view, groupOf }: Unlabelled, required: readonly number[
 
   const departures = [];
   for (const [side, half] of halves.entries()) {
-    const count = Math.min(half.rows, MOST_COMPARED);
-    const sample = half.selectRows(range(count).map((at) => Math.floor((at * half.rows) / count)));
+    const sample = half.selectRows(evenlySpaced(half.rows, MOST_COMPARED));
     departures.push(...(yield* compareRows(sample, ranges[1 - side])));
   }
 

@@ -1,7 +1,7 @@
 // A classifier calibrates its probabilities on its training rows. Where an earlier step chose columns or features by
 // those rows' labels, they look better separated than new rows will, and the probabilities are too sure. So the steps
 // are fitted again in folds, and the held-out rows give a second temperature.
-import { type Dense, fromMatrix, rowOf, stack, sum, tabulate } from "../core/dense.js";
+import { type Dense, evenlySpaced, fromMatrix, rowOf, stack, sum, tabulate } from "../core/dense.js";
 import { EvofeatError } from "../core/errors.js";
 import type { Unlabelled } from "../core/fit.js";
 import { makeFolds, type Split } from "../core/folds.js";
@@ -74,8 +74,7 @@ export async function recalibrate(
 }
 
 function evenly(rows: readonly number[], most: number): number[] {
-  const count = Math.min(rows.length, most);
-  return Array.from({ length: count }, (_, at) => rows[Math.floor((at * rows.length) / count)]);
+  return Array.from(evenlySpaced(rows.length, most), (at) => rows[at]);
 }
 
 /** How far apart a model puts the classes of its own training rows: the deviation of their log probabilities. */

@@ -1,4 +1,5 @@
 import type { Dense } from "../../core/dense.js";
+import { evenlySpaced } from "../../core/dense.js";
 import type { Encoded } from "../../core/labels.js";
 
 export interface NearDuplicates {
@@ -27,7 +28,9 @@ export function findNearDuplicates(X: Dense, { classOf, counts }: Encoded): Near
     Math.min(MOST_COLUMNS, Math.max(LEAST_COLUMNS, Math.floor(MOST_TERMS / (20 * rows)))),
   );
   if (scaled.length < LEAST_COLUMNS || rows < 8) return undefined;
-  const tried = spread(rows, Math.min(MOST_TRIED, Math.max(10, Math.floor(MOST_TERMS / (rows * scaled.length)))));
+  const tried = Array.from(
+    evenlySpaced(rows, Math.min(MOST_TRIED, Math.max(10, Math.floor(MOST_TERMS / (rows * scaled.length))))),
+  );
   const squares = new Float64Array(rows);
   let [close, copied, widest] = [0, 0, 0];
   let pair: [number, number] = [0, 0];
@@ -60,7 +63,7 @@ function distance({ columns, values }: Dense, first: number, second: number): nu
 
 /** Up to `most` columns that vary, each divided by its standard deviation. A missing cell gets the mean. */
 function scaledColumns({ rows, columns, values }: Dense, most: number): Float64Array[] {
-  const scaled = spread(columns, most).map((column) => {
+  const scaled = Array.from(evenlySpaced(columns, most), (column) => {
     const cells = Float64Array.from({ length: rows }, (_, row) => values[row * columns + column]);
     const present = cells.filter((value) => !Number.isNaN(value));
     const mean = present.reduce((sum, value) => sum + value, 0) / present.length;
@@ -70,12 +73,6 @@ function scaledColumns({ rows, columns, values }: Dense, most: number): Float64A
       : undefined;
   });
   return scaled.filter((column) => column !== undefined);
-}
-
-/** Up to `most` indices below `count`, evenly spread. */
-function spread(count: number, most: number): number[] {
-  const length = Math.min(count, most);
-  return Array.from({ length }, (_, at) => Math.floor((at * count) / length));
 }
 
 /** The places of the `count` smallest values, in order. */

@@ -97,6 +97,14 @@ export function pickValues(values: Float64Array, places: Int32Array): Float64Arr
 }
 
 export function sum(values: ArrayLike<number>): number {
+  if (values instanceof Float64Array) return sumOfFloats(values);
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i];
+  return total;
+}
+
+/** A loop that sees only one kind of array is compiled for it, and runs ten times as fast. */
+function sumOfFloats(values: Float64Array): number {
   let total = 0;
   for (let i = 0; i < values.length; i++) total += values[i];
   return total;

@@ -24,14 +24,17 @@ const ROUNDING = 1e-6;
 /** Two weightings give nearly the same model if the cosine between their columns' variances is above this. */
 const ALIKE = 0.85;
 
-interface ColumnStatistics {
-  readonly rootFrom: number | null;
-  readonly mean: Float64Array;
+interface Spreads {
   readonly deviation: Float64Array;
   /** η²: the part of each column's variance that lies between the classes. */
   readonly correlationRatio: Float64Array;
   /** N / (N − L), which makes the variance within the classes unbiased. */
   readonly inflation: number;
+}
+
+interface ColumnStatistics extends Spreads {
+  readonly rootFrom: number | null;
+  readonly mean: Float64Array;
 }
 
 type Counted = Pick<Training, "classOf" | "counts">;
@@ -123,22 +126,7 @@ export function* rescaleEachWay(
 ): Steps<Scaling[]> {
   const ranges = yield* columnRanges(view);
   const statistics = yield* describe(view, labels, ranges.low, rootFrom);
-  return kinds.map((kind) => withBounds(scalingOf(statistics, usableKind(statistics, kind)), ranges, view.rows));
-}
-
-/**
- * The factors for columns that are centred already, with their roots taken. Only what reads labels is learned from
- * these rows. `deviation` is of the whole table, so that a column which is nearly constant here is not magnified.
- */
-export function* reweight(
-  centred: View,
-  { classOf, counts }: Counted,
-  deviation: Float64Array,
-  kind: WeightingKind,
-): Steps<Float64Array> {
-  const asItIs = { rootFrom: null, centre: new Float64Array(deviation.length) };
-  const statistics = { ...summarise(yield* classMoments(centred, classOf, counts), counts, asItIs), deviation };
-  return scalingOf(statistics, usableKind(statistics, kind)).factor;
+  return kinds.map((kind) => withBounds(scalingOf(statistics, kind), ranges, view.rows));
 }
 
 /** Each column's η². */
@@ -146,28 +134,35 @@ export function* correlationRatios(view: View, labels: Counted): Steps<Float64Ar
   return (yield* describe(view, labels, (yield* columnRanges(view)).low, null)).correlationRatio;
 }
 
-function usableKind({ correlationRatio }: ColumnStatistics, kind: WeightingKind): WeightingKind {
+function usableKind({ correlationRatio }: Spreads, kind: WeightingKind): WeightingKind {
   return readsLabels(kind) && !(sum(correlationRatio) > ROUNDING * ROUNDING) ? "standard" : kind;
 }
 
-function scalingOf(
-  { rootFrom, mean, deviation, correlationRatio, inflation }: ColumnStatistics,
-  kind: WeightingKind,
-): Scaling {
-  const floor = (DEVIATION_FLOOR * sum(deviation)) / deviation.length;
-  const meanRatio = sum(correlationRatio) / correlationRatio.length;
-  const factor = deviation.map((total, column) => {
-    if (kind === "none") return 1;
-    if (total === 0) return 0;
+function scalingOf(statistics: ColumnStatistics, kind: WeightingKind): Scaling {
+  const { rootFrom, mean } = statistics;
+  return { rootFrom, centre: mean, factor: columnFactors(statistics, kind, mean.length) };
+}
+
+/** Each column's factor. The means over the columns count `columns` of them, so that constant ones can be left out. */
+export function columnFactors(spreads: Spreads, wanted: WeightingKind, columns: number): Float64Array {
+  const { deviation, correlationRatio, inflation } = spreads;
+  const kind = usableKind(spreads, wanted);
+  const factors = new Float64Array(deviation.length);
+  if (kind === "none") return factors.fill(1);
+  const [isSharp, isFisher] = [kind === "sharp", kind === "fisher"];
+  const floor = (DEVIATION_FLOOR * sum(deviation)) / columns;
+  const outstanding = readsLabels(kind) ? STANDS_OUT * (sum(correlationRatio) / columns) : Number.POSITIVE_INFINITY;
+  for (let column = 0; column < factors.length; column++) {
+    const total = deviation[column];
+    if (total === 0) continue;
     const ratio = correlationRatio[column];
     const within = Math.sqrt(inflation * Math.max(0, 1 - ratio));
     const counted = total * Math.min(1, Math.max(LEAST_DEVIATION_FRACTION, MOST_WITHIN_DEVIATIONS * within));
-    const weight = kind === "sharp" ? ratio * ratio : kind === "fisher" ? Math.sqrt(ratio) : 1;
-    const standing = readsLabels(kind) ? ratio / (STANDS_OUT * meanRatio) : 0;
-    const ownFloor = floor * Math.max(0, Math.min(1, 2 - standing));
-    return weight / Math.min(counted + ownFloor, MOST_DEVIATIONS * counted);
-  });
-  return { rootFrom, centre: mean, factor };
+    const weight = isSharp ? ratio * ratio : isFisher ? Math.sqrt(ratio) : 1;
+    const ownFloor = floor * Math.max(0, Math.min(1, 2 - ratio / outstanding));
+    factors[column] = weight / Math.min(counted + ownFloor, MOST_DEVIATIONS * counted);
+  }
+  return factors;
 }
 
 function* describe(

@@ -117,13 +117,20 @@ export function* against(rows: Dense, prototypes: Dense): Steps<OutOfFold> {
 
 /** How near each of the given rows is to each prototype (rows × classes), in units of the prototypes' mean squared length. */
 export function nearness({ products, norms }: OutOfFold, rows: Int32Array, distance: Distance): Dense {
-  const scores = zeros(rows.length, products.columns);
-  for (const [i, row] of rows.entries()) {
-    const [xu, uu, line] = [rowOf(products, row), rowOf(norms, row), rowOf(scores, i)];
-    const unit = sum(uu) / uu.length || 1;
-    for (let j = 0; j < line.length; j++) {
-      line[j] =
-        distance === "euclidean" ? (xu[j] - uu[j] / 2) / unit : uu[j] > 0 ? xu[j] / unit / Math.sqrt(uu[j] / unit) : 0;
+  const { columns } = products;
+  const scores = zeros(rows.length, columns);
+  const [xu, uu, values, isEuclidean] = [products.values, norms.values, scores.values, distance === "euclidean"];
+  for (let i = 0, to = 0; i < rows.length; i++) {
+    const first = rows[i] * columns;
+    let total = 0;
+    for (let at = first; at < first + columns; at++) total += uu[at];
+    const unit = total / columns || 1;
+    for (let at = first; at < first + columns; at++) {
+      values[to++] = isEuclidean
+        ? (xu[at] - uu[at] / 2) / unit
+        : uu[at] > 0
+          ? xu[at] / unit / Math.sqrt(uu[at] / unit)
+          : 0;
     }
   }
   return scores;

@@ -19,6 +19,7 @@ import type { View } from "../core/view.js";
 import { cholesky, solveRows } from "../kernels/cholesky.js";
 import { scaleRows } from "../kernels/columns.js";
 import { eigen } from "../kernels/eigen.js";
+import { median } from "../kernels/medians.js";
 import type { Scaling } from "../kernels/panel.js";
 import { gram, multiply, transposed } from "../kernels/product.js";
 import { radial } from "../kernels/svm.js";
@@ -67,7 +68,7 @@ export function mostLandmarks(columns: number): number {
 export function* radialAxes(view: View, scaling: Scaling, labels: Counted): Steps<RadialAxes> {
   const { classOf, counts } = labels;
   const landmarks = view.selectRows(evenSample(classOf, counts.length, mostLandmarks(view.columns)));
-  const kernel = yield* landmarkKernel(landmarks, scaling);
+  const kernel = yield* landmarkKernel(landmarks, scaling, yield* gram({ view: landmarks, scaling }));
   const { radial, eigenvalues, weights, means, scores } =
     landmarks.rows === view.rows
       ? yield* decomposeExactly(kernel, labels)
@@ -90,7 +91,8 @@ export function* radialAxes(view: View, scaling: Scaling, labels: Counted): Step
   return { radial, axes, means };
 }
 
-function* landmarkKernel(view: View, scaling: Scaling): Steps<LandmarkKernel> {
+/** The kernel with these rows as its landmarks. `products` is their Gram matrix, after the scaling. */
+export function* landmarkKernel(view: View, scaling: Scaling, products: Dense): Steps<LandmarkKernel> {
   const { rows: count, columns } = view;
   const landmarks = zeros(columns, count);
   for (const { first, rows } of batches(view)) {
@@ -100,14 +102,16 @@ function* landmarkKernel(view: View, scaling: Scaling): Steps<LandmarkKernel> {
     }
     yield;
   }
-  const products = yield* gram(transposed(landmarks));
   const squares = diagonalOf(products);
   const gamma = 1 / medianSquaredDistance(products, squares);
   const kernel = radial(products, squares, squares, gamma);
   const centre = meanRow(kernel);
   const overall = sum(centre) / count;
-  const centred = tabulate(count, count, (i, j) => kernel.values[i * count + j] - centre[i] - centre[j] + overall);
-  return { radial: { gamma, landmarks, squares, centre }, centred };
+  const { values } = kernel;
+  for (let i = 0, at = 0; i < count; i++) {
+    for (let j = 0; j < count; j++, at++) values[at] = values[at] - centre[i] - centre[j] + overall;
+  }
+  return { radial: { gamma, landmarks, squares, centre }, centred: kernel };
 }
 
 /** Kernel PCA, where every row is a landmark. */
@@ -193,6 +197,5 @@ export function medianSquaredDistance({ rows, values }: Dense, squares: Float64A
       if (squared > RANK_TOLERANCE * (squares[i] + squares[j])) distances[count++] = squared;
     }
   }
-  const sorted = distances.subarray(0, count).sort();
-  return count === 0 ? 1 : (sorted[(count - 1) >> 1] + sorted[count >> 1]) / 2;
+  return count === 0 ? 1 : median(distances.subarray(0, count));
 }

@@ -1,6 +1,6 @@
 // Columns that were weighted by all the labels make even noise look separable to leave-one-out, by about √(d / N)
 // deviations. Honest scores come from folds that learn the weights again, as well as the whitening.
-import { type Dense, range, stack, tabulate, zeros } from "../core/dense.js";
+import { type Dense, range, stack, zeros } from "../core/dense.js";
 import type { Training } from "../core/fit.js";
 import { makeFolds } from "../core/folds.js";
 import { countClasses, pick } from "../core/labels.js";
@@ -100,19 +100,29 @@ export function noProducts({ train, test }: Fold): FoldProducts {
 
 /** Joins the results of the folds, one for each. */
 export function joinFolds(folds: readonly Fold[], results: readonly FoldProducts[]): Refitted {
-  const norms = results.map(({ products, among }) =>
-    tabulate(products.rows, among.rows, (_, own) => among.values[own * among.rows + own]),
-  );
   return {
     rows: Int32Array.from(folds.flatMap((fold) => [...fold.rows])),
     classOf: Int32Array.from(folds.flatMap((fold) => [...fold.classOf])),
-    outOfFold: { products: stack(results.map(({ products }) => products)), norms: stack(norms) },
+    outOfFold: outOfFolds(results),
     folds: results,
   };
 }
 
+/** The scores of the folds' test rows, fold after fold. */
+export function outOfFolds(results: readonly FoldProducts[]): OutOfFold {
+  const products = stack(results.map((result) => result.products));
+  const norms = zeros(products.rows, products.columns);
+  let at = 0;
+  for (const { products, among } of results) {
+    for (let row = 0; row < products.rows; row++) {
+      for (let own = 0; own < among.rows; own++) norms.values[at++] = Math.max(0, among.values[own * among.rows + own]);
+    }
+  }
+  return { products, norms };
+}
+
 /** The held-out rows' relative distances to their own fold's prototypes: rows × classes. */
-export function* refittedDistances({ folds }: Refitted, distance: Distance): Steps<Dense> {
+export function* refittedDistances({ folds }: Pick<Refitted, "folds">, distance: Distance): Steps<Dense> {
   const parts = [];
   for (const { products, among } of folds) parts.push(yield* heldOutDistances(products, among, distance));
   return stack(parts);

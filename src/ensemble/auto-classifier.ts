@@ -13,14 +13,14 @@ import type { Member } from "../models/ensemble-model.js";
 import { EnsembleModel } from "../models/ensemble-model.js";
 import { finishFit } from "../preprocess/finish-fit.js";
 import { baggedWeights } from "./bagged-selection.js";
-import type { Candidate } from "./candidates.js";
-import { brierOf, tryCandidates } from "./candidates.js";
-import type { MemberJob } from "./fit-member.js";
-import { calibrationOf, memberTask, withSteps } from "./fit-member.js";
+import type { Candidate, Tried } from "./candidates.js";
+import { brierOf, recipeTask } from "./candidates.js";
+import type { MembersJob } from "./fit-member.js";
+import { membersTask, modelOf, withSteps } from "./fit-member.js";
 import type { RepresentationName } from "./recipes.js";
 import { RECIPES, REPRESENTATIONS, recipesFor } from "./recipes.js";
 import type { Represented } from "./represent.js";
-import { Representations } from "./represent.js";
+import { represent } from "./represent.js";
 import { kindOfTable } from "./table-kind.js";
 import type { Trial } from "./trial.js";
 import { MOST_ROWS, planTrial } from "./trial.js";
@@ -74,9 +74,9 @@ export class AutoClassifier extends BaseEstimator<Settings> {
     const options = { ...this.options, representations };
 
     const trial = planTrial(training, options.seed);
-    const candidates = trial === null ? [] : await tryCandidates(await representAll(training, options), trial, context);
-    const chosen =
-      trial === null || candidates.length === 0 ? [] : await fitMembers(training, candidates, trial, options);
+    const results = trial === null ? [] : await tryRecipes(training, trial, options);
+    const candidates = results.flatMap((result) => result.candidates);
+    const chosen = trial === null || candidates.length === 0 ? [] : await fitMembers(training, results, trial, options);
     const members = chosen.length > 0 ? chosen : [await fallBack(training, y, trial, options.seed)];
     const tried = candidates.map((candidate) => ({ name: candidate.name, brier: brierOf(candidate) }));
     const parts = { classes, members: members as Member<L>[], candidates: tried.sort((a, b) => a.brier - b.brier) };
@@ -84,53 +84,47 @@ export class AutoClassifier extends BaseEstimator<Settings> {
   }
 }
 
-async function representAll(
-  training: Training,
-  { representations, seed }: Resolved,
-): Promise<Map<RepresentationName, Represented>> {
-  const fitted = new Representations(training, seed);
-  const tables = new Map<RepresentationName, Represented>();
-  for (const name of representations) {
-    const represented = await fitted.after(RECIPES[name].steps);
-    if (represented !== null) tables.set(name, represented);
-  }
-  return tables;
+function tryRecipes({ view, imageSize, context }: Training, trial: Trial, options: Resolved): Promise<Tried[]> {
+  const shared = { view: view.selectRows(trial.rows), trial, rows: view.rows, imageSize, seed: options.seed };
+  const jobs = options.representations.map((recipe: RepresentationName) => ({ ...shared, recipe }));
+  return context.map(recipeTask, jobs, "trial");
 }
 
 /** Weights the candidates, and fits those that got any weight on all the rows. The heaviest comes first. */
 async function fitMembers(
   training: Training,
-  candidates: readonly Candidate[],
+  results: readonly Tried[],
   trial: Trial,
-  options: Resolved,
+  { bags, maxMembers, seed }: Resolved,
 ): Promise<Member<Label>[]> {
-  const { view, classes, classOf, counts, groupOf, context } = training;
-  const errors = candidates.map((candidate) => candidate.errors);
-  const maxMembers = Math.min(
-    options.maxMembers,
-    view.rows > MOST_ROWS ? MOST_MEMBERS_OF_LONG_TABLE : Number.POSITIVE_INFINITY,
-  );
+  const { view, imageSize, classes, classOf, counts, groupOf, context } = training;
+  const all = results.flatMap((result) => result.candidates);
+  const most = view.rows > MOST_ROWS ? Math.min(maxMembers, MOST_MEMBERS_OF_LONG_TABLE) : maxMembers;
+  const errors = all.map((candidate) => candidate.errors);
   const weights = await context.run(
-    baggedWeights(errors, trial.unitOf, { bags: options.bags, maxMembers }, new Random(options.seed, "bags")),
+    baggedWeights(errors, trial.unitOf, { bags, maxMembers: most }, new Random(seed, "bags")),
   );
-  const picked = candidates
-    .map((candidate, at) => ({ ...candidate, weight: weights[at] }))
-    .filter(({ weight }) => weight > 0)
-    .sort((a, b) => b.weight - a.weight);
+  const weightOf = (candidate: Candidate): number => weights[all.indexOf(candidate)];
 
-  const jobs: MemberJob[] = [];
-  for (const candidate of picked) {
-    const calibrated = trial.rows.length === view.rows ? await context.run(calibrationOf(candidate)) : null;
-    const chosen = { ...candidate.chosen, seed: options.seed };
-    jobs.push({ view: candidate.represented.view, classes, classOf, counts, groupOf, chosen, calibrated });
+  const [tables, jobs]: [Represented[], MembersJob[]] = [[], []];
+  for (const result of results) {
+    const candidates = result.candidates.filter((candidate) => weightOf(candidate) > 0);
+    if (candidates.length === 0) continue;
+    const { steps } = RECIPES[candidates[0].recipe];
+    const table = result.represented ?? (await represent(steps, { view, imageSize, seed }, context));
+    if (table === null) continue;
+    tables.push(table);
+    jobs.push({ view: table.view, classes, classOf, counts, groupOf, candidates, trial, seed });
   }
-  const models = await context.map(memberTask, jobs, "member");
-  const members = picked.flatMap(({ name, weight, represented }, at) => {
-    const model = models[at];
-    return model === null ? [] : [{ name, weight, model: withSteps(represented, model) }];
-  });
+  const members = (await context.map(membersTask, jobs, "member")).flatMap((outputs, at) =>
+    outputs.flatMap((fitted, place) => {
+      const candidate = jobs[at].candidates[place];
+      const model = fitted && withSteps(tables[at], modelOf(fitted, candidate, jobs[at]));
+      return model === null ? [] : [{ name: candidate.name, weight: weightOf(candidate), model }];
+    }),
+  );
   const total = sum(members.map(({ weight }) => weight));
-  return members.map((member) => ({ ...member, weight: member.weight / total }));
+  return members.map((member) => ({ ...member, weight: member.weight / total })).sort((a, b) => b.weight - a.weight);
 }
 
 async function fallBack(

@@ -1,138 +1,119 @@
-import { batches } from "../core/batches.js";
-import type { FitContext } from "../core/context.js";
+import type { Task } from "../core/context.js";
 import type { Dense } from "../core/dense.js";
-import { argmax, diagonalOf, range, stack, sum, zeros } from "../core/dense.js";
+import { diagonalOf, evenlySpaced, sum, tabulate } from "../core/dense.js";
+import type { ImageSize } from "../core/interfaces.js";
 import type { Steps } from "../core/steps.js";
-import { View } from "../core/view.js";
-import type { ClassCalibration } from "../discriminant/class-offsets.js";
-import { calibrateClasses, withOffsets } from "../discriminant/class-offsets.js";
-import { weightColumns } from "../discriminant/column-weighting.js";
+import type { View } from "../core/view.js";
+import { withOffsets } from "../discriminant/class-offsets.js";
+import type { KernelName } from "../discriminant/embedding.js";
 import { KERNELS } from "../discriminant/embedding.js";
-import { nearness } from "../discriminant/out-of-fold.js";
-import { MOST_LANDMARKS } from "../discriminant/radial-axes.js";
-import { shrinkageOf } from "../discriminant/whitening.js";
-import type { Chosen } from "../extraction/fit-chosen.js";
+import { MOST_LANDMARKS, medianSquaredDistance } from "../discriminant/radial-axes.js";
+import type { FoldProducts } from "../discriminant/refit-folds.js";
+import { outOfFolds } from "../discriminant/refit-folds.js";
 import { WEIGHTINGS } from "../extraction/plan.js";
-import { scaleRows } from "../kernels/columns.js";
 import { softmax } from "../kernels/math.js";
-import { unbounded } from "../kernels/panel.js";
-import type { Distance } from "../kernels/prototypes.js";
+import { radial } from "../kernels/svm.js";
 import { squaredLengths } from "../linalg/rows.js";
-import { keptColumns } from "../models/column-map.js";
-import { columnDeviations } from "../preprocess/deviations.js";
-import type { FoldScores } from "./dual-lda.js";
-import type { Recipe, RepresentationName } from "./recipes.js";
+import { foldScores } from "./dual-lda.js";
+import { foldGrams } from "./fold-grams.js";
+import type { RepresentationName } from "./recipes.js";
 import { RECIPES } from "./recipes.js";
 import type { Represented } from "./represent.js";
-import { someColumnVaries } from "./represent.js";
-import type { FoldsJob } from "./score-folds.js";
-import { foldsTask, jobsFor, RIDGES } from "./score-folds.js";
+import { represent, someColumnVaries } from "./represent.js";
+import type { Setting } from "./settings.js";
+import { bestOf, judge, RIDGES } from "./settings.js";
 import type { Trial } from "./trial.js";
 
-/** An RBF model holds its training rows, up to this many. It is tried only if they come to at most so many values. */
+/** An RBF model holds its training rows. It is tried only if they come to at most so many values. */
 const MOST_RADIAL_CELLS = 2_000_000;
-const DISTANCES: readonly Distance[] = ["euclidean", "cosine"];
+/** The width of the RBF kernel function is measured among about this many rows. */
+const WIDTH_ROWS = 40;
 
-/** A recipe and a kernel, at the shrinkage, distance and temperature that suit the held-out rows best. */
+/** A recipe under a kernel, at the setting that suits the held-out rows best. */
 export interface Candidate {
   readonly name: string;
-  readonly represented: Represented;
-  readonly chosen: Chosen;
-  readonly calibration: ClassCalibration;
-  /** At the chosen shrinkage. */
-  readonly folds: readonly FoldScores[];
+  readonly recipe: RepresentationName;
+  readonly kernel: KernelName;
+  readonly setting: Setting;
+  /** By ridge, then by fold. */
+  readonly scores: readonly FoldProducts[][];
   /** Held-out answers × classes: the probabilities, less 1 at the true class. */
   readonly errors: Dense;
 }
 
-/** Scores every representation on the trial's folds, as tasks. */
-export async function tryCandidates(
-  tables: ReadonlyMap<RepresentationName, Represented>,
-  trial: Trial,
-  context: FitContext,
-): Promise<Candidate[]> {
-  const entries = [];
-  for (const [name, represented] of tables) {
-    const job = await context.run(planFolds(RECIPES[name], represented.view, trial));
-    if (job !== null) entries.push({ name, represented, kernels: job.kernels, jobs: jobsFor(job) });
-  }
-  const outputs = await context.map(
-    foldsTask,
-    entries.flatMap(({ jobs }) => jobs),
-    "trial",
-  );
+export interface RecipeJob {
+  readonly recipe: RepresentationName;
+  /** The trial's rows. */
+  readonly view: View;
+  readonly trial: Trial;
+  /** Those of the whole table. */
+  readonly rows: number;
+  readonly imageSize: ImageSize | null;
+  readonly seed: number;
+}
 
+export interface Tried {
+  /** None where the recipe leaves all rows alike. */
+  readonly candidates: readonly Candidate[];
+  /** For the members to start from. Null where there are no steps, or they saw only a sample. */
+  readonly represented: Represented | null;
+}
+
+/** Fits a recipe's steps, and scores its candidates on the trial's folds. */
+export const recipeTask: Task<RecipeJob, Tried> = {
+  name: "recipe",
+  async run(job, context) {
+    const represented = await represent(RECIPES[job.recipe].steps, job, context);
+    if (represented === null) return { candidates: [], represented };
+    const candidates = await context.run(tryKernels(represented.view, job));
+    return {
+      candidates,
+      represented: represented.models.length > 0 && job.view.rows === job.rows ? represented : null,
+    };
+  },
+};
+
+function* tryKernels(view: View, { recipe, trial, rows }: RecipeJob): Steps<Candidate[]> {
+  if (!(yield* someColumnVaries(view))) return [];
+  const { grams, dimension } = yield* foldGrams(view, WEIGHTINGS[RECIPES[recipe].scaling], trial);
+  const triesRadial = RECIPES[recipe].radial && Math.min(rows, MOST_LANDMARKS) * view.columns <= MOST_RADIAL_CELLS;
   const candidates: Candidate[] = [];
-  for (const { name, represented, kernels, jobs } of entries) {
-    const own = outputs.splice(0, jobs.length);
-    for (const [at, kernel] of kernels.entries()) {
-      const { ridge, distance, ...best } = await context.run(
-        bestSetting(
-          own.flatMap((output) => output[at]),
-          trial,
-        ),
-      );
-      const chosen = { scaling: RECIPES[name].scaling, kernel, shrinkage: shrinkageOf(ridge), distance };
-      candidates.push({ name: kernel === "linear" ? name : `${name} (${kernel})`, represented, chosen, ...best });
+  for (const kernel of triesRadial ? KERNELS : (["linear"] as const)) {
+    const isLinear = kernel === "linear";
+    const scores: FoldProducts[][] = RIDGES.map(() => []);
+    let products = grams[0];
+    for (const [at, fold] of trial.folds.entries()) {
+      if (grams[at] !== grams[at - 1]) products = isLinear ? grams[at] : radialKernel(grams[at]);
+      const byRidge = yield* foldScores(products, fold, isLinear ? dimension : view.rows, RIDGES);
+      for (const [ridge, own] of byRidge.entries()) scores[ridge].push(own);
     }
+    const name = isLinear ? recipe : `${recipe} (${kernel})`;
+    candidates.push({ name, recipe, kernel, scores, ...(yield* bestSetting(scores, trial)) });
   }
   return candidates;
 }
 
-/** Null where the trial's rows are all alike. */
-function* planFolds(recipe: Recipe, table: View, { rows, classOf, counts, folds }: Trial): Steps<FoldsJob | null> {
-  const sample = table.selectRows(rows);
-  if (!(yield* someColumnVaries(sample))) return null;
-  const { kind, roots } = WEIGHTINGS[recipe.scaling];
-  const { kept, scaling } = (yield* weightColumns({ view: sample, classOf, counts }, { kind: "none", roots })).columns;
-  const centred = zeros(sample.rows, kept.length);
-  for (const batch of batches(keptColumns(sample, kept))) {
-    centred.values.set(scaleRows(batch.rows, unbounded(scaling)).values, batch.first * kept.length);
-    yield;
-  }
-  const view = View.of(centred);
-  const triesRadial = recipe.radial && Math.min(table.rows, MOST_LANDMARKS) * table.columns <= MOST_RADIAL_CELLS;
-  return {
-    view,
-    deviations: yield* columnDeviations(view),
-    classOf,
-    classCount: counts.length,
-    weighting: kind,
-    kernels: triesRadial ? KERNELS : ["linear"],
-    folds,
-  };
+/** From the rows' inner products (rows × rows) to the values of DEFE's RBF kernel function. */
+function radialKernel(products: Dense): Dense {
+  const squares = diagonalOf(products);
+  const rows = evenlySpaced(products.rows, WIDTH_ROWS);
+  const some = tabulate(rows.length, rows.length, (i, j) => products.values[rows[i] * products.columns + rows[j]]);
+  return radial(products, squares, squares, 1 / medianSquaredDistance(some, diagonalOf(some)));
 }
 
-/** The ridge and distance of least Brier score. `byFold` holds each fold's scores at each ridge. */
 function* bestSetting(
-  byFold: readonly FoldScores[][],
+  byRidge: readonly FoldProducts[][],
   { truth, counts }: Trial,
-): Steps<{ ridge: number; distance: Distance } & Pick<Candidate, "calibration" | "folds" | "errors">> {
+): Steps<Pick<Candidate, "setting" | "errors">> {
   const tried = [];
-  for (const [at, ridge] of RIDGES.entries()) {
-    const folds = byFold.map((scores) => scores[at]);
-    const outOfFold = { products: stack(folds.map(({ products }) => products)), norms: stack(folds.map(normsOf)) };
-    for (const distance of DISTANCES) {
-      const scores = nearness(outOfFold, range(truth.length), distance);
-      tried.push({ ridge, distance, folds, scores, calibration: calibrateClasses(scores, truth, counts) });
-    }
+  for (const [ridge, folds] of byRidge.entries()) {
+    tried.push(judge(ridge, outOfFolds(folds), truth, counts));
     yield;
   }
-  const { scores, ...best } = tried[argmax(tried.map(({ calibration }) => -calibration.brier))];
-  const errors = softmax(withOffsets(scores, best.calibration.offsets), best.calibration.inverseTemperature);
-  for (const [answer, own] of truth.entries()) errors.values[answer * errors.columns + own]--;
-  return { ...best, errors };
-}
-
-/** The prototypes' squared lengths, once for each held-out row. */
-function normsOf({ products, among }: FoldScores): Dense {
-  const [norms, lengths] = [zeros(products.rows, products.columns), diagonalOf(among)];
-  for (let row = 0; row < norms.rows; row++)
-    norms.values.set(
-      lengths.map((value) => Math.max(0, value)),
-      row * norms.columns,
-    );
-  return norms;
+  const { scores, ...setting } = bestOf(tried);
+  const errors = softmax(withOffsets(scores, setting.offsets), setting.inverseTemperature);
+  for (let answer = 0; answer < truth.length; answer++) errors.values[answer * errors.columns + truth[answer]]--;
+  return { setting, errors };
 }
 
 /** The mean Brier score of the held-out answers. */

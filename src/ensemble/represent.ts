@@ -1,3 +1,4 @@
+import type { FitContext } from "../core/context.js";
 import type { Unlabelled } from "../core/fit.js";
 import { fitNested } from "../core/fit.js";
 import type { Estimator } from "../core/interfaces.js";
@@ -18,46 +19,34 @@ export interface Represented {
   readonly view: View;
 }
 
-/** Fits steps on one table. Recipes that begin with the same steps share that work. */
-export class Representations {
-  readonly #input: Unlabelled;
-  readonly #seed: number;
-  readonly #done = new Map<string, Represented | null>();
-
-  constructor(input: Unlabelled, seed: number) {
-    this.#input = input;
-    this.#seed = seed;
-  }
-
-  /** Null where a step leaves all rows alike, as ranks do where the columns' order never changes. */
-  async after(steps: readonly StepName[]): Promise<Represented | null> {
-    if (steps.length === 0) return { estimators: [], models: [], view: this.#input.view };
-    const key = steps.join();
-    if (!this.#done.has(key)) {
-      const before = await this.after(steps.slice(0, -1));
-      this.#done.set(key, before && (await this.#apply(steps[steps.length - 1], before)));
-    }
-    return this.#done.get(key) ?? null;
-  }
-
-  async #apply(step: StepName, before: Represented): Promise<Represented | null> {
-    const { context, imageSize } = this.#input;
-    const estimator = makeStep(step, before.view.columns, this.#seed);
-    const model = await fitNested(estimator, before.view, undefined as never, context.child(step), {
+/** Fits the steps in turn. Null where one is given rows that are all alike, as ranks are where the columns' order never changes. */
+export async function represent(
+  steps: readonly StepName[],
+  { view, imageSize, seed }: Pick<Unlabelled, "view" | "imageSize"> & { readonly seed: number },
+  context: FitContext,
+): Promise<Represented | null> {
+  const [estimators, models]: [Estimator[], BaseModel[]] = [[], []];
+  for (const step of steps) {
+    if (!(await context.run(someColumnVaries(view)))) return null;
+    const estimator = makeStep(step, view.columns, seed);
+    const model = await fitNested(estimator, view, undefined as never, context.child(step), {
       imageSize: (step === "gradients" && imageSize) || undefined,
     });
-    const steps = { estimators: [...before.estimators, estimator], models: [...before.models, model] };
     if (model instanceof SelectorModel) {
-      return model.selected.length === before.view.columns
-        ? before
-        : { ...steps, view: before.view.selectColumns(model.selected) };
-    }
-    const view = View.of(await context.run(RepresentationModel.represent(model, before.view)));
-    return (await context.run(someColumnVaries(view))) ? { ...steps, view } : null;
+      if (model.selected.length === view.columns) continue;
+      view = view.selectColumns(model.selected);
+    } else view = View.of(await context.run(RepresentationModel.represent(model, view)));
+    estimators.push(estimator);
+    models.push(model);
   }
+  return { estimators, models, view };
 }
 
 export function* someColumnVaries(view: View): Steps<boolean> {
-  const { low, high } = yield* columnRanges(view);
-  return low.some((value, column) => high[column] - value >= LEAST_RANGE);
+  // Two rows nearly always show it.
+  for (const rows of [view.selectRows([0, view.rows - 1]), view]) {
+    const { low, high } = yield* columnRanges(rows);
+    if (low.some((value, column) => high[column] - value >= LEAST_RANGE)) return true;
+  }
+  return false;
 }

@@ -2,10 +2,11 @@
 
 import { evenlySpaced, range } from "../core/dense.js";
 import type { Training } from "../core/fit.js";
-import type { Split } from "../core/folds.js";
 import { makeFolds } from "../core/folds.js";
 import { countClasses, encodeLabels, pick, rowsByClass } from "../core/labels.js";
 import { Random } from "../core/random.js";
+import type { ClassRows } from "../kernels/fold-columns.js";
+import type { TrialFold } from "./dual-lda.js";
 
 const FOLDS = 5;
 const LEAST_ROWS = 2 * FOLDS;
@@ -23,7 +24,7 @@ export interface Trial {
   readonly rows: Int32Array;
   readonly classOf: Int32Array;
   readonly counts: Int32Array;
-  readonly folds: readonly Split[];
+  readonly folds: readonly TrialFold[];
   /** For each held-out answer, fold after fold: its class, and its group or else its row. */
   readonly truth: Int32Array;
   readonly unitOf: Int32Array;
@@ -39,12 +40,13 @@ export function planTrial(training: Training, seed: number): Trial | null {
 
   const { classOf, counts } = encodeLabels(pick(training.classOf, rows));
   const groupOf = training.groupOf && pick(training.groupOf, rows);
-  const folds: Split[] = [];
+  const folds: TrialFold[] = [];
   const heldOut: number[] = [];
   for (let dealing = 0; dealing < MOST_DEALINGS && heldOut.length < ENOUGH_ANSWERS; dealing++) {
     for (const fold of makeFolds(classOf, counts.length, groupOf, FOLDS, new Random(seed, "trial folds", dealing))) {
-      if (countClasses(pick(classOf, fold.train), counts.length).includes(0)) continue;
-      folds.push(fold);
+      const train = classByClass(fold.train, classOf, counts.length);
+      if (train.counts.includes(0)) continue;
+      folds.push({ ...train, test: Int32Array.from(fold.test) });
       heldOut.push(...fold.test);
       if (rows.length > MOST_ROWS_FOR_ALL_FOLDS && heldOut.length >= ENOUGH_ANSWERS) break;
     }
@@ -58,6 +60,11 @@ export function planTrial(training: Training, seed: number): Trial | null {
     truth: pick(classOf, heldOut),
     unitOf: pick(groupOf ?? range(rows.length), heldOut),
   };
+}
+
+export function classByClass(rows: ArrayLike<number>, classOf: Int32Array, classCount: number): ClassRows {
+  const labels = pick(classOf, rows);
+  return { rows: pick(rows, rowsByClass(labels, classCount).flat()), counts: countClasses(labels, classCount) };
 }
 
 /** Each class's rows. Of a large table, only some classes, and evenly spaced rows of the larger ones. */

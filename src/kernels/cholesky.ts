@@ -40,7 +40,13 @@ function* solveIn(arena: Arena, factor: Dense, rows: Dense): Steps<Dense> {
   for (let first = 0; first < rows.rows; first += 4) {
     const count = Math.min(4, rows.rows - first);
     for (let at = 0; at < count; at++) values.set(rowOf(rows, first + at), at * side);
-    arena.kernels.substituteRows(placed, side, strip, roundUp(rows.columns, 2));
+    // Zeros that all four rows begin with stay zeros, which spares two thirds of the work on the identity.
+    let skip = 0;
+    while (skip < side && !(values[skip] || values[side + skip] || values[2 * side + skip] || values[3 * side + skip]))
+      skip++;
+    skip &= ~3;
+    const width = Math.max(0, roundUp(rows.columns, 2) - skip);
+    arena.kernels.substituteRows(placed + 8 * skip * (side + 1), side, strip + 8 * skip, width);
     for (let at = 0; at < count; at++) {
       rowOf(result, first + at).set(values.subarray(at * side, at * side + rows.columns));
     }

@@ -1,6 +1,6 @@
 import type { Steps } from "../core/steps.js";
 import { panels, type View } from "../core/view.js";
-import { type Arena, withArenaSteps } from "./arena.js";
+import { type Arena, withArena, withArenaSteps } from "./arena.js";
 import { fittingKernels } from "./fitting.js";
 import { allocateRow } from "./row-map.js";
 import type { Spreads } from "./row-scaling.js";
@@ -29,4 +29,13 @@ function* spreadsIn(arena: Arena, view: View): Steps<Spreads> {
     yield;
   }
   return { medians: arena.f64(medians, columns).slice(), spreads: arena.f64(spreads, columns).slice() };
+}
+
+/** The median of at least one value. */
+export function median(values: Float64Array): number {
+  return withArena((arena) => {
+    const [cells, work, result] = [arena.put(values), arena.reserve(2 * values.byteLength), allocateRow(arena, 3)];
+    fittingKernels(arena).medianAndSpread(cells, values.length, 1, result, result + 8, work);
+    return arena.f64(result, 1)[0];
+  });
 }

@@ -11,7 +11,7 @@ import { coordinates, meansByClass, scaleEachColumn, scaleEachRow } from "./rows
 /** An axis whose sum of squares is below this share of the largest is rounding, not data. */
 export const RANK_TOLERANCE = 1e-10;
 /** The eigensolver holds two matrices of this side in Wasm memory, and its time is cubic in it. */
-const MOST_SIDE = 8000;
+export const MOST_SIDE = 8000;
 
 /** The principal axes of centred rows, found through the smaller Gram matrix and never built unless asked for. */
 export interface PrincipalAxes {

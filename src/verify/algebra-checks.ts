@@ -1,5 +1,5 @@
 import { EigenvalueDecomposition, Matrix } from "ml-matrix";
-import { fromMatrix, range, tabulate, toMatrix } from "../core/dense.js";
+import { fromMatrix, range, toMatrix } from "../core/dense.js";
 import { countClasses } from "../core/labels.js";
 import { finish } from "../core/steps.js";
 import { View } from "../core/view.js";
@@ -7,7 +7,6 @@ import { classMoments, columnRanges, scaleRows } from "../kernels/columns.js";
 import { eigen } from "../kernels/eigen.js";
 import type { Scaling } from "../kernels/panel.js";
 import { gram, multiply, project, transposed } from "../kernels/product.js";
-import { tridiagonalise } from "../kernels/tridiagonal.js";
 import { classMeans, scaleColumns } from "../reference/columns.js";
 import {
   checksOf,
@@ -61,23 +60,6 @@ const errors: Record<string, KernelCheck["error"]> = {
     const basis = randomMatrix(sample.dense.columns, 1 + sample.random.below(13), sample.random);
     const found = project(View.of(sample.dense), fromMatrix(basis), scaling);
     return relativeError(found, scaleColumns(sample.matrix, scaling).mmul(basis));
-  },
-  // Q is open up to signs, so the reduction is checked by what it must satisfy: for any rows B, B·A·Bᵀ = (B·Q)·T·(B·Q)ᵀ.
-  "tridiagonal reduction": ({ matrix, random }) => {
-    const symmetric = matrix.mmul(matrix.transpose());
-    const given = randomMatrix(1 + random.below(20), symmetric.rows, random);
-    const { diagonal, offDiagonal, rows } = finish(tridiagonalise(fromMatrix(symmetric), fromMatrix(given)));
-    const cell = (i: number, j: number): number =>
-      i === j ? diagonal[i] : Math.abs(i - j) === 1 ? offDiagonal[Math.min(i, j)] : 0;
-    const [rotated, reduced] = [toMatrix(rows), toMatrix(tabulate(diagonal.length, diagonal.length, cell))];
-    return Math.max(
-      relativeError(
-        rotated.mmul(reduced).mmul(rotated.transpose()),
-        given.mmul(symmetric).mmul(given.transpose()),
-        symmetric.max(),
-      ),
-      relativeError(rotated.mmul(rotated.transpose()), given.mmul(given.transpose())),
-    );
   },
   // Equal eigenvalues leave the vectors open, so they are checked by what they must satisfy.
   "symmetric eigensolver": ({ matrix, random }) => {

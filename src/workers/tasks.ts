@@ -1,14 +1,14 @@
 import type { Task } from "../core/context.js";
-import { memberTask } from "../ensemble/fit-member.js";
-import { foldsTask } from "../ensemble/score-folds.js";
+import { recipeTask } from "../ensemble/candidates.js";
+import { membersTask } from "../ensemble/fit-member.js";
 import { foldTask } from "../evaluation/fold.js";
 import { replicateTask } from "../extraction/replicate.js";
 import { informationTask, sliceTableTask, sliceTask, totalsTask } from "../slicing/tasks.js";
 
 const portable: readonly Task<never, unknown>[] = [
   foldTask,
-  foldsTask,
-  memberTask,
+  recipeTask,
+  membersTask,
   replicateTask,
   informationTask,
   sliceTableTask,

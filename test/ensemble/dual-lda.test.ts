@@ -1,8 +1,9 @@
 import { inverse, Matrix } from "ml-matrix";
 import { expect, test } from "vitest";
-import { fromMatrix } from "../../src/core/dense.js";
+import { fromMatrix, range } from "../../src/core/dense.js";
 import { finish } from "../../src/core/steps.js";
-import { dualLDA, scoresAt } from "../../src/ensemble/dual-lda.js";
+import { foldScores } from "../../src/ensemble/dual-lda.js";
+import { classByClass } from "../../src/ensemble/trial.js";
 import { classMeans } from "../../src/reference/columns.js";
 import { withinResiduals } from "../../src/reference/whitening.js";
 import { relativeError } from "../../src/verify/check.js";
@@ -14,15 +15,17 @@ test.each([
 ])("scores from inner products are those of inverting S_w + ρ·u·I, on %s rows", (_, rows, columns) => {
   const data = blobs({ rows, columns, classes: 4 });
   const [X, unseen, classOf] = [new Matrix(data.X), new Matrix(data.unseen.X), Int32Array.from(data.y)];
-  const products = { among: fromMatrix(X.mmul(X.transpose())), across: fromMatrix(unseen.mmul(X.transpose())) };
-  const lda = finish(dualLDA(products, classOf, 4, columns));
+  const all = new Matrix([...data.X, ...data.unseen.X]);
+  const fold = { ...classByClass(range(rows), classOf, 4), test: range(all.rows).slice(rows) };
+  const ridges = [0.0003, 0.3];
+  const results = finish(foldScores(fromMatrix(all.mmul(all.transpose())), fold, columns, ridges));
 
   const residuals = withinResiduals(X, classOf);
   const scatter = residuals.transpose().mmul(residuals);
   const unit = scatter.trace() / Math.min(rows - 4, columns);
   const centre = classMeans(X, classOf).mean("column");
   const means = classMeans(X, classOf).subRowVector(centre);
-  for (const ridge of [0.0003, 0.3]) {
+  for (const [at, ridge] of ridges.entries()) {
     const toMeans = inverse(
       Matrix.eye(columns)
         .mul(ridge * unit)
@@ -30,7 +33,7 @@ test.each([
     )
       .mmul(means.transpose())
       .mul(ridge);
-    const found = finish(scoresAt(lda, ridge));
+    const found = results[at];
     expect(relativeError(found.among, means.mmul(toMeans))).toBeLessThan(1e-8);
     expect(relativeError(found.products, unseen.clone().subRowVector(centre).mmul(toMeans))).toBeLessThan(1e-8);
   }

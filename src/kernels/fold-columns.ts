@@ -1,0 +1,88 @@
+// Work on the columns of several folds at once. A panel holds every row of a few columns, and serves all the folds
+// while it is in the cache, so the table is read once however many there are.
+import { type Dense, zeros } from "../core/dense.js";
+import type { Steps } from "../core/steps.js";
+import { panels, type View } from "../core/view.js";
+import { type Arena, roundUp, withArenaSteps } from "./arena.js";
+import { fittingKernels } from "./fitting.js";
+import { panelLoader, type Scaling } from "./panel.js";
+import { allocateRow } from "./row-map.js";
+
+/** An odd number of cache lines, so that the rows of a panel do not compete for the same places in the cache. */
+const WIDTH = 248;
+
+/** Some rows of a table, class by class, and how many each class has: at least one. */
+export interface ClassRows {
+  readonly rows: Int32Array;
+  readonly counts: Int32Array;
+}
+
+export interface ColumnDescriptions {
+  /** Of the last set of rows, as is `variance`. */
+  readonly mean: Float64Array;
+  readonly variance: Float64Array;
+  /** For each set, each column's η²: the part of its variance that lies between the classes. */
+  readonly ratios: Float64Array[];
+}
+
+/** Describes the scaled columns in each set of rows. The scaling should bring each column near 0. */
+export function describeColumns(view: View, scaling: Scaling, sets: readonly ClassRows[]): Steps<ColumnDescriptions> {
+  return withArenaSteps(describeIn, view, scaling, sets);
+}
+
+function* describeIn(
+  arena: Arena,
+  view: View,
+  scaling: Scaling,
+  sets: readonly ClassRows[],
+): Steps<ColumnDescriptions> {
+  const load = panelLoader(arena, view, scaling);
+  const cells = allocateRow(arena, view.rows * WIDTH);
+  const placed = sets.map(({ rows, counts }) => [arena.put(rows), arena.put(counts), counts.length]);
+  const results = [0, 0, ...sets].map(() => allocateRow(arena, view.columns));
+  for (const panel of panels(view, view.rows, WIDTH)) {
+    load(panel, cells);
+    const [mean, variance, ...ratios] = results.map((address) => address + 8 * panel.column);
+    for (const [at, [rows, counts, classCount]] of placed.entries()) {
+      fittingKernels(arena).describeColumns(cells, panel.columns, rows, counts, classCount, mean, variance, ratios[at]);
+    }
+    yield;
+  }
+  const [mean, variance, ...ratios] = results.map((address) => arena.f64(address, view.columns).slice());
+  return { mean, variance, ratios };
+}
+
+/**
+ * For each set of factors, the Gram matrix of the scaled rows times those, to the precision of f32. The values should
+ * then be near 1. A column costs nothing where its factor is 0.
+ */
+export function weightedGrams(view: View, scaling: Scaling, factors: readonly Float64Array[]): Steps<Dense[]> {
+  return withArenaSteps(gramsIn, view, scaling, factors);
+}
+
+function* gramsIn(arena: Arena, view: View, scaling: Scaling, factors: readonly Float64Array[]): Steps<Dense[]> {
+  const { rows } = view;
+  const stride = roundUp(rows, 8);
+  const load = panelLoader(arena, view, scaling);
+  const [cells, strips, work] = [0, 1, 2].map(() => arena.allocate(8 * stride * WIDTH));
+  const placed = factors.map((values) => [arena.put(values), arena.allocate(8 * stride * stride)]);
+  for (const panel of panels(view, rows, WIDTH)) {
+    const { column, columns } = panel;
+    load(panel, cells);
+    arena.kernels.packStrips(cells, rows, columns, columns, 1, strips, columns);
+    for (const [own, sums] of placed) {
+      fittingKernels(arena).addWeightedGram(strips, Math.ceil(rows / 4), columns, own + 8 * column, work, sums, stride);
+    }
+    yield;
+  }
+  return placed.map(([, sums]) => mirrored(arena.f64(sums, rows * stride), rows, stride));
+}
+
+function mirrored(lower: Float64Array, size: number, stride: number): Dense {
+  const result = zeros(size, size);
+  const { values } = result;
+  for (let i = 0; i < size; i++) {
+    for (let j = 0; j <= i; j++) values[j * size + i] = values[i * size + j] = lower[i * stride + j];
+  }
+  return result;
+}

@@ -117,7 +117,7 @@ describe("quantizeRow and poolFilters", () => {
     const scale = quantizeRow(place<f64>([7, 7, 8, 7, 7]), 5, 4, levels, tripled);
     expectValues<i32>(levels + 20, [0, scale, 0], 0);
     const shares = blank(32);
-    poolFilters(levels, tripled, scale, 5, 1, 1, place<u8>([2, 3, 4]), place<f64>([-9, -1, 1.9, 2]), blank(48), shares);
+    poolFilters(levels, tripled, scale, 5, 1, 1, place<u8>([2, 3, 4]), place<f64>([-9, -1, 1.9, 2]), blank(64), shares);
     expectValues<f64>(shares, [1, 0.6, 0.6, 0]);
   });
 });

@@ -1,3 +1,5 @@
+export { combineColumns } from "./combine";
 export { describeColumns } from "./describe";
+export { weighColumns } from "./factors";
 export { substituteBands } from "./substitute";
-export { addWeightedGram } from "./weighted-gram";
+export { addWeightedGram, quantizeColumns } from "./weighted-gram";

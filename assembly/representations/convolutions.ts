@@ -24,16 +24,20 @@ export function quantizeRow(row: usize, length: i32, padding: i32, levels: usize
   return scale;
 }
 
-/** A threshold in steps, in every lane. */
-function inSteps(threshold: usize, scale: f64): v128 {
-  return i32x4.splat(<i32>max(min(load<f64>(threshold) * scale + MARGIN, FARTHEST), -FARTHEST));
+/** Two thresholds in steps, as the first two i32 lanes. */
+function inSteps(thresholds: v128, scales: v128): v128 {
+  const steps = f64x2.add(f64x2.mul(thresholds, scales), f64x2.splat(MARGIN));
+  const bounded = f64x2.pmax(f64x2.pmin(steps, f64x2.splat(FARTHEST)), f64x2.splat(-FARTHEST));
+  // Adding 1.5·2^52 leaves a whole number in the low bits.
+  const shifted = f64x2.add(f64x2.trunc(bounded), f64x2.splat(6755399441055744.0));
+  return v128.shuffle<i32>(shifted, shifted, 0, 2, 0, 2);
 }
 
 /**
  * For each of `filters` filters of one dilation, and each of its four f64 thresholds, writes the share of `length`
- * outputs that lie above the threshold. `levels` and `tripled` point at the first output's first tap, and are read three
+ * outputs that lie above the threshold. `levels` and `tripled` point at the first output's first tap, and are read seven
  * values past the last output's last, which must be levels or 0.
- * `taps` has three bytes a filter: the taps that are 2. `totals` holds length + 4 i32.
+ * `taps` has three bytes a filter: the taps that are 2. `totals` holds length + 8 i32.
  */
 export function poolFilters(
   levels: usize,
@@ -50,41 +54,57 @@ export function poolFilters(
   const bytes = (<usize>length) << 2;
   const step = (<usize>dilation) << 2;
   for (let at: usize = 0; at < bytes; at += 16) {
-    let total = v128.load(levels + at);
-    for (let tap: usize = 1; tap < 9; tap++) total = i32x4.add(total, v128.load(levels + at + tap * step));
-    v128.store(totals + at, total);
+    v128.store(
+      totals + at,
+      i32x4.add(
+        i32x4.add(sumThree(levels + at, step), sumThree(levels + at + 3 * step, step)),
+        sumThree(levels + at + 6 * step, step),
+      ),
+    );
   }
   // Lanes past the last output fall below every threshold.
   v128.store(totals + bytes, i32x4.splat(i32.MAX_VALUE));
+  v128.store(totals + bytes, i32x4.splat(i32.MAX_VALUE), 16);
 
   const lengths = f64x2.splat(length);
+  const scales = f64x2.splat(scale);
   for (; filters > 0; filters--, taps += 3, thresholds += 32, shares += 32) {
-    const a = tripled + step * load<u8>(taps);
-    const b = tripled + step * load<u8>(taps, 1);
-    const c = tripled + step * load<u8>(taps, 2);
-    const t0 = inSteps(thresholds, scale);
-    const t1 = inSteps(thresholds + 8, scale);
-    const t2 = inSteps(thresholds + 16, scale);
-    const t3 = inSteps(thresholds + 24, scale);
+    let a = tripled + step * load<u8>(taps);
+    let b = tripled + step * load<u8>(taps, 1);
+    let c = tripled + step * load<u8>(taps, 2);
+    const low = inline.always(inSteps(v128.load(thresholds), scales));
+    const high = inline.always(inSteps(v128.load(thresholds, 16), scales));
+    const t0 = v128.shuffle<i32>(low, low, 0, 0, 0, 0);
+    const t1 = v128.shuffle<i32>(low, low, 1, 1, 1, 1);
+    const t2 = v128.shuffle<i32>(high, high, 0, 0, 0, 0);
+    const t3 = v128.shuffle<i32>(high, high, 1, 1, 1, 1);
     let n0 = i32x4.splat(0);
     let n1 = n0;
     let n2 = n0;
     let n3 = n0;
-    let at: usize = 0;
+    let total = totals;
     do {
-      const output = i32x4.add(
-        i32x4.add(v128.load(a + at), v128.load(b + at)),
-        i32x4.sub(v128.load(c + at), v128.load(totals + at)),
+      const x = i32x4.add(i32x4.add(v128.load(a), v128.load(b)), i32x4.sub(v128.load(c), v128.load(total)));
+      const y = i32x4.add(
+        i32x4.add(v128.load(a, 16), v128.load(b, 16)),
+        i32x4.sub(v128.load(c, 16), v128.load(total, 16)),
       );
-      n0 = i32x4.sub(n0, i32x4.gt_s(output, t0));
-      n1 = i32x4.sub(n1, i32x4.gt_s(output, t1));
-      n2 = i32x4.sub(n2, i32x4.gt_s(output, t2));
-      n3 = i32x4.sub(n3, i32x4.gt_s(output, t3));
-      at += 16;
-    } while (at < bytes);
+      n0 = i32x4.sub(i32x4.sub(n0, i32x4.gt_s(x, t0)), i32x4.gt_s(y, t0));
+      n1 = i32x4.sub(i32x4.sub(n1, i32x4.gt_s(x, t1)), i32x4.gt_s(y, t1));
+      n2 = i32x4.sub(i32x4.sub(n2, i32x4.gt_s(x, t2)), i32x4.gt_s(y, t2));
+      n3 = i32x4.sub(i32x4.sub(n3, i32x4.gt_s(x, t3)), i32x4.gt_s(y, t3));
+      a += 32;
+      b += 32;
+      c += 32;
+      total += 32;
+    } while (total < totals + bytes);
     v128.store(shares, f64x2.div(sumLanes(n0, n1), lengths));
     v128.store(shares, f64x2.div(sumLanes(n2, n3), lengths), 16);
   }
+}
+
+function sumThree(first: usize, step: usize): v128 {
+  return i32x4.add(i32x4.add(v128.load(first), v128.load(first + step)), v128.load(first + 2 * step));
 }
 
 /** The sums of two vectors' i32 lanes, as two f64. */

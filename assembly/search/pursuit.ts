@@ -6,15 +6,23 @@ import { readBits } from "./genome";
 import { judge } from "./judge";
 import { blockBytes, Trial } from "./trial";
 
-function angleOf(step: i32): f64 {
-  return ((<f64>step + 0.5) * Math.PI) / 2048;
+/** The sine of an angle within a quarter turn, by its series. Math.sin and Math.cos would add 2 kB to the module. */
+function sineOf(step: i32): f64 {
+  const angle = ((<f64>step + 0.5) * Math.PI) / 2048;
+  let sum: f64 = 1;
+  for (let term = 22; term > 0; term -= 2) sum = 1 - (sum * angle * angle) / <f64>(term * (term + 1));
+  return angle * sum;
+}
+
+function cosineOf(step: i32): f64 {
+  return sineOf(1023 - step);
 }
 
 /** The f32 cosine and sine of each of the 1024 angles. */
 export function fillAngles(table: usize): void {
   for (let step = 0; step < 1024; step++) {
-    store<f32>(table + 8 * step, <f32>Math.cos(angleOf(step)));
-    store<f32>(table + 8 * step, <f32>Math.sin(angleOf(step)), 4);
+    store<f32>(table + 8 * step, <f32>cosineOf(step));
+    store<f32>(table + 8 * step, <f32>sineOf(step), 4);
   }
 }
 
@@ -23,12 +31,14 @@ export function turnAxes(genome: usize, m: i32, axes: usize, spare: usize): void
   const stride = bytesOf(m);
   for (let i = 0, bit = 0; i < m; i++) {
     for (let j = i + 1; j < m; j++, bit += 10) {
-      const angle = angleOf(readBits(genome, bit, 10));
+      const step = readBits(genome, bit, 10);
+      const cosine = cosineOf(step);
+      const sine = sineOf(step);
       memory.copy(spare, axes + stride * i, stride);
-      scale(axes + stride * i, Math.cos(angle), m);
-      addScaled(axes + stride * i, axes + stride * j, -Math.sin(angle), m);
-      scale(axes + stride * j, Math.cos(angle), m);
-      addScaled(axes + stride * j, spare, Math.sin(angle), m);
+      scale(axes + stride * i, cosine, m);
+      addScaled(axes + stride * i, axes + stride * j, -sine, m);
+      scale(axes + stride * j, cosine, m);
+      addScaled(axes + stride * j, spare, sine, m);
     }
   }
 }

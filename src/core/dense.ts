@@ -75,6 +75,17 @@ export function range(count: number): Int32Array {
   return indices;
 }
 
+/** Lists of indices, one after another. */
+export function joinIndices(lists: readonly Int32Array[]): Int32Array {
+  const joined = new Int32Array(sum(lists.map((list) => list.length)));
+  let at = 0;
+  for (const list of lists) {
+    joined.set(list, at);
+    at += list.length;
+  }
+  return joined;
+}
+
 /** At most `most` of the indices below `count`, evenly spaced. */
 export function evenlySpaced(count: number, most: number): Int32Array {
   const picked = Math.min(count, most);

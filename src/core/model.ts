@@ -37,6 +37,7 @@ export abstract class BaseModel<Options extends object = object> implements Fact
   readonly formatVersion: number;
   #profile: Profile | undefined;
   #requiredColumns: readonly number[] | undefined;
+  #requiredIndex: Int32Array | undefined;
 
   static {
     Object.setPrototypeOf(BaseModel.prototype, lastPrototype());
@@ -55,12 +56,18 @@ export abstract class BaseModel<Options extends object = object> implements Fact
 
   /** The input columns that can change an answer, in ascending order. The others may hold any finite number. */
   get requiredColumns(): readonly number[] {
-    if (this.#requiredColumns === undefined) {
+    this.#requiredColumns ??= Object.freeze(Array.from(this.requiredIndex));
+    return this.#requiredColumns;
+  }
+
+  /** @internal The same as a typed array, which is far quicker to make and to read. */
+  get requiredIndex(): Int32Array {
+    if (this.#requiredIndex === undefined) {
       const [read, isRead] = [this.columnsRead(), new Uint8Array(this.featureCount)];
       for (let at = 0; at < read.length; at++) isRead[read[at]] = 1;
-      this.#requiredColumns = Object.freeze(Array.from(indicesWhere(isRead.length, (column) => isRead[column] === 1)));
+      this.#requiredIndex = indicesWhere(isRead.length, (column) => isRead[column] === 1);
     }
-    return this.#requiredColumns;
+    return this.#requiredIndex;
   }
 
   /** @internal */

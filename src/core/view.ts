@@ -1,6 +1,9 @@
 import type { Matrix } from "ml-matrix";
 import { type Dense, rowOf, toMatrix, zeros } from "./dense.js";
 
+/** From this many neighbouring columns on, one copy is quicker than a loop. */
+const LEAST_RUN = 24;
+
 /** A rectangle of a view. */
 export interface Panel {
   readonly row: number;
@@ -21,6 +24,7 @@ export class View {
   readonly columnIndex: Int32Array | null;
   /** False where a cell may be missing, which a line holds as NaN. */
   readonly complete: boolean;
+  #runs: Int32Array | undefined;
 
   constructor(parts: Pick<View, "columns" | "lines" | "rowIndex" | "columnIndex" | "complete">) {
     this.rows = parts.lines.length;
@@ -54,7 +58,8 @@ export class View {
     for (let i = 0, at = 0; i < rows; i++, at += columns) {
       const line = this.lines[row + i];
       if (index !== null) {
-        for (let j = 0; j < columns; j++) target[at + j] = line[index[column + j]];
+        this.#runs ??= runsOf(index);
+        gather(line, index, this.#runs, column, column + columns, target, at - column);
       } else if (columns === line.length) {
         target.set(line, at);
       } else if (ArrayBuffer.isView(line)) {
@@ -79,6 +84,43 @@ export class View {
 
   toMatrix(): Matrix {
     return toMatrix(this.toDense());
+  }
+}
+
+/**
+ * For each place of an index, where its stretch ends. A stretch is a long run of neighbouring columns, or else all that
+ * lies between two such runs, and then its end is negated.
+ */
+function runsOf(index: Int32Array): Int32Array {
+  const ends = new Int32Array(index.length);
+  let done = 0;
+  for (let start = 0, at = 1; at <= index.length; at++) {
+    if (at < index.length && index[at] === index[at - 1] + 1) continue;
+    if (at - start >= LEAST_RUN) {
+      ends.fill(-start, done, start).fill(at, start, at);
+      done = at;
+    }
+    start = at;
+  }
+  return ends.fill(-index.length, done);
+}
+
+/** target[offset + j] = line[index[j]], for j from `from` up to `to`. */
+function gather(
+  line: ArrayLike<number>,
+  index: Int32Array,
+  runs: Int32Array,
+  from: number,
+  to: number,
+  target: Float64Array,
+  offset: number,
+): void {
+  while (from < to) {
+    const end = Math.min(to, Math.abs(runs[from]));
+    if (runs[from] > 0 && ArrayBuffer.isView(line)) {
+      target.set((line as Float64Array).subarray(index[from], index[from] + end - from), offset + from);
+    } else for (let j = from; j < end; j++) target[offset + j] = line[index[j]];
+    from = end;
   }
 }
 

@@ -3,6 +3,7 @@ import type { Training } from "../core/fit.js";
 import type { Steps } from "../core/steps.js";
 import type { View } from "../core/view.js";
 import { classMoments, columnRanges, type Moments } from "../kernels/columns.js";
+import { weighColumns } from "../kernels/fold-columns.js";
 import type { Scaling } from "../kernels/panel.js";
 import { type ColumnMap, keptColumns } from "../models/column-map.js";
 import { withBounds } from "../preprocess/bounds.js";
@@ -12,12 +13,6 @@ import { centreColumns, varyingColumns } from "../preprocess/varying-columns.js"
 const DEVIATION_FLOOR = 0.2;
 /** A column whose η² stands out is no such noise. Its floor starts to fall at this many times the mean η², and is gone at twice that. */
 const STANDS_OUT = 3;
-/** The divisor is at most this many of the column's own deviations, since it may only be in smaller units than the others. */
-const MOST_DEVIATIONS = 10;
-/** One far class inflates a column's deviation, which would hide how it separates the others. So the deviation counts as at most this many within-class deviations… */
-const MOST_WITHIN_DEVIATIONS = 3;
-/** …and as no less than this fraction of itself. */
-const LEAST_DEVIATION_FRACTION = 1 / 30;
 /** Differences below this are rounding: the root changes nothing in a two-valued column, for one. */
 const ROUNDING = 1e-6;
 
@@ -41,6 +36,8 @@ type Counted = Pick<Training, "classOf" | "counts">;
 
 /** "none" only centres, and "standard" divides by the deviation. "fisher" also multiplies by η, and "sharp" by η⁴. */
 export type WeightingKind = "none" | "standard" | "fisher" | "sharp";
+
+const POWERS = { standard: 0, fisher: 1, sharp: 4 };
 
 /** How to weight the columns. */
 export interface Weighting {
@@ -143,26 +140,26 @@ function scalingOf(statistics: ColumnStatistics, kind: WeightingKind): Scaling {
   return { rootFrom, centre: mean, factor: columnFactors(statistics, kind, mean.length) };
 }
 
-/** Each column's factor. The means over the columns count `columns` of them, so that constant ones can be left out. */
-export function columnFactors(spreads: Spreads, wanted: WeightingKind, columns: number): Float64Array {
+/**
+ * Each column's factor. The means over the columns count `columns` of them, so that constant ones can be left out.
+ * A column gets 0 if its weighted variance is below the part `negligible` of the mean.
+ */
+export function columnFactors(
+  spreads: Spreads,
+  wanted: WeightingKind,
+  columns: number,
+  negligible: number = 0,
+): Float64Array {
   const { deviation, correlationRatio, inflation } = spreads;
   const kind = usableKind(spreads, wanted);
-  const factors = new Float64Array(deviation.length);
-  if (kind === "none") return factors.fill(1);
-  const [isSharp, isFisher] = [kind === "sharp", kind === "fisher"];
-  const floor = (DEVIATION_FLOOR * sum(deviation)) / columns;
-  const outstanding = readsLabels(kind) ? STANDS_OUT * (sum(correlationRatio) / columns) : Number.POSITIVE_INFINITY;
-  for (let column = 0; column < factors.length; column++) {
-    const total = deviation[column];
-    if (total === 0) continue;
-    const ratio = correlationRatio[column];
-    const within = Math.sqrt(inflation * Math.max(0, 1 - ratio));
-    const counted = total * Math.min(1, Math.max(LEAST_DEVIATION_FRACTION, MOST_WITHIN_DEVIATIONS * within));
-    const weight = isSharp ? ratio * ratio : isFisher ? Math.sqrt(ratio) : 1;
-    const ownFloor = floor * Math.max(0, Math.min(1, 2 - ratio / outstanding));
-    factors[column] = weight / Math.min(counted + ownFloor, MOST_DEVIATIONS * counted);
-  }
-  return factors;
+  if (kind === "none") return new Float64Array(deviation.length).fill(1);
+  return weighColumns(deviation, correlationRatio, {
+    power: POWERS[kind],
+    inflation,
+    floor: (DEVIATION_FLOOR * sum(deviation)) / columns,
+    outstanding: readsLabels(kind) ? STANDS_OUT * (sum(correlationRatio) / columns) : Number.POSITIVE_INFINITY,
+    negligible: negligible / columns,
+  });
 }
 
 function* describe(

@@ -96,10 +96,7 @@ export function* landmarkKernel(view: View, scaling: Scaling, products: Dense): 
   const { rows: count, columns } = view;
   const landmarks = zeros(columns, count);
   for (const { first, rows } of batches(view)) {
-    const { values } = scaleRows(rows, scaling);
-    for (let j = 0; j < columns; j++) {
-      for (let i = 0; i < rows.rows; i++) landmarks.values[j * count + first + i] = values[i * columns + j];
-    }
+    writeAsColumns(scaleRows(rows, scaling), landmarks, first);
     yield;
   }
   const squares = diagonalOf(products);
@@ -135,8 +132,17 @@ function summingToZero(weights: Dense): Dense {
   return tabulate(weights.rows, weights.columns, (i, j) => weights.values[i * weights.columns + j] - means[i]);
 }
 
-function transpose({ rows, columns, values }: Dense): Dense {
-  return tabulate(columns, rows, (i, j) => values[j * columns + i]);
+function transpose(matrix: Dense): Dense {
+  return writeAsColumns(matrix, zeros(matrix.columns, matrix.rows), 0);
+}
+
+/** Writes the rows as columns of the target, from `first` on. */
+function writeAsColumns({ rows, columns, values }: Dense, target: Dense, first: number): Dense {
+  const { columns: width, values: cells } = target;
+  for (let j = 0; j < columns; j++) {
+    for (let from = j, to = j * width + first, end = to + rows; to < end; from += columns) cells[to++] = values[from];
+  }
+  return target;
 }
 
 /** The principal axes of all rows within the landmarks' span, from sums over batches, and the class means in them. */

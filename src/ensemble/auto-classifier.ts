@@ -20,7 +20,7 @@ import { membersTask, modelOf, withSteps } from "./fit-member.js";
 import type { RepresentationName } from "./recipes.js";
 import { RECIPES, REPRESENTATIONS, recipesFor } from "./recipes.js";
 import type { Represented } from "./represent.js";
-import { represent } from "./represent.js";
+import { quickToRead, represent } from "./represent.js";
 import { kindOfTable } from "./table-kind.js";
 import type { Trial } from "./trial.js";
 import { MOST_ROWS, planTrial } from "./trial.js";
@@ -66,7 +66,8 @@ export class AutoClassifier extends BaseEstimator<Settings> {
   }
 
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<AutoClassifierModel<L>> {
-    const training = await beginFit(X, y, run);
+    const given = await beginFit(X, y, run);
+    const training = { ...given, view: await given.context.run(quickToRead(given.view)) };
     const { context, classes } = training;
     requireEmbeddable(training, "linear");
     const wanted = this.options.representations;

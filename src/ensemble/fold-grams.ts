@@ -1,12 +1,13 @@
 // Each fold's Gram matrix of the trial's rows, under a recipe's column weights.
 
 import type { Dense } from "../core/dense.js";
-import { range } from "../core/dense.js";
+import { diagonalOf, range } from "../core/dense.js";
 import type { Steps } from "../core/steps.js";
 import type { View } from "../core/view.js";
 import type { Weighting } from "../discriminant/column-weighting.js";
 import { columnFactors, readsLabels } from "../discriminant/column-weighting.js";
 import { scaleRows } from "../kernels/columns.js";
+import type { ClassRows } from "../kernels/fold-columns.js";
 import { describeColumns, weightedGrams } from "../kernels/fold-columns.js";
 import { gram } from "../kernels/product.js";
 import { LEAST_RANGE, varyingColumns } from "../preprocess/varying-columns.js";
@@ -16,8 +17,10 @@ import { classByClass } from "./trial.js";
 
 /** A column is negligible if its weighted variance is below this part of the mean. */
 const NEGLIGIBLE = 0.02;
-/** f32 serves for choosing only where this part of the rows' sum of squares lies within the classes. */
-const LEAST_WITHIN_FOR_F32 = 0.05;
+/** Rounded rows serve for choosing only where more than this part of their sum of squares lies within the classes… */
+const LEAST_WITHIN = 0.05;
+/** …and most rows' squared distance to the next is more than this part of the largest squared length. */
+const LEAST_DISTANCE = 1e-3;
 
 export interface FoldGrams {
   /** One for each fold. Folds with the same weights share one. */
@@ -54,26 +57,25 @@ export function* foldGrams(view: View, { kind, roots }: Weighting, { classOf, fo
   }
   const factors = sets.map(({ rows, counts }, at) => {
     const inflation = rows.length / Math.max(1, rows.length - counts.length);
-    return columnFactors({ deviation, correlationRatio: ratios[at], inflation }, kind, dimension);
+    const spreads = { deviation, correlationRatio: ratios[at], inflation };
+    return columnFactors(spreads, kind, dimension, readsLabels(kind) ? NEGLIGIBLE : 0);
   });
-  const exactly = (at: number): Steps<Dense> => gram({ view, scaling: { ...scaling, factor: factors[at] } });
-  if (!readsLabels(kind)) return { grams: Array(folds.length).fill(yield* exactly(0)), dimension };
-
-  for (const own of factors) lighten(own, variance, dimension);
   const grams = yield* weightedGrams(view, scaling, factors);
-  for (const [at, fold] of folds.entries()) {
-    const { within, total } = squaresOf(grams[at], fold);
-    if (within < LEAST_WITHIN_FOR_F32 * total) grams[at] = yield* exactly(at);
+  for (const [at, set] of sets.entries()) {
+    if (bearsRounding(grams[at], set)) continue;
+    grams[at] = yield* gram({ view, scaling: { ...scaling, factor: factors[at] } });
   }
-  return { grams, dimension };
+  return { grams: folds.map((_, at) => grams[at] ?? grams[0]), dimension };
 }
 
-/** Scales the factors to a mean variance of 1. Where most columns are negligible, as under sharp weights, theirs become 0. */
-function lighten(factors: Float64Array, variance: Float64Array, dimension: number): void {
-  let [total, heavy] = [0, 0];
-  for (let j = 0; j < factors.length; j++) total += factors[j] * (factors[j] * variance[j]);
-  const [least, scale] = [(NEGLIGIBLE * total) / dimension, Math.sqrt(dimension / (total || 1))];
-  for (let j = 0; j < factors.length; j++) heavy += Number(factors[j] * (factors[j] * variance[j]) >= least);
-  const cut = heavy < dimension / 2 ? least : 0;
-  for (let j = 0; j < factors.length; j++) factors[j] *= scale * Number(factors[j] * (factors[j] * variance[j]) >= cut);
+/** False where far classes, or far rows, are so large that the differences which matter may have been rounded away. */
+function bearsRounding(gram: Dense, set: ClassRows): boolean {
+  const { within, total } = squaresOf(gram, set);
+  const squares = diagonalOf(gram);
+  const least = LEAST_DISTANCE * Math.max(...squares);
+  let apart = 0;
+  for (let i = 1; i < gram.rows; i++) {
+    apart += Number(squares[i - 1] + squares[i] - 2 * gram.values[i * gram.rows + i - 1] > least);
+  }
+  return within > LEAST_WITHIN * total && apart > gram.rows / 2;
 }

@@ -1,3 +1,4 @@
+import { batches } from "../core/batches.js";
 import type { FitContext } from "../core/context.js";
 import type { Unlabelled } from "../core/fit.js";
 import { fitNested } from "../core/fit.js";
@@ -11,6 +12,8 @@ import { SelectorModel } from "../models/selector-model.js";
 import { LEAST_RANGE } from "../preprocess/varying-columns.js";
 import type { StepName } from "./recipes.js";
 import { makeStep } from "./recipes.js";
+
+const MOST_COPIED_CELLS = 1 << 25;
 
 /** A table after a recipe's steps. */
 export interface Represented {
@@ -49,4 +52,15 @@ export function* someColumnVaries(view: View): Steps<boolean> {
     if (low.some((value, column) => high[column] - value >= LEAST_RANGE)) return true;
   }
   return false;
+}
+
+/** A fit reads its table some thirty times, and plain arrays are ten times as slow to read as typed ones. */
+export function* quickToRead(view: View): Steps<View> {
+  if (view.rows * view.columns > MOST_COPIED_CELLS || view.lines.every(ArrayBuffer.isView)) return view;
+  const lines = [];
+  for (const { rows } of batches(view)) {
+    lines.push(...View.of(rows.toDense()).lines);
+    yield;
+  }
+  return new View({ ...view, lines, columnIndex: null });
 }

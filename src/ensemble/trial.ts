@@ -6,7 +6,7 @@ import { makeFolds } from "../core/folds.js";
 import { countClasses, encodeLabels, pick, rowsByClass } from "../core/labels.js";
 import { Random } from "../core/random.js";
 import type { ClassRows } from "../kernels/fold-columns.js";
-import type { TrialFold } from "./dual-lda.js";
+import type { TrialFold } from "../kernels/ridge-products.js";
 
 const FOLDS = 5;
 const LEAST_ROWS = 2 * FOLDS;

@@ -3,7 +3,7 @@
 import { type Dense, zeros } from "../core/dense.js";
 import type { Steps } from "../core/steps.js";
 import { panels, type View } from "../core/view.js";
-import { type Arena, roundUp, withArenaSteps } from "./arena.js";
+import { type Arena, roundUp, withArena, withArenaSteps } from "./arena.js";
 import { fittingKernels } from "./fitting.js";
 import { panelLoader, type Scaling } from "./panel.js";
 import { allocateRow } from "./row-map.js";
@@ -52,9 +52,31 @@ function* describeIn(
   return { mean, variance, ratios };
 }
 
+/** The arguments of the kernel `weighColumns`, which explains them. */
+export interface WeightRule {
+  readonly power: number;
+  readonly inflation: number;
+  readonly floor: number;
+  readonly outstanding: number;
+  readonly negligible: number;
+}
+
+/** Each column's factor, from its deviation and its η². */
+export function weighColumns(deviations: Float64Array, ratios: Float64Array, rule: WeightRule): Float64Array {
+  const { length } = deviations;
+  const { power, inflation, floor, outstanding, negligible } = rule;
+  return withArena((arena) => {
+    const [own, between, factors] = [0, 1, 2].map(() => allocateRow(arena, length));
+    arena.f64(own, length).set(deviations);
+    arena.f64(between, length).set(ratios);
+    fittingKernels(arena).weighColumns(own, between, length, power, inflation, floor, outstanding, negligible, factors);
+    return arena.f64(factors, length).slice();
+  });
+}
+
 /**
- * For each set of factors, the Gram matrix of the scaled rows times those, to the precision of f32. The values should
- * then be near 1. A column costs nothing where its factor is 0.
+ * For each set of factors, the Gram matrix of the scaled rows times those, to about four digits. The columns should be
+ * centred. One costs nothing where its factor is 0.
  */
 export function weightedGrams(view: View, scaling: Scaling, factors: readonly Float64Array[]): Steps<Dense[]> {
   return withArenaSteps(gramsIn, view, scaling, factors);
@@ -64,14 +86,15 @@ function* gramsIn(arena: Arena, view: View, scaling: Scaling, factors: readonly 
   const { rows } = view;
   const stride = roundUp(rows, 8);
   const load = panelLoader(arena, view, scaling);
-  const [cells, strips, work] = [0, 1, 2].map(() => arena.allocate(8 * stride * WIDTH));
+  const kernels = fittingKernels(arena);
+  const [cells, levels, work, sizes] = [rows, stride, stride, 1].map((lines) => allocateRow(arena, lines * WIDTH));
   const placed = factors.map((values) => [arena.put(values), arena.allocate(8 * stride * stride)]);
   for (const panel of panels(view, rows, WIDTH)) {
     const { column, columns } = panel;
     load(panel, cells);
-    arena.kernels.packStrips(cells, rows, columns, columns, 1, strips, columns);
+    kernels.quantizeColumns(cells, rows, columns, sizes, levels, stride);
     for (const [own, sums] of placed) {
-      fittingKernels(arena).addWeightedGram(strips, Math.ceil(rows / 4), columns, own + 8 * column, work, sums, stride);
+      kernels.addWeightedGram(levels, rows, columns, sizes, own + 8 * column, work, sums, stride);
     }
     yield;
   }

@@ -85,6 +85,10 @@ export function joinColumns(parts: readonly Dense[]): Dense {
 /** Each row's sum of squares. */
 export function squaredLengths({ rows, columns, values }: Dense): Float64Array {
   const lengths = new Float64Array(rows);
-  for (let i = 0, at = 0; i < rows; i++) for (let j = 0; j < columns; j++, at++) lengths[i] += values[at] * values[at];
+  for (let i = 0; i < rows; i++) {
+    let total = 0;
+    for (let at = i * columns, end = at + columns; at < end; at++) total += values[at] * values[at];
+    lengths[i] = total;
+  }
   return lengths;
 }

@@ -24,12 +24,13 @@ export function originsOf(step: object): readonly number[] | null {
 }
 
 /** The input columns of a step on which some of its outputs depend. Null stands for all, on either side. */
-export function columnsBehind(outputs: readonly number[] | null, step: object): readonly number[] | null {
+export function columnsBehind(outputs: Int32Array | null, step: object): Int32Array | null {
   if (!(step instanceof BaseModel)) return null;
-  if (outputs === null) return step.requiredColumns;
+  if (outputs === null) return step.requiredIndex;
   if (partsOf(step).length > 0) return partsOf(step).reduceRight(columnsBehind, outputs);
+  if (step.columnFlow === "each-column") return outputs;
   const origins = step.columnFlow === "same-columns" ? null : originsOf(step);
-  return origins === null ? step.requiredColumns : outputs.map((column) => origins[column]);
+  return origins === null ? step.requiredIndex : outputs.map((column) => origins[column]);
 }
 
 /** A step whose features are linear in its scaled columns. */

@@ -1,6 +1,6 @@
 import { batches } from "../core/batches.js";
 import type { Dense } from "../core/dense.js";
-import { fromMatrix, sum, zeros } from "../core/dense.js";
+import { fromMatrix, joinIndices, sum, zeros } from "../core/dense.js";
 import type { Label, PredictOptions, Transformer } from "../core/interfaces.js";
 import type { Loader } from "../core/load.js";
 import type { BaseModel, Facts } from "../core/model.js";
@@ -96,7 +96,7 @@ export class EnsembleModel<L extends Label, Options extends object> extends Clas
   }
 
   protected override columnsRead(): ArrayLike<number> {
-    return this.members.reduce((columns: number[], { model }) => columns.concat(model.requiredColumns), []);
+    return joinIndices(this.members.map(({ model }) => model.requiredIndex));
   }
 
   protected state(): State {
@@ -113,18 +113,23 @@ interface Chain<L extends Label> {
 }
 
 function chainsOf<L extends Label>(members: readonly Member<L>[]): Chain<L>[] {
-  const ids = new Map<string, number>();
+  const seen: { before: number; step: Transformer }[] = [];
   return members.map(({ weight, model }) => {
     const parts = model.steps ?? [model];
     let id = 0;
     const steps = (parts.slice(0, -1) as Transformer[]).map((step) => {
-      const key = JSON.stringify([id, step]);
-      id = ids.get(key) ?? ids.size + 1;
-      ids.set(key, id);
+      const before = id;
+      id =
+        1 + seen.findIndex((other) => other.before === before && areEqual(other.step, step)) ||
+        seen.push({ before, step });
       return { id, step };
     });
     return { weight, steps, last: parts.at(-1) as MemberModel<L> };
   });
+}
+
+function areEqual(a: object, b: object): boolean {
+  return a === b || (a.constructor === b.constructor && JSON.stringify(a) === JSON.stringify(b));
 }
 
 export const loadEnsemble: Loader = (state, facts, loadChild) => {

@@ -10,6 +10,7 @@ import { toView } from "../core/to-view.js";
 import { View } from "../core/view.js";
 import { columnsBehind, effectsThrough, flowOf } from "./column-flow.js";
 import { RepresentationModel } from "./representation-model.js";
+import { SelectorModel } from "./selector-model.js";
 import { temper } from "./temper.js";
 import { WrapperModel } from "./wrapper-model.js";
 
@@ -82,8 +83,9 @@ export class PipelineModel extends WrapperModel<PipelineOptions> {
 
 /** Missing cells pass from step to step, until one fills them or refuses them. */
 export function applyStep(view: View, step: Transformer): View {
-  if (step instanceof RepresentationModel && view.complete && view.columns === step.featureCount) {
-    return View.of(finish(RepresentationModel.represent(step, view)));
+  if (view.complete && view.columns === (step as Partial<Facts>).featureCount) {
+    if (step instanceof RepresentationModel) return View.of(finish(RepresentationModel.represent(step, view)));
+    if (step instanceof SelectorModel) return View.of(view.selectColumns(step.selected).toDense());
   }
   const result = toView(step.transform(dataFor(step, view)), { missing: true });
   if (result.rows === view.rows) return result;

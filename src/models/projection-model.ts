@@ -1,5 +1,5 @@
 import type { Matrix } from "ml-matrix";
-import type { Dense } from "../core/dense.js";
+import { type Dense, joinIndices } from "../core/dense.js";
 import type { Data, Label, Transformer } from "../core/interfaces.js";
 import type { Facts } from "../core/model.js";
 import type { View } from "../core/view.js";
@@ -26,8 +26,8 @@ export abstract class ProjectionModel<L extends Label, Options extends object>
   /** One row for each input column and one column for each feature. It applies to the scaled and centred columns. */
   abstract basis(): Matrix;
 
-  protected override columnsRead(): number[] {
-    return this.#projections.flatMap(({ columns }) => [...columns.kept]);
+  protected override columnsRead(): Int32Array {
+    return joinIndices(this.#projections.map(({ columns }) => columns.kept));
   }
 
   /** @internal */

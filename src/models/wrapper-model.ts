@@ -92,7 +92,7 @@ export abstract class WrapperModel<Options extends object> extends BaseModel<Opt
   }
 
   protected override columnsRead(): ArrayLike<number> {
-    return this.#inner instanceof BaseModel ? this.#inner.requiredColumns : super.columnsRead();
+    return this.#inner instanceof BaseModel ? this.#inner.requiredIndex : super.columnsRead();
   }
 
   /** Gives this model the members of `model`. The constructor calls it once, before freezing. */

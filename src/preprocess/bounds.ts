@@ -1,5 +1,5 @@
 // Limits on what a model reads from each column, so that no one cell of a new row can decide its answer.
-import { evenlySpaced, indicesWhere, pickValues } from "../core/dense.js";
+import { evenlySpaced, indicesWhere } from "../core/dense.js";
 import { type Scaling, unbounded } from "../kernels/panel.js";
 
 /**
@@ -18,16 +18,15 @@ export interface Ranges {
   readonly high: Float64Array;
 }
 
-function quantile(values: Float64Array, fraction: number): number {
-  const sample = pickValues(values, evenlySpaced(values.length, SAMPLED_COLUMNS));
+function quantile(columns: number, measure: (column: number) => number, fraction: number): number {
+  const sample = new Float64Array(evenlySpaced(columns, SAMPLED_COLUMNS)).map(measure);
   return sample.sort()[Math.round(fraction * (sample.length - 1) - 0.01)];
 }
 
 /** The columns whose range is tiny beside the others'. */
 export function faintColumns({ low, high }: Ranges): Int32Array {
-  const widths = high.map((value, column) => value - low[column]);
-  const least = FAINT_RANGE * quantile(widths, 0.75);
-  return indicesWhere(widths.length, (column) => widths[column] < least);
+  const least = FAINT_RANGE * quantile(low.length, (column) => high[column] - low[column], 0.75);
+  return indicesWhere(low.length, (column) => high[column] - low[column] < least);
 }
 
 /**
@@ -37,27 +36,21 @@ export function faintColumns({ low, high }: Ranges): Int32Array {
  */
 export function withBounds(scaling: Scaling, ranges: Ranges, rows: number): Scaling {
   const { rootFrom, factor } = scaling;
-  const [low, high] = [ranges.low, ranges.high].map((values) =>
-    rootFrom === null ? values.slice() : values.map((value) => Math.sqrt(value - rootFrom)),
-  );
-  const widths = high.map((value, column) => value - low[column]);
-  const typical = quantile(
-    widths.map((width, column) => width * factor[column]),
-    0.5,
-  );
-  const margins = widths.map((width, column) =>
-    factor[column] > 0 ? Math.max(width, typical / factor[column]) : width,
-  );
-  const faint = faintColumns(ranges);
-  for (const column of faint) margins[column] = widths[column];
-
-  const allowance = Math.max(1, ROWS_FOR_RANGE / rows);
+  const rooted = (value: number): number => (rootFrom === null ? value : Math.sqrt(value - rootFrom));
   const unrooted = (value: number): number => (rootFrom === null ? value : rootFrom + value * Math.max(0, value));
-  for (let column = 0; column < widths.length; column++) {
-    const margin = allowance * margins[column];
+  const widthOf = (column: number): number => rooted(ranges.high[column]) - rooted(ranges.low[column]);
+  const typical = quantile(factor.length, (column) => widthOf(column) * factor[column], 0.5);
+  const faint = faintColumns(ranges);
+  const allowance = Math.max(1, ROWS_FOR_RANGE / rows);
+  const [low, high] = [ranges.low.slice(), ranges.high.slice()];
+  for (let column = 0, passed = 0; column < low.length; column++) {
+    const [least, most] = [rooted(low[column]), rooted(high[column])];
+    const isFaint = passed < faint.length && faint[passed] === column;
+    if (isFaint) passed++;
+    const margin = allowance * Math.max(most - least, isFaint || !(factor[column] > 0) ? 0 : typical / factor[column]);
     // Rounding in the root must not leave a training value outside.
-    low[column] = Math.max(-Number.MAX_VALUE, Math.min(ranges.low[column], unrooted(low[column] - margin)));
-    high[column] = Math.min(Number.MAX_VALUE, Math.max(ranges.high[column], unrooted(high[column] + margin)));
+    low[column] = Math.max(-Number.MAX_VALUE, Math.min(low[column], unrooted(least - margin)));
+    high[column] = Math.min(Number.MAX_VALUE, Math.max(high[column], unrooted(most + margin)));
   }
   return { ...scaling, bounds: { low, high, faint } };
 }

@@ -14,15 +14,15 @@ const MOST_COMPARED = 64;
 
 /** Ends a classifier's fit. Unless the fit is nested, the model gets the profile that `warningsFor` reads. */
 export async function finishFit<Model extends BaseModel>(input: Unlabelled, model: Model): Promise<Model> {
-  if (!input.nested && input.view.rows >= LEAST_ROWS && model.requiredColumns.length > 0) {
-    model.profile = await input.context.run(learnProfile(input, model.requiredColumns));
+  if (!input.nested && input.view.rows >= LEAST_ROWS && model.requiredIndex.length > 0) {
+    model.profile = await input.context.run(learnProfile(input, model.requiredIndex));
   }
   return model;
 }
 
 /** Each half of the rows is compared with the other half's ranges, which shows how far new rows ordinarily depart. */
-function* learnProfile({ view, groupOf }: Unlabelled, required: readonly number[]): Steps<Profile | undefined> {
-  const columns = required.length === view.columns ? null : Int32Array.from(required);
+function* learnProfile({ view, groupOf }: Unlabelled, required: Int32Array): Steps<Profile | undefined> {
+  const columns = required.length === view.columns ? null : required;
   const sideOf = groupOf?.includes(1) ? groupOf : range(view.rows);
   const halves = [0, 1].map((side) =>
     profiledColumns(view, columns).selectRows(range(view.rows).filter((row) => sideOf[row] % 2 === side)),
@@ -42,7 +42,7 @@ function* learnProfile({ view, groupOf }: Unlabelled, required: readonly number[
 
   const varies = (_: number, at: number): boolean => high[at] > low[at];
   if (low.every(varies)) return { columns, low, high, ...summarise(departures) };
-  const varying = Int32Array.from(required).filter(varies);
+  const varying = required.filter(varies);
   if (varying.length === 0) return undefined;
   return { columns: varying, low: low.filter(varies), high: high.filter(varies), ...summarise(departures) };
 }

@@ -1,6 +1,7 @@
 // What AutoClassifier's folds ask of the columns and of their Gram matrices, plainly.
 import { Matrix, solve } from "ml-matrix";
-import { splitByClass } from "./columns.js";
+import { classMeans, splitByClass } from "./columns.js";
+import { withinResiduals } from "./whitening.js";
 
 /** Each column's sum of squares that lies between the classes, over the rows. */
 export function betweenVariances(X: Matrix, classOf: ArrayLike<number>): number[] {
@@ -17,7 +18,27 @@ export function weightedGram(X: Matrix, factors: ArrayLike<number>): Matrix {
   return weighted.mmul(weighted.transpose());
 }
 
-/** A·(matrix + ridge·I)⁻¹·Bᵀ */
-export function ridgeProduct(A: Matrix, matrix: Matrix, ridge: number, B: Matrix): Matrix {
-  return A.mmul(solve(Matrix.eye(matrix.rows).mul(ridge).add(matrix), B.transpose()));
+/**
+ * ridge·aᵀ·(S_w + ridge·unit·I)⁻¹·b, where b is each class mean of X, and a is each of those and then each unseen
+ * row, all about the mean of the class means.
+ */
+export function shrunkProducts(X: Matrix, classOf: Int32Array, unseen: Matrix, unit: number, ridge: number): Matrix {
+  const [residuals, means] = [withinResiduals(X, classOf), classMeans(X, classOf)];
+  const metric = Matrix.eye(X.columns)
+    .mul(ridge * unit)
+    .add(residuals.transpose().mmul(residuals));
+  const judged = new Matrix([...means.to2DArray(), ...unseen.to2DArray()]).subRowVector(means.mean("column"));
+  return judged.mmul(solve(metric, judged.subMatrix(0, means.rows - 1, 0, X.columns - 1).transpose())).mul(ridge);
+}
+
+/** One column's factor, by the rule that the kernel `weighColumns` states. */
+export function columnFactor(
+  deviation: number,
+  ratio: number,
+  { power, inflation, floor, outstanding }: Record<"power" | "inflation" | "floor" | "outstanding", number>,
+): number {
+  const clamp = (value: number, least: number): number => Math.min(1, Math.max(least, value));
+  const counted = deviation * clamp(3 * Math.sqrt(inflation * (1 - ratio)), 1 / 30);
+  const divisor = Math.min(counted + floor * clamp(2 - ratio / outstanding, 0), 10 * counted);
+  return deviation === 0 ? 0 : ratio ** (power / 2) / divisor;
 }

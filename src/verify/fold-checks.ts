@@ -1,61 +1,84 @@
-import { Matrix } from "ml-matrix";
-import { fromMatrix, range } from "../core/dense.js";
+import { fromMatrix, range, sum } from "../core/dense.js";
 import { countClasses, rowsByClass } from "../core/labels.js";
 import { finish } from "../core/steps.js";
 import { View } from "../core/view.js";
-import { describeColumns, weightedGrams } from "../kernels/fold-columns.js";
+import { describeColumns, weighColumns, weightedGrams } from "../kernels/fold-columns.js";
 import type { Scaling } from "../kernels/panel.js";
-import { ridgeProducts } from "../kernels/ridge-products.js";
-import { betweenVariances, ridgeProduct, weightedGram } from "../reference/folds.js";
-import type { KernelCheck } from "./check.js";
-import { F32_TOLERANCE, F64_TOLERANCE, randomClasses, randomMatrix, relativeError } from "./check.js";
+import { ridgeProducts, type TrialFold } from "../kernels/ridge-products.js";
+import { betweenVariances, columnFactor, shrunkProducts, weightedGram } from "../reference/folds.js";
+import type { KernelCheck, Sample } from "./check.js";
+import { checksOf, F64_TOLERANCE, randomClasses, relativeError } from "./check.js";
+
+/** Values and factors are each rounded to 15 bits, of which the sum over a panel's 248 columns takes four. */
+const FIXED_POINT_TOLERANCE = 2 ** -10;
 
 function unscaled(columns: number): Scaling {
   return { rootFrom: null, centre: new Float64Array(columns), factor: new Float64Array(columns).fill(1) };
 }
 
-export const foldChecks: readonly KernelCheck[] = [
-  {
-    name: "column statistics of a fold",
-    tolerance: F64_TOLERANCE,
-    error: ({ dense, matrix, random }) => {
-      const some = random.shuffle(range(dense.rows)).slice(0, 2 + random.below(dense.rows - 1));
-      const classCount = 1 + random.below(some.length);
-      const classOf = randomClasses(some.length, classCount, random);
-      const rows = Int32Array.from(rowsByClass(classOf, classCount).flat(), (at) => some[at]);
-      const { mean, variance, ratios } = finish(
-        describeColumns(View.of(dense), unscaled(dense.columns), [{ rows, counts: countClasses(classOf, classCount) }]),
-      );
-      const fold = matrix.subMatrixRow([...some]);
-      const between = ratios[0].map((ratio, column) => ratio * variance[column]);
-      return Math.max(
-        relativeError(mean, fold.mean("column"), 1),
-        relativeError(variance, fold.variance("column", { unbiased: false }), 1),
-        relativeError(between, betweenVariances(fold, classOf), 1),
-      );
-    },
+/** Some rows in random classes, and some held-out ones. `classOf` is in the order of `rows`. */
+function randomFold({ dense, random }: Sample): TrialFold & { classOf: Int32Array } {
+  const order = random.shuffle(range(dense.rows));
+  const count = 1 + random.below(dense.rows - 1);
+  const classCount = 1 + random.below(count);
+  const classOf = randomClasses(count, classCount, random);
+  const rows = Int32Array.from(rowsByClass(classOf, classCount).flat(), (at) => order[at]);
+  return { rows, counts: countClasses(classOf, classCount), test: order.slice(count), classOf: classOf.sort() };
+}
+
+const errors: Record<string, KernelCheck["error"]> = {
+  "column statistics of a fold": (sample) => {
+    const { dense, matrix } = sample;
+    const fold = randomFold(sample);
+    const { mean, variance, ratios } = finish(describeColumns(View.of(dense), unscaled(dense.columns), [fold]));
+    const known = matrix.subMatrixRow([...fold.rows]);
+    const between = ratios[0].map((ratio, column) => ratio * variance[column]);
+    return Math.max(
+      relativeError(mean, known.mean("column"), 1),
+      relativeError(variance, known.variance("column", { unbiased: false }), 1),
+      relativeError(between, betweenVariances(known, fold.classOf), 1),
+    );
   },
+  "column factors": ({ matrix, random }) => {
+    const deviations = Float64Array.from(matrix.getRow(0), Math.abs);
+    const ratios = deviations.map(() => (random.below(4) === 0 ? random.below(2) : random.fraction()));
+    const rule = {
+      power: [0, 1, 4][random.below(3)],
+      inflation: 1 + random.fraction(),
+      floor: random.fraction(),
+      outstanding: 0.1 + random.fraction(),
+      negligible: (random.below(2) * random.fraction()) / deviations.length,
+    };
+    const factors = deviations.map((deviation, column) => columnFactor(deviation, ratios[column], rule));
+    const variances = factors.map((factor, column) => (factor * deviations[column]) ** 2);
+    const kept = factors.map((factor, column) => (variances[column] < rule.negligible * sum(variances) ? 0 : factor));
+    return relativeError(weighColumns(deviations, ratios, rule), kept);
+  },
+  "a fold's products under several ridges": (sample) => {
+    const { matrix, random } = sample;
+    const fold = randomFold(sample);
+    const [known, unseen] = [fold.rows, fold.test].map((rows) => matrix.subMatrixRow([...rows]));
+    const [unit, ridges] = [matrix.columns, [0.003, 1 + random.fraction()]];
+    const found = finish(ridgeProducts(fromMatrix(matrix.mmul(matrix.transpose())), fold, unit, ridges));
+    return Math.max(
+      ...ridges.map((ridge, at) =>
+        relativeError(found[at], shrunkProducts(known, fold.classOf, unseen, unit, ridge), 1),
+      ),
+    );
+  },
+};
+
+export const foldChecks: readonly KernelCheck[] = [
+  ...checksOf(errors, F64_TOLERANCE),
   {
-    name: "weighted Gram matrices, f32",
-    tolerance: F32_TOLERANCE,
+    name: "weighted Gram matrices, 16-bit",
+    tolerance: FIXED_POINT_TOLERANCE,
     error: ({ dense, matrix, random }) => {
       const factors = [1, 3].map((kept) =>
         new Float64Array(dense.columns).map(() => (random.below(kept) === 0 ? random.fraction() : 0)),
       );
       const grams = finish(weightedGrams(View.of(dense), unscaled(dense.columns), factors));
       return Math.max(...grams.map((gram, at) => relativeError(gram, weightedGram(matrix, factors[at]))));
-    },
-  },
-  {
-    name: "products under several ridges",
-    tolerance: F64_TOLERANCE,
-    error: ({ matrix, random }) => {
-      const square = Matrix.div(matrix.mmul(matrix.transpose()), matrix.columns);
-      const rows = randomMatrix(1 + random.below(20), square.rows, random);
-      const [count, ridges] = [1 + random.below(rows.rows), [0.01, 1 + random.fraction()]];
-      const first = rows.subMatrixRow([...range(count)]);
-      const found = finish(ridgeProducts(fromMatrix(square), fromMatrix(rows), count, ridges));
-      return Math.max(...ridges.map((ridge, at) => relativeError(found[at], ridgeProduct(rows, square, ridge, first))));
     },
   },
 ];

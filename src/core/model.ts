@@ -1,5 +1,5 @@
 import { lastPrototype } from "./absent-members.js";
-import { indicesWhere, range } from "./dense.js";
+import { range } from "./dense.js";
 import type { Data, Json } from "./interfaces.js";
 import type { Profile } from "./profile.js";
 import { FORMAT_VERSION, type SavedModel, type State, saveModel } from "./save.js";
@@ -62,11 +62,7 @@ export abstract class BaseModel<Options extends object = object> implements Fact
 
   /** @internal The same as a typed array, which is far quicker to make and to read. */
   get requiredIndex(): Int32Array {
-    if (this.#requiredIndex === undefined) {
-      const [read, isRead] = [this.columnsRead(), new Uint8Array(this.featureCount)];
-      for (let at = 0; at < read.length; at++) isRead[read[at]] = 1;
-      this.#requiredIndex = indicesWhere(isRead.length, (column) => isRead[column] === 1);
-    }
+    this.#requiredIndex ??= ascending(this.columnsRead(), this.featureCount);
     return this.#requiredIndex;
   }
 
@@ -102,6 +98,15 @@ export abstract class BaseModel<Options extends object = object> implements Fact
   toJSON(): SavedModel {
     return saveModel(this.method, { ...this, options: describe(this.options) }, this.state(), this.#profile);
   }
+}
+
+/** The distinct ones of some indices below `count`, in order. */
+function ascending(indices: ArrayLike<number>, count: number): Int32Array {
+  const sorted = new Int32Array(count);
+  for (let at = 0; at < indices.length; at++) sorted[indices[at]] = 1;
+  let found = 0;
+  for (let index = 0; index < count; index++) if (sorted[index] === 1) sorted[found++] = index;
+  return sorted.slice(0, found);
 }
 
 /** A view as a model can take it: evofeat's own read it in place, and a user's gets a Matrix. */

@@ -1,7 +1,7 @@
 // Bagged ensemble selection, after Caruana, Niculescu-Mizil, Crew and Ksikes (2004).
 
 import type { Dense } from "../core/dense.js";
-import { argmax, range, rowOf, sum, zeros } from "../core/dense.js";
+import { argmax, range, sum, zeros } from "../core/dense.js";
 import { encodeLabels } from "../core/labels.js";
 import type { Random } from "../core/random.js";
 import type { Steps } from "../core/steps.js";
@@ -32,11 +32,7 @@ export function* baggedWeights(
   const byUnit = errorProducts(errors, units.classOf, units.counts.length);
   const picks = new Float64Array(count);
   for (let bag = 0; bag < bags; bag++) {
-    const products = new Float64Array(count * count);
-    for (let draw = 0; draw < byUnit.rows; draw++) {
-      const drawn = rowOf(byUnit, random.below(byUnit.rows));
-      for (let at = 0; at < products.length; at++) products[at] += drawn[at];
-    }
+    const products = sumOfDraws(byUnit, random);
     // With very few candidates, half of them would be no choice at all.
     const offered = random.shuffle(range(count)).subarray(0, Math.max(3, Math.ceil(count / 2)));
     for (const member of pickGreedily(products, count, offered)) picks[member]++;
@@ -53,17 +49,28 @@ export function* baggedWeights(
 /** Units × pairs of candidates: the inner product of the two candidates' errors on the unit's answers. */
 function errorProducts(errors: readonly Dense[], unitOf: Int32Array, unitCount: number): Dense {
   const products = zeros(unitCount, errors.length * errors.length);
-  for (const [answer, unit] of unitOf.entries()) {
-    const lines = errors.map((matrix) => rowOf(matrix, answer));
-    let at = unit * products.columns;
-    for (const first of lines) {
-      for (const second of lines) {
-        for (let j = 0; j < first.length; j++) products.values[at] += first[j] * second[j];
-        at++;
+  const { columns: width, values: totals } = products;
+  for (const [i, { columns, values: first }] of errors.entries()) {
+    for (let j = 0; j <= i; j++) {
+      const second = errors[j].values;
+      for (let answer = 0, at = 0; answer < unitOf.length; answer++) {
+        const corner = unitOf[answer] * width;
+        let total = totals[corner + i * errors.length + j];
+        for (const end = at + columns; at < end; at++) total += first[at] * second[at];
+        totals[corner + i * errors.length + j] = totals[corner + j * errors.length + i] = total;
       }
     }
   }
   return products;
+}
+
+/** The sum of a bootstrap sample of the rows. */
+function sumOfDraws({ rows, columns, values }: Dense, random: Random): Float64Array {
+  const total = new Float64Array(columns);
+  for (let draw = 0; draw < rows; draw++) {
+    for (let at = 0, from = random.below(rows) * columns; at < columns; at++) total[at] += values[from++];
+  }
+  return total;
 }
 
 /** Each pick is the one that gives the mean of the picks so far the least Brier score. `products` is count × count. */

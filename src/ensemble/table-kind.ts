@@ -1,5 +1,5 @@
 import type { Dense } from "../core/dense.js";
-import { evenlySpaced, rowOf, sum } from "../core/dense.js";
+import { evenlySpaced, range, rowOf, sum } from "../core/dense.js";
 import type { Unlabelled } from "../core/fit.js";
 import type { Steps } from "../core/steps.js";
 import type { View } from "../core/view.js";
@@ -14,6 +14,9 @@ import { someColumnVaries } from "./represent.js";
 const LEAST_PICTURE_SIDE = 4;
 const LEAST_CURVE_COLUMNS = 16;
 const ROWS_READ = 32;
+/** A long row is read in so many stretches of this many columns. */
+const MOST_STRETCHES = 16;
+const STRETCH = 100;
 /** In a curve, neighbours differ by less than this part of what any two columns do. */
 const MOST_NEIGHBOUR_DIFFERENCE = 0.35;
 
@@ -23,11 +26,20 @@ export function* kindOfTable({ view, imageSize }: Unlabelled): Steps<TableKind> 
 }
 
 function* hasOrderedColumns(table: View): Steps<boolean> {
-  const view = table.selectRows(evenlySpaced(table.rows, ROWS_READ));
+  const view = sampleColumns(table).selectRows(evenlySpaced(table.rows, ROWS_READ));
   if (!(yield* someColumnVaries(view))) return false;
   const { kept, scaling } = yield* standardizeColumns(view);
   return (
     kept.length >= LEAST_CURVE_COLUMNS && areNeighboursAlike(scaleRows(keptColumns(view, kept), unbounded(scaling)))
+  );
+}
+
+function sampleColumns(view: View): View {
+  const stretches = Math.floor(view.columns / STRETCH);
+  if (stretches <= MOST_STRETCHES) return view;
+  const picked = evenlySpaced(stretches, MOST_STRETCHES);
+  return view.selectColumns(
+    range(STRETCH * MOST_STRETCHES).map((at) => STRETCH * picked[Math.floor(at / STRETCH)] + (at % STRETCH)),
   );
 }
 

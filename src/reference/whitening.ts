@@ -54,16 +54,17 @@ export function withinResiduals(rows: Matrix, classOf: ArrayLike<number>): Matri
   return Matrix.sub(rows, classMeans(rows, classOf).subMatrixRow(Array.from(classOf)));
 }
 
-/** What is added to the diagonal of the sums of squares that are whitened by. */
+/** What is added to the diagonal of the sums of squares that are whitened by. They are spread over `dimension` directions. */
 export function ridgeOf(
   scores: Matrix,
   classOf: ArrayLike<number>,
   whitening: "total" | "within",
   shrinkage: number,
+  dimension = scores.columns,
 ): number {
   const ratio = shrinkage / (1 - shrinkage);
   if (whitening === "total") return (ratio * scores.norm() ** 2) / scores.columns;
-  const freedom = Math.min(scores.rows - splitByClass(scores, classOf).length, scores.columns);
+  const freedom = Math.min(scores.rows - splitByClass(scores, classOf).length, dimension);
   const ridge = (Math.max(ratio, 1e-6) * withinResiduals(scores, classOf).norm() ** 2) / freedom;
   return Math.max(ridge, 1e-10 * Math.max(...Matrix.pow(scores, 2).sum("column")));
 }

@@ -40,6 +40,8 @@ interface Plain {
   /** What the basis applies to: the scaled columns that vary, or under a kernel the centred rows in its feature space. */
   readonly scaled: Matrix;
   readonly scores: Matrix;
+  /** The most directions that such rows could span. */
+  readonly dimension: number;
   /** A model's basis, for `scaled`. */
   basisOf(model: DEFEModel): Matrix;
   readonly checks: Check[];
@@ -57,10 +59,10 @@ function plainRows(model: DEFEModel, X: Matrix, classOf: Int32Array): Plain {
   const { radial } = savedParts(model).projection;
   if (radial === undefined) {
     const basisOf = (member: DEFEModel): Matrix => member.basis().subMatrixRow(kept);
-    return { X, classOf, scaled, scores: principalScores(scaled), basisOf, checks: [] };
+    return { X, classOf, scaled, scores: principalScores(scaled), dimension: kept.length, basisOf, checks: [] };
   }
   const picked = evenSample(classOf, model.classes.length, mostLandmarks(kept.length));
-  const landmarks = scaled.subMatrixRow([...picked]);
+  const landmarks = radial.squares.length === X.rows ? scaled : scaled.subMatrixRow([...picked]);
   const { scores, toAxes } = kernelScores(scaled, landmarks, medianGamma(landmarks));
   const basisOf = (member: DEFEModel): Matrix => {
     const { basis, mix } = savedParts(member).projection;
@@ -68,7 +70,7 @@ function plainRows(model: DEFEModel, X: Matrix, classOf: Int32Array): Plain {
     return mix === null ? own : own.mmul(toMatrix(mix));
   };
   const checks = [check("kernel width", relativeError([radial.gamma], [medianGamma(landmarks)]), WHITENED_TOLERANCE)];
-  return { X, classOf, scaled: scores, scores: principalScores(scores), basisOf, checks };
+  return { X, classOf, scaled: scores, scores: principalScores(scores), dimension: X.rows, basisOf, checks };
 }
 
 export function verifyDEFE(model: DEFEModel, X: Matrix, classOf: Int32Array): Check[] {
@@ -114,17 +116,15 @@ function answers(name: string, model: DEFEModel | BEFEModel, X: Matrix, merits: 
 
 function verifyMember(model: DEFEModel, plain: Plain): Verified {
   const { X, classOf, scaled, scores } = plain;
-  const { whitening, shrinkage, distance, fitness } = model.options;
+  const { whitening, distance, fitness } = model.options;
   const saved = savedParts(model);
   const { partition, calibratedOn } = saved;
   const basis = plain.basisOf(model);
   const features = scaled.mmul(basis);
   if (whitening !== "total") features.subRowVector(classMeans(features, classOf).mean("column"));
 
-  const ridge = whitening === "none" || shrinkage === 1 ? null : ridgeOf(scores, classOf, whitening, shrinkage);
   const spread = whitening === "total" ? features : withinResiduals(features, classOf);
-  const metric = basis.transpose().mmul(basis);
-  if (ridge !== null) metric.mul(ridge).add(spread.transpose().mmul(spread)).div(X.rows);
+  const { ridge, error } = bestRidge(model, plain, basis, spread);
 
   // With a few features the prototypes are means of held-out rows. Where those were held out by group, they are taken as saved.
   const byOverlap = judgesOutOfFold(model.options) && partition?.prototype.length === 0;
@@ -134,7 +134,7 @@ function verifyMember(model: DEFEModel, plain: Plain): Verified {
   const checks = [
     ...plain.checks,
     check("features", relativeError(model.transform(X), features), WHITENED_TOLERANCE),
-    check("basis is orthonormal after whitening", relativeError(metric, Matrix.eye(basis.columns)), WHITENED_TOLERANCE),
+    check("basis is orthonormal after whitening", error, WHITENED_TOLERANCE),
   ];
   if (partition !== null && partition.validation.length > 0 && fitness === null) {
     let range: [number, number];
@@ -163,6 +163,26 @@ function verifyMember(model: DEFEModel, plain: Plain): Verified {
     checks.push(...calibrationChecks(leftOut, calibratedOn, prototypes, saved.rule, hasOffsets(model.options)));
   }
   return { checks, distances: far, probabilities };
+}
+
+/**
+ * The ridge of the model's shrinkage, and how far the basis is from orthonormal under it. DEFE measures a shrinkage by
+ * the rows' rank. A member of AutoClassifier, which has no search, never learns the rank and takes the most it could be.
+ */
+function bestRidge(
+  { options: { whitening, shrinkage, evolve } }: DEFEModel,
+  { scores, classOf, dimension }: Plain,
+  basis: Matrix,
+  spread: Matrix,
+): { ridge: number | null; error: number } {
+  const [lengths, identity] = [basis.transpose().mmul(basis), Matrix.eye(basis.columns)];
+  if (whitening === "none" || shrinkage === 1) return { ridge: null, error: relativeError(lengths, identity) };
+  const tried = [scores.columns, ...(evolve ? [] : [dimension])].map((directions) => {
+    const ridge = ridgeOf(scores, classOf, whitening, shrinkage, directions);
+    const metric = Matrix.mul(lengths, ridge).add(spread.transpose().mmul(spread)).div(scores.rows);
+    return { ridge, error: relativeError(metric, identity) };
+  });
+  return tried.sort((a, b) => a.error - b.error)[0];
 }
 
 function accuracyOn(model: DEFEModel, validation: Matrix, prototypes: Matrix, truth: Int32Array): [number, number] {

@@ -4,7 +4,7 @@ import { finish } from "../core/steps.js";
 import { View } from "../core/view.js";
 import { pooledFilters, TAPS, THRESHOLDS_PER_FILTER } from "../kernels/convolutions.js";
 import { gradientHistograms } from "../kernels/gradients.js";
-import { columnSpreads } from "../kernels/medians.js";
+import { columnSpreads, median } from "../kernels/medians.js";
 import { mapEachRow, type RowMap } from "../kernels/row-map.js";
 import { logarithms, perMillion, rowRanks, squashing, unitRows } from "../kernels/row-scaling.js";
 import { savitzkyGolay } from "../kernels/savitzky-golay.js";
@@ -43,10 +43,11 @@ const errors: Record<string, KernelCheck["error"]> = {
   "medians and squashing": ({ dense, matrix }) => {
     const { medians, spreads } = finish(columnSpreads(View.of(dense)));
     const expected = matrix.transpose().to2DArray().flatMap(reference.medianAndSpread);
-    const found = [...medians].flatMap((median, column) => [median, spreads[column]]);
+    const found = [...medians].flatMap((middle, column) => [middle, spreads[column]]);
     const plain = (row: number[]): number[] => reference.squash(row, medians, spreads);
     return Math.max(
       relativeError(found, expected),
+      relativeError([median(dense.values)], reference.medianAndSpread(matrix.to1DArray()).slice(0, 1)),
       rowError(Matrix.mul(matrix, 3), squashing({ medians, spreads }), plain),
     );
   },

@@ -58,6 +58,14 @@ describe("what it tries", () => {
     expect(triedBy(model)).toEqual(new Set(["raw", "roots", "sharp-roots", "squashed", "ranks"]));
   });
 
+  test.each([
+    [true, (phase) => times(3000, (x) => Math.sin(phase + x / 40) + noise(0.01))],
+    [false, () => times(3000, () => noise())],
+  ])("long rows are judged from stretches of them: curves is %s", async (isCurve, draw) => {
+    const { X, y } = table(12, 2, () => draw(7 * random.fraction()));
+    expect(triedBy(await new AutoClassifier().fit(X, y)).has("derivative")).toBe(isCurve);
+  });
+
   test("a class that surrounds another goes to an RBF member", async () => {
     const ring = (label) => {
       const angle = 2 * Math.PI * random.fraction();

@@ -6,7 +6,7 @@ import { type Arena, roundUp, withArenaSteps } from "./arena.js";
 import { fittingKernels } from "./fitting.js";
 import { type Planes, visitPanels, wordsFor } from "./states.js";
 
-const SURVEY_PARTS = 7;
+export const SURVEY_PARTS = 7;
 /** Up to this many rows, a band of whole columns stays in the cache from its survey to its packing, and is read once. */
 const MOST_SHORT_ROWS = 512;
 const BAND_CELLS = 1 << 15;
@@ -91,9 +91,20 @@ function* binIn(arena: Arena, view: View, byWidth: boolean, bins: number): Steps
       yield;
     }
   }
+  return { ...takeBinned(arena, view, bins, cuts, bits), far: arena.u8(far, columns).slice() };
+}
+
+/** Copies a table's cuts and planes out of memory. */
+export function takeBinned(
+  arena: Arena,
+  { rows, columns }: Pick<View, "rows" | "columns">,
+  bins: number,
+  cuts: number,
+  bits: number,
+): Binned {
+  const count = columns * (bins - 1);
   return {
-    cuts: { rows: columns, columns: bins - 1, values: arena.f64(cuts, cutCount).slice() },
-    planes: { rows, columns, states: bins, bits: arena.u8(bits, 8 * words * cutCount).slice() },
-    far: arena.u8(far, columns).slice(),
+    cuts: { rows: columns, columns: bins - 1, values: arena.f64(cuts, count).slice() },
+    planes: { rows, columns, states: bins, bits: arena.u8(bits, 8 * wordsFor(rows) * count).slice() },
   };
 }

@@ -1,7 +1,8 @@
-import { range } from "../core/dense.js";
 import type { View } from "../core/view.js";
 import { type Arena, withArena } from "./arena.js";
 import { fittingKernels } from "./fitting.js";
+import { wordsFor } from "./states.js";
+import { type Binned, SURVEY_PARTS, takeBinned } from "./survey.js";
 
 /**
  * Two ways to pull in a column's tails: the `share` of the values at each end that moves, and the `fence`, in median
@@ -31,20 +32,39 @@ export function winsorizer(arena: Arena, rows: number): (address: number, width:
   };
 }
 
-/** A heavy-tailed column with its tails pulled in. */
-export interface Winsorized {
-  readonly column: number;
-  readonly values: Float64Array;
+/** Each entry is one version of a heavy-tailed column. `cuts` are the version's, and `planes` the column's own states under them. */
+export interface Recut extends Binned {
+  readonly columns: readonly number[];
+  readonly values: readonly Float64Array[];
 }
 
-/** What `winsorizer` gives for each column of a view that is small enough to copy whole, in order. */
-export function winsorizeColumns(view: View): Winsorized[] {
+/** Cuts what `winsorizer` gives for each column of a view that is small enough to copy whole, in order. */
+export function recutColumns(view: View, byWidth: boolean, bins: number): Recut {
   return withArena((arena) => {
-    const { rows, columns } = view;
-    const [cells, winsorize] = [arena.reserve(8 * rows * columns), winsorizer(arena, rows)];
-    view.read({ row: 0, rows, column: 0, columns }, arena.f64(cells, rows * columns));
-    const versionsOf = (column: number): Winsorized[] =>
-      winsorize(cells + 8 * column, columns).map((values) => ({ column, values }));
-    return Array.from(range(columns)).flatMap(versionsOf);
+    const { surveyPanel, cutColumns } = fittingKernels(arena);
+    const { rows, columns: width } = view;
+    const [words, most] = [wordsFor(rows), WINSORIZINGS.length * width * (bins - 1)];
+    const [cells, line, survey, far] = [rows * width, rows + 3, 4 * SURVEY_PARTS, 1].map((n) => arena.reserve(8 * n));
+    const [cuts, bits, winsorize] = [
+      arena.reserve(8 * most),
+      arena.allocate(8 * words * most),
+      winsorizer(arena, rows),
+    ];
+    const [table, own] = [arena.f64(cells, rows * width), arena.f64(line, rows)];
+    view.read({ row: 0, rows, column: 0, columns: width }, table);
+    const [columns, values]: [number[], Float64Array[]] = [[], []];
+    for (let column = 0; column < width; column++) {
+      for (const version of winsorize(cells + 8 * column, width)) {
+        const offset = 8 * columns.length * (bins - 1);
+        own.set(version);
+        surveyPanel(line, rows, 1, survey, 8 * 4, true);
+        cutColumns(survey, 8 * 4, rows, 1, byWidth, bins, cuts + offset, far);
+        for (let row = 0; row < rows; row++) own[row] = table[row * width + column];
+        arena.kernels.packPanel(line, rows, 1, cuts + offset, bins, bits + offset * words, words);
+        columns.push(column);
+        values.push(version);
+      }
+    }
+    return { columns, values, ...takeBinned(arena, { rows, columns: columns.length }, bins, cuts, bits) };
   });
 }

@@ -1,14 +1,14 @@
 // A few far values stretch a column's deviation and range until all the others share one state, and a perfect marker
 // then says nothing. Such a column is cut again, with its tails pulled in.
-import { rowOf, sum, zeros } from "../core/dense.js";
+import { rowOf, sum } from "../core/dense.js";
 import type { Steps } from "../core/steps.js";
-import { View } from "../core/view.js";
+import type { View } from "../core/view.js";
 import { relevanceOf } from "../kernels/class-information.js";
 import { countClassStates } from "../kernels/information.js";
 import { log } from "../kernels/math.js";
-import { packStates, pickPlanes } from "../kernels/states.js";
-import { binColumns, type SurveyedBins } from "../kernels/survey.js";
-import { winsorizeColumns } from "../kernels/winsorize.js";
+import { pickPlanes } from "../kernels/states.js";
+import type { SurveyedBins } from "../kernels/survey.js";
+import { recutColumns } from "../kernels/winsorize.js";
 import { type Discretizing, stateCount } from "./cut-points.js";
 
 /** Added to a threshold, so that rounding cannot decide a case that lies exactly on it. */
@@ -36,18 +36,11 @@ export function* recutHeavyTails(
   const width = Math.ceil(CELLS_PER_STEP / view.rows);
   for (let first = 0; first < suspects.length; first += width) {
     const band = suspects.slice(first, first + width);
-    // Scattered columns are slow to read, so they are read once.
-    const copy = View.of(view.selectColumns(band).toDense());
-    const versions = winsorizeColumns(copy);
+    const recut = recutColumns(view.selectColumns(band), discretize === "width", bins);
     yield;
-    if (versions.length === 0) continue;
-    const columns = versions.map(({ column }) => band[column]);
-    const winsorized = zeros(view.rows, versions.length);
-    for (const [at, { values }] of versions.entries()) {
-      for (let row = 0; row < values.length; row++) winsorized.values[row * versions.length + at] = values[row];
-    }
-    const otherCuts = (yield* binColumns(View.of(winsorized), discretize === "width", bins)).cuts;
-    const other = yield* packStates(copy.selectColumns(versions.map(({ column }) => column)), otherCuts);
+    if (recut.columns.length === 0) continue;
+    const { cuts: otherCuts, planes: other } = recut;
+    const columns = recut.columns.map((at) => band[at]);
     // Without classes, the first version that still varies is taken.
     const [bars, merits] =
       classSizes === null

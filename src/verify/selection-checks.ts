@@ -4,7 +4,7 @@ import { finish } from "../core/steps.js";
 import { View } from "../core/view.js";
 import { withForwardTable } from "../kernels/forward-table.js";
 import { RIDGE } from "../kernels/pivoted-cholesky.js";
-import { winsorizeColumns } from "../kernels/winsorize.js";
+import { recutColumns } from "../kernels/winsorize.js";
 import { winsorizedVersions } from "../reference/discretize.js";
 import { panelDistances, separation } from "../reference/selection.js";
 import { growPanel } from "../selection/grow-panel.js";
@@ -51,7 +51,7 @@ function winsorizingError({ matrix, random }: Sample): number {
     X.set(random.below(X.rows), random.below(X.columns), 100 * (random.fraction() - 0.5));
   }
   const columns = Array.from(range(X.columns));
-  const found = winsorizeColumns(View.of(fromMatrix(X))).flatMap(({ values }) => [...values]);
+  const found = recutColumns(View.of(fromMatrix(X)), false, 3).values.flatMap((values) => [...values]);
   return relativeError(
     found,
     columns.flatMap((j) => winsorizedVersions(X.getColumn(j)).flat()),

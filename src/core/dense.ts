@@ -88,8 +88,9 @@ export function joinIndices(lists: readonly Int32Array[]): Int32Array {
 
 /** At most `most` of the indices below `count`, evenly spaced. */
 export function evenlySpaced(count: number, most: number): Int32Array {
-  const picked = Math.min(count, most);
-  return range(picked).map((at) => Math.floor((at * count) / picked));
+  const picked = new Int32Array(Math.min(count, most));
+  for (let at = 0; at < picked.length; at++) picked[at] = Math.floor((at * count) / picked.length);
+  return picked;
 }
 
 /** The indices below `count` that pass a test. On long rows this is several times as quick as `filter`. */

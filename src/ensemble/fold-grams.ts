@@ -47,14 +47,7 @@ export function* foldGrams(view: View, { kind, roots }: Weighting, { classOf, fo
   const all = classByClass(range(view.rows), classOf, folds[0].counts.length);
   const sets = readsLabels(kind) ? folds : [all];
   const { mean, variance, ratios } = yield* describeColumns(view, scaling, readsLabels(kind) ? [...folds, all] : sets);
-  const deviation = new Float64Array(view.columns);
-  let dimension = 0;
-  for (let j = 0; j < view.columns; j++) {
-    centre[j] += mean[j];
-    if (variance[j] < (LEAST_RANGE * LEAST_RANGE) / (2 * view.rows)) continue;
-    deviation[j] = Math.sqrt(variance[j]);
-    dimension++;
-  }
+  const { deviation, dimension } = recentre(centre, mean, variance, view.rows);
   const factors = sets.map(({ rows, counts }, at) => {
     const inflation = rows.length / Math.max(1, rows.length - counts.length);
     const spreads = { deviation, correlationRatio: ratios[at], inflation };
@@ -66,6 +59,24 @@ export function* foldGrams(view: View, { kind, roots }: Weighting, { classOf, fo
     grams[at] = yield* gram({ view, scaling: { ...scaling, factor: factors[at] } });
   }
   return { grams: folds.map((_, at) => grams[at] ?? grams[0]), dimension };
+}
+
+/** Moves `centre` by the columns' means, and gives their deviations: 0 for a constant column, which is no dimension. */
+function recentre(
+  centre: Float64Array,
+  mean: Float64Array,
+  variance: Float64Array,
+  rows: number,
+): { deviation: Float64Array; dimension: number } {
+  const deviation = new Float64Array(centre.length);
+  let dimension = 0;
+  for (let j = 0; j < centre.length; j++) {
+    centre[j] += mean[j];
+    if (variance[j] < (LEAST_RANGE * LEAST_RANGE) / (2 * rows)) continue;
+    deviation[j] = Math.sqrt(variance[j]);
+    dimension++;
+  }
+  return { deviation, dimension };
 }
 
 /** False where far classes, or far rows, are so large that the differences which matter may have been rounded away. */

@@ -38,13 +38,24 @@ function* describeIn(
 ): Steps<ColumnDescriptions> {
   const load = panelLoader(arena, view, scaling);
   const cells = allocateRow(arena, view.rows * WIDTH);
-  const placed = sets.map(({ rows, counts }) => [arena.put(rows), arena.put(counts), counts.length]);
+  const placed = sets.map(({ rows, counts }) => ({ rows: arena.put(rows), counts: arena.put(counts) }));
   const results = [0, 0, ...sets].map(() => allocateRow(arena, view.columns));
+  const kernels = fittingKernels(arena);
   for (const panel of panels(view, view.rows, WIDTH)) {
     load(panel, cells);
-    const [mean, variance, ...ratios] = results.map((address) => address + 8 * panel.column);
-    for (const [at, [rows, counts, classCount]] of placed.entries()) {
-      fittingKernels(arena).describeColumns(cells, panel.columns, rows, counts, classCount, mean, variance, ratios[at]);
+    const part = (at: number): number => results[at] + 8 * panel.column;
+    for (let at = 0; at < sets.length; at++) {
+      const { rows, counts } = placed[at];
+      kernels.describeColumns(
+        cells,
+        panel.columns,
+        rows,
+        counts,
+        sets[at].counts.length,
+        part(0),
+        part(1),
+        part(2 + at),
+      );
     }
     yield;
   }
@@ -88,17 +99,17 @@ function* gramsIn(arena: Arena, view: View, scaling: Scaling, factors: readonly 
   const load = panelLoader(arena, view, scaling);
   const kernels = fittingKernels(arena);
   const [cells, levels, work, sizes] = [rows, stride, stride, 1].map((lines) => allocateRow(arena, lines * WIDTH));
-  const placed = factors.map((values) => [arena.put(values), arena.allocate(8 * stride * stride)]);
+  const placed = factors.map((values) => ({ own: arena.put(values), sums: arena.allocate(8 * stride * stride) }));
   for (const panel of panels(view, rows, WIDTH)) {
     const { column, columns } = panel;
     load(panel, cells);
     kernels.quantizeColumns(cells, rows, columns, sizes, levels, stride);
-    for (const [own, sums] of placed) {
+    for (const { own, sums } of placed) {
       kernels.addWeightedGram(levels, rows, columns, sizes, own + 8 * column, work, sums, stride);
     }
     yield;
   }
-  return placed.map(([, sums]) => mirrored(arena.f64(sums, rows * stride), rows, stride));
+  return placed.map(({ sums }) => mirrored(arena.f64(sums, rows * stride), rows, stride));
 }
 
 function mirrored(lower: Float64Array, size: number, stride: number): Dense {

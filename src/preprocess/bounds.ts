@@ -23,6 +23,14 @@ function quantile(columns: number, measure: (column: number) => number, fraction
   return sample.sort()[Math.round(fraction * (sample.length - 1) - 0.01)];
 }
 
+function rooted(value: number, from: number | null): number {
+  return from === null ? value : Math.sqrt(value - from);
+}
+
+function unrooted(value: number, from: number | null): number {
+  return from === null ? value : from + value * Math.max(0, value);
+}
+
 /** The columns whose range is tiny beside the others'. */
 export function faintColumns({ low, high }: Ranges): Int32Array {
   const least = FAINT_RANGE * quantile(low.length, (column) => high[column] - low[column], 0.75);
@@ -36,21 +44,21 @@ export function faintColumns({ low, high }: Ranges): Int32Array {
  */
 export function withBounds(scaling: Scaling, ranges: Ranges, rows: number): Scaling {
   const { rootFrom, factor } = scaling;
-  const rooted = (value: number): number => (rootFrom === null ? value : Math.sqrt(value - rootFrom));
-  const unrooted = (value: number): number => (rootFrom === null ? value : rootFrom + value * Math.max(0, value));
-  const widthOf = (column: number): number => rooted(ranges.high[column]) - rooted(ranges.low[column]);
+  const widthOf = (column: number): number =>
+    rooted(ranges.high[column], rootFrom) - rooted(ranges.low[column], rootFrom);
   const typical = quantile(factor.length, (column) => widthOf(column) * factor[column], 0.5);
   const faint = faintColumns(ranges);
   const allowance = Math.max(1, ROWS_FOR_RANGE / rows);
   const [low, high] = [ranges.low.slice(), ranges.high.slice()];
   for (let column = 0, passed = 0; column < low.length; column++) {
-    const [least, most] = [rooted(low[column]), rooted(high[column])];
+    const least = rooted(low[column], rootFrom);
+    const most = rooted(high[column], rootFrom);
     const isFaint = passed < faint.length && faint[passed] === column;
     if (isFaint) passed++;
     const margin = allowance * Math.max(most - least, isFaint || !(factor[column] > 0) ? 0 : typical / factor[column]);
     // Rounding in the root must not leave a training value outside.
-    low[column] = Math.max(-Number.MAX_VALUE, Math.min(low[column], unrooted(least - margin)));
-    high[column] = Math.min(Number.MAX_VALUE, Math.max(high[column], unrooted(most + margin)));
+    low[column] = Math.max(-Number.MAX_VALUE, Math.min(low[column], unrooted(least - margin, rootFrom)));
+    high[column] = Math.min(Number.MAX_VALUE, Math.max(high[column], unrooted(most + margin, rootFrom)));
   }
   return { ...scaling, bounds: { low, high, faint } };
 }

@@ -14,9 +14,13 @@ export const growth: Suite = async (folder) => {
     // Each copy of a cell moves a little way towards the same cell of another row, so that no two copies are equal.
     const near = (row: number, column: number): number =>
       X[row][column] + 0.2 * random.fraction() * (X[random.below(X.length)][column] - X[row][column]);
-    const enlarged = (down: number, across: number): Rows => ({
+    const enlarged = (
+      down: number,
+      across: number,
+      source = (column: number): number => column % X[0].length,
+    ): Rows => ({
       X: Array.from({ length: down * X.length }, (_, row) =>
-        new Float64Array(across * X[0].length).map((_, column) => near(row % X.length, Math.floor(column / across))),
+        new Float64Array(across * X[0].length).map((_, column) => near(row % X.length, source(column))),
       ),
       y: Array.from({ length: down * X.length }, (_, row) => y[row % X.length]),
     });
@@ -32,6 +36,11 @@ export const growth: Suite = async (folder) => {
         fit("as it is", { X, y }),
         fit("ten times the rows", enlarged(FACTOR, 1)),
         fit("ten times the columns", enlarged(1, FACTOR)),
+        // Neighbours are then alike, so any table becomes one of curves, and more representations are tried.
+        fit(
+          "each column ten times",
+          enlarged(1, FACTOR, (column) => Math.floor(column / FACTOR)),
+        ),
       ],
     });
   }

@@ -1,6 +1,6 @@
 // The mean of n rows is off by tr(Σ)/n in squared distance. In wide data that swamps the signal, so a small class is
 // never the nearest (Aoshima and Yata, 2014). An offset on each class's score, in proportion to 1/n, makes up for it.
-import { type Dense, sum, tabulate } from "../core/dense.js";
+import { type Dense, sum } from "../core/dense.js";
 import { countClasses } from "../core/labels.js";
 import { log } from "../kernels/math.js";
 import { type Calibration, calibrate } from "../linalg/calibrate.js";
@@ -25,7 +25,8 @@ export function classOffsets(scores: Dense, classOf: Int32Array, counts: Int32Ar
   const noise = Float64Array.from(counts, (count) => 1 / count - 1 / largest);
   const held = countClasses(classOf, classCount);
   const means = new Float64Array(classCount * classCount);
-  for (const [row, own] of classOf.entries()) {
+  for (let row = 0; row < classOf.length; row++) {
+    const own = classOf[row];
     for (let j = 0; j < classCount; j++) means[own * classCount + j] += scores.values[row * classCount + j] / held[own];
   }
   const lead = (own: number, other: number): number => means[own * classCount + own] - means[own * classCount + other];
@@ -47,7 +48,9 @@ export function classOffsets(scores: Dense, classOf: Int32Array, counts: Int32Ar
 /** The scores (rows × classes) with each class's offset added. */
 export function withOffsets(scores: Dense, offsets: Float64Array | null): Dense {
   if (offsets === null) return scores;
-  return tabulate(scores.rows, scores.columns, (i, j) => scores.values[i * scores.columns + j] + offsets[j]);
+  const values = scores.values.slice();
+  for (let at = 0; at < values.length; at++) values[at] += offsets[at % scores.columns];
+  return { ...scores, values };
 }
 
 /**

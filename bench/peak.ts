@@ -60,19 +60,17 @@ export const peak: Suite = async () => {
     ["eigensolver, 600", (28 / 3) * 600 ** 3, 2, () => finish(eigen(symmetric))],
     ["population scoring, f32", 5000 * perIndividual, 4, score],
   ];
-  const rates = kernels.map((): number[] => []);
-  for (let round = 0; round < 7; round++) {
-    for (const [at, [, operations, , work]] of kernels.entries()) {
-      const start = performance.now();
-      work();
-      rates[at].push(operations / (performance.now() - start) / 1e6);
-    }
-  }
+  const rateOf = ([, operations, , work]: (typeof kernels)[number]): number => {
+    const start = performance.now();
+    work();
+    return operations / (performance.now() - start) / 1e6;
+  };
+  // A shared core's speed changes from one second to the next, so each run is set against the loop just before it.
+  const rounds = Array.from({ length: 31 }, () => kernels.map((kernel) => [rateOf(kernels[0]), rateOf(kernel)]));
   console.log("\nShare of the 128-bit peak");
   for (const [at, [name, , lanes]] of kernels.entries()) {
-    const share = median(rates[at]) / median(rates[0]) / (lanes / 2);
-    console.log(
-      `  ${name.padEnd(28)}${median(rates[at]).toFixed(1).padStart(6)} GFLOP/s${(100 * share).toFixed(0).padStart(5)}%`,
-    );
+    const rate = median(rounds.map((round) => round[at][1]));
+    const share = median(rounds.map((round) => round[at][1] / round[at][0])) / (lanes / 2);
+    console.log(`  ${name.padEnd(28)}${rate.toFixed(1).padStart(6)} GFLOP/s${(100 * share).toFixed(0).padStart(5)}%`);
   }
 };

@@ -39,7 +39,8 @@ function toText(bytes) {
   const digits = Array.from({ length: 87 }, (_, at) => String.fromCharCode(0x28 + at)).filter(
     (digit) => digit !== "\\",
   );
-  return Array.from(bytes, (byte) => ["", "&", "'"][Math.floor(byte / 86)] + digits[byte % 86]).join("");
+  const shifted = bytes.map((byte) => byte + 3);
+  return Array.from(shifted, (byte) => ["", "&", "'"][Math.floor(byte / 86)] + digits[byte % 86]).join("");
 }
 
 function typesOf(names) {

@@ -2,6 +2,7 @@ import { AutoClassifier, accuracy } from "../../src/index.js";
 import { markdownTable, mean, percent } from "../experiments/report.js";
 import { race, type Suite } from "../race.js";
 import { readSuite, type Table } from "../tables.js";
+import { withCold } from "./cold.js";
 import { withPeer } from "./peer.js";
 
 function tablesOf({ train, test }: Table["splits"][number]): Record<string, ArrayLike<number>[]> {
@@ -25,12 +26,14 @@ export const autoClassifier: Suite = async (folder) => {
           const { answer, milliseconds } = await expert.run();
           return { answer: [answer[0]], milliseconds };
         });
-      await race({
-        name: `AutoClassifier, fit and predict one split of ${name}`,
-        tolerance: 0.25,
-        rounds: 5,
-        contenders: [{ name: "evofeat", run: own }, chosen && { name: expert.name, run: chosen }],
-      });
+      await withCold({ method: "auto", train, test, imageSize }, (cold) =>
+        race({
+          name: `AutoClassifier, fit and predict one split of ${name}`,
+          tolerance: 0.25,
+          rounds: 5,
+          contenders: [{ name: "evofeat", run: own }, cold, chosen && { name: expert.name, run: chosen }],
+        }),
+      );
     }
   });
 };

@@ -1,13 +1,7 @@
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { serialize } from "node:v8";
-import { buildSync } from "esbuild";
 import { accuracy, BEFE, type Classifier, DEFE, type Estimator } from "../../src/index.js";
-import { type Contender, type Outcome, race, type Suite } from "../race.js";
+import { type Contender, race, type Suite } from "../race.js";
 import { faces } from "../tables.js";
+import { withCold } from "./cold.js";
 import { withPeer } from "./peer.js";
 
 /** The methods differ, so their answers are compared as test accuracies. Only the fit is timed. */
@@ -47,23 +41,14 @@ export const extraction: Suite = (folder) =>
 export const cold: Suite = (folder) =>
   withPeer("extraction.py", async (peer) => {
     const { train, test } = faces(folder);
-    const scratch = mkdtempSync(join(tmpdir(), "evofeat-cold-"));
-    try {
-      // Bundled to plain JavaScript, so that no TypeScript loader runs beside the fit.
-      const outfile = join(scratch, "first-fit.mjs");
-      const entryPoints = [fileURLToPath(new URL("extraction-first-fit.ts", import.meta.url))];
-      buildSync({ entryPoints, outfile, bundle: true, platform: "node", format: "esm" });
-      const input = serialize({ train, test });
-      const run = (): Outcome => JSON.parse(execFileSync(process.execPath, [outfile], { input, encoding: "utf8" }));
-      await race({
+    await withCold({ method: "paper", train, test }, (cold) =>
+      race({
         name: "The first paper-preset DEFE fit on orl in a new process, compiling included",
         tolerance: 0.07,
         contenders: [
-          { name: "evofeat, cold", run },
+          cold,
           peer("scikit-learn LDA, warm", "lda", { X: train.X, y: [train.y], test: test.X, truth: [test.y] }),
         ],
-      });
-    } finally {
-      rmSync(scratch, { recursive: true });
-    }
+      }),
+    );
   });

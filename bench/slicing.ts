@@ -42,11 +42,13 @@ function timed<T>(name: string, work: () => T, answerOf: (result: T) => ArrayLik
 }
 
 export const slicing: Suite = async (folder) => {
-  const table = folder === undefined ? randomRows() : readTable(folder, "isolet").splits[0].train;
-  const { X, y } = table;
+  const { X: values, y } = folder === undefined ? randomRows() : readTable(folder, "isolet").splits[0].train;
+  const states = discretize(new Matrix(values), THREE_STATES);
+  // The JavaScript has no test for heavy tails, so all start from a table of three values, which needs none.
+  const X = values.map((line, row) => line.map((_, column) => states[column][row]));
+  const table = { X, y };
   const size = X[0].length;
   const shape = `${folder === undefined ? "random data" : "isolet"}, ${X.length} × ${size}`;
-  const states = discretize(new Matrix(X), THREE_STATES);
   const matrix = plain.informationMatrix(states);
   const relevance = states.map((column) => plain.mutualInformation(column, y));
   const inJs = (): SliceSearch => {

@@ -4,6 +4,7 @@ import { type Dense, sum } from "../core/dense.js";
 import { countClasses } from "../core/labels.js";
 import { log } from "../kernels/math.js";
 import { type Calibration, calibrate } from "../linalg/calibrate.js";
+import { shiftRows } from "../linalg/rows.js";
 
 /** A class with under a quarter of the largest one's rows is rare, and finding it matters more than accuracy. */
 const RARE = 4;
@@ -48,9 +49,8 @@ export function classOffsets(scores: Dense, classOf: Int32Array, counts: Int32Ar
 /** The scores (rows × classes) with each class's offset added. */
 export function withOffsets(scores: Dense, offsets: Float64Array | null): Dense {
   if (offsets === null) return scores;
-  const values = scores.values.slice();
-  for (let at = 0; at < values.length; at++) values[at] += offsets[at % scores.columns];
-  return { ...scores, values };
+  const negated = offsets.map((offset) => -offset);
+  return shiftRows(scores, () => negated);
 }
 
 /**

@@ -8,17 +8,22 @@ import {
   stack,
   toMatrix,
   zeros,
-} from "../src/core/dense.js";
-import { Random } from "../src/core/random.js";
-import { finish } from "../src/core/steps.js";
-import { View } from "../src/core/view.js";
+} from "../src/data/dense.js";
+import { Random } from "../src/data/random.js";
+import { finish } from "../src/data/steps.js";
+import { View } from "../src/data/view.js";
 import { BEFE, DEFE } from "../src/index.js";
-import { complementBasis, complementCoordinates, complementEncoding, decodeGenome } from "../src/kernels/complement.js";
-import { eigen } from "../src/kernels/eigen.js";
-import { withGenomes } from "../src/kernels/genomes.js";
-import { gram, multiply, project, transposed } from "../src/kernels/product.js";
-import { prototypeDistances } from "../src/kernels/prototypes.js";
-import type { Measures } from "../src/kernels/trial.js";
+import { eigen } from "../src/kernels/algebra/eigen.js";
+import { gram, multiply, project, transposed } from "../src/kernels/algebra/product.js";
+import { prototypeDistances } from "../src/kernels/prototypes/distances.js";
+import {
+  complementBasis,
+  complementCoordinates,
+  complementEncoding,
+  decodeGenome,
+} from "../src/kernels/search/complement.js";
+import { withGenomes } from "../src/kernels/search/genomes.js";
+import type { Measures } from "../src/kernels/search/trial.js";
 import * as plain from "../src/reference/genome.js";
 import { distances } from "../src/reference/nearest-mean.js";
 import { randomMatrix } from "../src/verify/check.js";

@@ -1,4 +1,4 @@
-import { Random } from "../src/core/random.js";
+import { Random } from "../src/data/random.js";
 import { AutoClassifier } from "../src/index.js";
 import { race, type Suite } from "./race.js";
 import { type Rows, readSuite } from "./tables.js";

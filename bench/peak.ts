@@ -1,11 +1,11 @@
 import asc from "assemblyscript/asc";
-import { fromMatrix } from "../src/core/dense.js";
-import { Random } from "../src/core/random.js";
-import { finish } from "../src/core/steps.js";
-import { complementEncoding } from "../src/kernels/complement.js";
-import { eigen } from "../src/kernels/eigen.js";
-import { withGenomes } from "../src/kernels/genomes.js";
-import { gram, multiply } from "../src/kernels/product.js";
+import { fromMatrix } from "../src/data/dense.js";
+import { Random } from "../src/data/random.js";
+import { finish } from "../src/data/steps.js";
+import { eigen } from "../src/kernels/algebra/eigen.js";
+import { gram, multiply } from "../src/kernels/algebra/product.js";
+import { complementEncoding } from "../src/kernels/search/complement.js";
+import { withGenomes } from "../src/kernels/search/genomes.js";
 import { randomMatrix } from "../src/verify/check.js";
 import { randomGenomes } from "./plain-fit.js";
 import { median, type Suite } from "./race.js";

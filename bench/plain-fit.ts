@@ -12,16 +12,16 @@ import {
   stack,
   toMatrix,
   zeros,
-} from "../src/core/dense.js";
-import { encodeLabels, pick, rowsByClass } from "../src/core/labels.js";
-import { Random } from "../src/core/random.js";
-import { View } from "../src/core/view.js";
+} from "../src/data/dense.js";
+import { encodeLabels, pick, rowsByClass } from "../src/data/labels.js";
+import { Random } from "../src/data/random.js";
+import { View } from "../src/data/view.js";
 import { chooseParents } from "../src/evolution/roulette.js";
-import type { Measures, Trial } from "../src/kernels/trial.js";
+import type { Measures, Trial } from "../src/kernels/search/trial.js";
 import { meanRow, residuals, scaleEachRow, shiftRows } from "../src/linalg/rows.js";
+import { partitionRows, type Resampling } from "../src/methods/defe/search/partition.js";
 import { accuracyRange } from "../src/reference/fitness.js";
 import * as plain from "../src/reference/genome.js";
-import { partitionRows, type Resampling } from "../src/search/partition.js";
 import * as careful from "./careful/algebra.js";
 import { breed, scorer } from "./careful/search.js";
 import type { Rows } from "./tables.js";

@@ -1,8 +1,8 @@
-import { openSaved, parseSaved } from "../src/core/load.js";
-import { toView } from "../src/core/to-view.js";
+import { toView } from "../src/data/to-view.js";
 import { BEFE, DEFE } from "../src/index.js";
-import { project } from "../src/kernels/product.js";
+import { project } from "../src/kernels/algebra/product.js";
 import { loadProjection } from "../src/models/projection.js";
+import { openSaved, parseSaved } from "../src/saved/load.js";
 import { race, type Suite } from "./race.js";
 import { faces } from "./tables.js";
 

@@ -1,7 +1,7 @@
 // npm run bench:scale -- [METHOD ROWS COLUMNS]: time and peak memory of default fits on large random tables.
 // Each fit has a process to itself, so that its peak is its own.
 import { spawnSync } from "node:child_process";
-import { Random } from "../src/core/random.js";
+import { Random } from "../src/data/random.js";
 import type { Classifier } from "../src/index.js";
 import { createEstimator } from "../src/registry.js";
 

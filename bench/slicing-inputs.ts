@@ -1,16 +1,16 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import Papa from "papaparse";
-import { FitContext } from "../src/core/context.js";
-import { beginFit } from "../src/core/fit.js";
-import { finish, type Steps } from "../src/core/steps.js";
+import { FitContext } from "../src/data/context.js";
+import { beginFit } from "../src/data/fit.js";
+import { finish, type Steps } from "../src/data/steps.js";
 import { evolve } from "../src/evolution/evolve.js";
-import { relevanceOf } from "../src/kernels/class-information.js";
-import { informationBlock } from "../src/kernels/slice-rows.js";
-import { type SliceSearch, withSliceSearch } from "../src/kernels/slice-search.js";
-import { discretizeByClass } from "../src/preprocess/discretize.js";
-import { sliceSettings } from "../src/slicing/plan.js";
-import { SlicePopulation } from "../src/slicing/slice-population.js";
+import { relevanceOf } from "../src/kernels/information/class-information.js";
+import { informationBlock } from "../src/kernels/slicing/slice-rows.js";
+import { type SliceSearch, withSliceSearch } from "../src/kernels/slicing/slice-search.js";
+import { sliceSettings } from "../src/methods/slicing/options.js";
+import { SlicePopulation } from "../src/methods/slicing/slice-population.js";
+import { discretizeByClass } from "../src/steps/discretize/discretize.js";
 import type { Contender } from "./race.js";
 import type { Rows } from "./tables.js";
 

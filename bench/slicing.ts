@@ -1,13 +1,13 @@
 import { Matrix } from "ml-matrix";
-import { type Dense, sum, tabulate, toMatrix } from "../src/core/dense.js";
-import { Random } from "../src/core/random.js";
+import { type Dense, sum, tabulate, toMatrix } from "../src/data/dense.js";
+import { Random } from "../src/data/random.js";
 import { averagePrecision, mutualInformationMatrix, SliceAggregate } from "../src/index.js";
-import { triangleStart } from "../src/kernels/triangle.js";
-import { paretoScores } from "../src/models/aggregate.js";
+import { triangleStart } from "../src/kernels/information/triangle.js";
+import { paretoScores } from "../src/methods/slicing/aggregate.js";
+import { randomSlicing } from "../src/methods/slicing/slice-population.js";
 import { discretize } from "../src/reference/discretize.js";
 import * as plain from "../src/reference/information.js";
 import * as reference from "../src/reference/slicing.js";
-import { randomSlicing } from "../src/slicing/slice-population.js";
 import { informationTriangle, pack, relevanceOf } from "./careful/information.js";
 import { SliceSearch } from "./careful/slice-search.js";
 import { type Contender, race, type Suite } from "./race.js";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
-import type { ImageSize } from "../src/core/interfaces.js";
+import type { ImageSize } from "../src/data/interfaces.js";
 import { parseNpy } from "../src/io/npy.js";
 import { blobs } from "../test/support/blobs.js";
 

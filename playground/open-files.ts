@@ -1,9 +1,9 @@
 import sample from "../examples/fashion-sample.npz";
-import { fromBase64 } from "../src/core/base64.js";
 import { EvofeatError } from "../src/index.js";
 import { isImage } from "../src/io/images/decode-image.js";
 import { parseImages, type ReadOptions } from "../src/io/index.js";
 import { type Inspection, inspectDataset } from "../src/io/inspect.js";
+import { fromBase64 } from "../src/saved/base64.js";
 import type { Chosen, Outcome } from "./messages.js";
 
 const SAMPLE_SIZE = { width: 28, height: 28 };

@@ -1,7 +1,7 @@
 // Adds to the current format's folder in test/saved a model of each estimator that has none yet, with its answers. No
 // file is ever rewritten: it stands for the models that users have saved, which must load in every later release.
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { FORMAT_VERSION } from "../src/core/save.js";
+import { FORMAT_VERSION } from "../src/saved/save.js";
 import { estimators } from "../test/estimators.js";
 import { answersOf } from "../test/support/answers.js";
 import { blobs } from "../test/support/blobs.js";

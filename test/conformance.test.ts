@@ -1,7 +1,7 @@
 import { Matrix, MatrixTransposeView } from "ml-matrix";
 import { describe, expect, test } from "vitest";
 import { EvofeatError, loadModel } from "../src/index.js";
-import { loaders } from "../src/models/load-model.js";
+import { loaders } from "../src/load-model.js";
 import { createEstimator, hasTrait, methods } from "../src/registry.js";
 import * as runtime from "../src/runtime.js";
 import { createWorkers } from "../src/workers/index.js";

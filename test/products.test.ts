@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { tabulate } from "../src/core/dense.js";
-import { Random } from "../src/core/random.js";
-import { finish } from "../src/core/steps.js";
-import { View } from "../src/core/view.js";
-import { gram, multiply, project, transposed } from "../src/kernels/product.js";
+import { tabulate } from "../src/data/dense.js";
+import { Random } from "../src/data/random.js";
+import { finish } from "../src/data/steps.js";
+import { View } from "../src/data/view.js";
+import { gram, multiply, project, transposed } from "../src/kernels/algebra/product.js";
 
 const random = new Random(1);
 const draw = (rows, columns) => tabulate(rows, columns, () => random.fraction() - 0.5);

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { checksum, saveModel } from "../src/core/save.js";
 import { EvofeatError, loadModel, NearestMean } from "../src/index.js";
 import { methods } from "../src/registry.js";
+import { checksum, saveModel } from "../src/saved/save.js";
 import { answersOf } from "./support/answers.js";
 
 const versions = readdirSync("test/saved");

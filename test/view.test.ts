@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { Random } from "../src/core/random.js";
-import { View } from "../src/core/view.js";
+import { Random } from "../src/data/random.js";
+import { View } from "../src/data/view.js";
 
 const [ROWS, COLUMNS] = [3, 400];
 const cell = (row, column) => 1000 * row + column;

@@ -1,5 +1,5 @@
 // The kernels' algorithms in typed-array JavaScript, written for speed: the baseline that SIMD has to beat.
-import { type Dense, identity, pickRows, range, rowOf, tabulate, zeros } from "../../src/core/dense.js";
+import { type Dense, identity, pickRows, range, rowOf, tabulate, zeros } from "../../src/data/dense.js";
 
 export function transpose({ rows, columns, values }: Dense): Dense {
   return tabulate(columns, rows, (i, j) => values[j * columns + i]);

@@ -1,9 +1,9 @@
 // DEFE's search in typed-array JavaScript, by the kernels' own algorithm: packed genomes, the complement in closed
 // form, and the dropped directions where they are fewer.
 
-import { type Dense, stack, zeros } from "../../src/core/dense.js";
-import type { Random } from "../../src/core/random.js";
-import type { Measures, Trial } from "../../src/kernels/trial.js";
+import { type Dense, stack, zeros } from "../../src/data/dense.js";
+import type { Random } from "../../src/data/random.js";
+import type { Measures, Trial } from "../../src/kernels/search/trial.js";
 import { squaredLengths } from "../../src/linalg/rows.js";
 import { multiplyRows } from "./algebra.js";
 

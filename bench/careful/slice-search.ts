@@ -1,8 +1,8 @@
 // The AO search in careful typed-array JS: the same operators, and children scored from their difference to a parent.
-import { argmax } from "../../src/core/dense.js";
-import type { Random } from "../../src/core/random.js";
+import { argmax } from "../../src/data/dense.js";
+import type { Random } from "../../src/data/random.js";
 import { tournament } from "../../src/evolution/tournament.js";
-import { AVERAGE_TOURNAMENT, randomSlicing } from "../../src/slicing/slice-population.js";
+import { AVERAGE_TOURNAMENT, randomSlicing } from "../../src/methods/slicing/slice-population.js";
 
 interface Scored {
   readonly labels: Uint8Array;

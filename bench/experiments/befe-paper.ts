@@ -1,5 +1,5 @@
-import { argmax } from "../../src/core/dense.js";
-import { Random } from "../../src/core/random.js";
+import { argmax } from "../../src/data/dense.js";
+import { Random } from "../../src/data/random.js";
 import { meanAndDeviation, pairedTTest } from "../../src/evaluation/significance.js";
 import { accuracy, BEFE, type BEFEModel, DEFE, EvolutionaryPursuit, type RunOptions } from "../../src/index.js";
 import type { Rows, Table } from "../tables.js";

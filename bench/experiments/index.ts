@@ -3,8 +3,8 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { rowOf } from "../../src/core/dense.js";
-import { encodeLabels } from "../../src/core/labels.js";
+import { rowOf } from "../../src/data/dense.js";
+import { encodeLabels } from "../../src/data/labels.js";
 import { perClassSplits } from "../../src/index.js";
 import { readDataset } from "../../src/node/index.js";
 import { createWorkers } from "../../src/workers/index.js";

@@ -1,4 +1,4 @@
-import { sum } from "../../src/core/dense.js";
+import { sum } from "../../src/data/dense.js";
 import { accuracy, type Classifier, type Estimator } from "../../src/index.js";
 import type { Table } from "../tables.js";
 

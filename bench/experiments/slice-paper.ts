@@ -1,7 +1,7 @@
 // Tables 1 and 2 of the Slice-Aggregate paper (Matoso and others 2012), on retrieval by example in corel1k.
 import type { Matrix } from "ml-matrix";
-import { type Dense, fromMatrix, rowOf } from "../../src/core/dense.js";
-import { Random } from "../../src/core/random.js";
+import { type Dense, fromMatrix, rowOf } from "../../src/data/dense.js";
+import { Random } from "../../src/data/random.js";
 import { pairedTTest } from "../../src/evaluation/significance.js";
 import {
   AssociativeClassifier,
@@ -18,7 +18,7 @@ import {
   SVM,
   stratifiedFolds,
 } from "../../src/index.js";
-import { averageProbabilities, paretoScores } from "../../src/models/aggregate.js";
+import { averageProbabilities, paretoScores } from "../../src/methods/slicing/aggregate.js";
 import { readTable } from "../tables.js";
 import { markdownTable, mean } from "./report.js";
 

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { serialize } from "node:v8";
 import { buildSync } from "esbuild";
-import type { ImageSize } from "../../src/index.js";
+import type { ImageSize } from "../../src/data/interfaces.js";
 import type { Contender } from "../race.js";
 import type { Rows } from "../tables.js";
 

@@ -1,5 +1,5 @@
 import { Matrix } from "ml-matrix";
-import { encodeLabels } from "../../src/core/labels.js";
+import { encodeLabels } from "../../src/data/labels.js";
 import { MRMR, type MRMROptions, mutualInformation, mutualInformationMatrix } from "../../src/index.js";
 import { discretize } from "../../src/reference/discretize.js";
 import { type Contender, type Outcome, race, type Suite } from "../race.js";

@@ -1,12 +1,12 @@
 import { readFileSync, statSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
-import { counted, EvofeatError } from "../core/errors.js";
-import type { Label } from "../core/interfaces.js";
+import { counted, EvofeatError } from "../data/errors.js";
+import type { Label } from "../data/interfaces.js";
 import type { Dataset } from "../io/dataset.js";
 import { knownLabels, readOptionsFor, widened } from "../io/model-input.js";
 import { badFile, badOption, within } from "../io/refusals.js";
 import { listed } from "../io/table/names.js";
-import { type LoadedModel, loadModel } from "../models/load-model.js";
+import { type LoadedModel, loadModel } from "../load-model.js";
 import { onFile } from "../node/file-error.js";
 import { DATA_HELP, outOption, withExamples } from "./flags.js";
 import { csvStyle, type InputFlags, readInput, withInputFlags } from "./input.js";

@@ -1,11 +1,11 @@
-import { sum } from "../core/dense.js";
-import type { Label, Labels, Transformer } from "../core/interfaces.js";
-import { encodeLabels } from "../core/labels.js";
-import type { BaseModel } from "../core/model.js";
-import { toView } from "../core/to-view.js";
+import { applyStep } from "../compose/pipeline/model.js";
+import { sum } from "../data/dense.js";
+import type { Label, Labels, Transformer } from "../data/interfaces.js";
+import { encodeLabels } from "../data/labels.js";
+import { toView } from "../data/to-view.js";
 import { type ColumnStatistics, columnStatistics } from "../evaluation/column-statistics.js";
 import { preparationOf } from "../evaluation/panel.js";
-import { applyStep } from "../models/pipeline-model.js";
+import type { BaseModel } from "../models/base-model.js";
 import type { Labelled } from "./input.js";
 import type { Cell } from "./output.js";
 

@@ -1,5 +1,5 @@
-import { sum } from "../core/dense.js";
-import { counted } from "../core/errors.js";
+import { sum } from "../data/dense.js";
+import { counted } from "../data/errors.js";
 import { baselineOf } from "../evaluation/baseline.js";
 import type { Compared } from "../evaluation/compare.js";
 import { summarizeChoices } from "../evaluation/describe-choice.js";

@@ -1,11 +1,11 @@
-import type { Estimator } from "../core/interfaces.js";
-import { encodeLabels } from "../core/labels.js";
+import type { Estimator } from "../data/interfaces.js";
+import { encodeLabels } from "../data/labels.js";
 import type { Compared, Comparison } from "../evaluation/compare.js";
-import { accuracy } from "../evaluation/label-metrics.js";
 import type { PermutationTest } from "../evaluation/permutation-test.js";
 import { type Pooled, pool } from "../evaluation/pooled.js";
-import type { MetricName } from "../evaluation/scoring.js";
 import { meanAndDeviation } from "../evaluation/significance.js";
+import { accuracy } from "../scoring/label-metrics.js";
+import type { MetricName } from "../scoring/metric.js";
 import type { KeyColumns } from "./key-columns.js";
 import type { Study } from "./study.js";
 

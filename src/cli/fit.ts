@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Label } from "../core/interfaces.js";
+import type { Label } from "../data/interfaces.js";
 import { findLeaks } from "../io/leaks.js";
 import { runOptionsFor } from "../io/model-input.js";
 import { badOption } from "../io/refusals.js";

@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
 import Papa from "papaparse";
-import { counted, EvofeatError, show } from "../core/errors.js";
-import type { Label } from "../core/interfaces.js";
-import { encodeLabels } from "../core/labels.js";
+import { counted, EvofeatError, show } from "../data/errors.js";
+import type { Label } from "../data/interfaces.js";
+import { encodeLabels } from "../data/labels.js";
 import { type CsvStyle, excelStyle } from "../io/csv/csv-line.js";
 import type { Dataset, Role } from "../io/dataset.js";
 import { requireWidth } from "../io/model-input.js";

@@ -1,12 +1,12 @@
-import { rowRange } from "../core/dense.js";
-import type { EstimatorDescription } from "../core/estimator.js";
-import type { Data, Estimator } from "../core/interfaces.js";
-import { DEFAULT_SEED } from "../core/random.js";
+import { Pipeline } from "../compose/pipeline/fit.js";
+import { rowRange } from "../data/dense.js";
+import type { EstimatorDescription } from "../data/estimator.js";
+import type { Data, Estimator } from "../data/interfaces.js";
+import { DEFAULT_SEED } from "../data/random.js";
 import { neverPredictedNote } from "../evaluation/baseline.js";
 import { type Compared, compare } from "../evaluation/compare.js";
 import { type PermutationTest, permutationTest } from "../evaluation/permutation-test.js";
 import { runOptionsFor } from "../io/model-input.js";
-import { Pipeline } from "../preprocess/pipeline.js";
 import { hasTrait } from "../registry.js";
 import type { Findings } from "./findings.js";
 import type { Labelled } from "./input.js";

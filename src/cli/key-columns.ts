@@ -1,4 +1,4 @@
-import { EvofeatError, show } from "../core/errors.js";
+import { EvofeatError, show } from "../data/errors.js";
 import { panelOf } from "../evaluation/panel.js";
 import type { Importance } from "../models/importance.js";
 import { ColumnEvidence, FALSE_DISCOVERY_RATE } from "./column-evidence.js";

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
-import { EvofeatError } from "../core/errors.js";
+import { EvofeatError } from "../data/errors.js";
 import { createProgram } from "./program.js";
 
 const [BAD_DATA, BAD_USAGE] = [1, 2];

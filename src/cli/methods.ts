@@ -1,13 +1,13 @@
 import type { Command } from "commander";
-import { show } from "../core/errors.js";
-import type { Estimator } from "../core/interfaces.js";
-import type { BaseModel } from "../core/model.js";
-import { checkOptions } from "../core/options.js";
-import { Tune } from "../ensemble/tune.js";
-import type { MetricName } from "../evaluation/scoring.js";
+import { Pipeline } from "../compose/pipeline/fit.js";
+import { Tune } from "../compose/tune/fit.js";
+import { show } from "../data/errors.js";
+import type { Estimator } from "../data/interfaces.js";
+import { checkOptions } from "../data/options.js";
 import { badOption } from "../io/refusals.js";
-import { Pipeline } from "../preprocess/pipeline.js";
+import type { BaseModel } from "../models/base-model.js";
 import { createEstimator, hasTrait, methods, type Trait } from "../registry.js";
+import type { MetricName } from "../scoring/metric.js";
 import { wholeNumber } from "./flags.js";
 import { addSetting, type Setting, valuesFor } from "./settings.js";
 

@@ -16,7 +16,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import type { Label } from "../core/interfaces.js";
+import type { Label } from "../data/interfaces.js";
 import { type CsvStyle, csvLine } from "../io/csv/csv-line.js";
 import { badFile, badOption } from "../io/refusals.js";
 import { onFile } from "../node/file-error.js";

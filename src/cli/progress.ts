@@ -1,5 +1,5 @@
 import { SingleBar } from "cli-progress";
-import type { Progress, RunOptions } from "../core/interfaces.js";
+import type { Progress, RunOptions } from "../data/interfaces.js";
 import { createWorkers } from "../workers/index.js";
 
 const BAR_WIDTH = 20;

@@ -1,4 +1,4 @@
-import { EvofeatError } from "../core/errors.js";
+import { EvofeatError } from "../data/errors.js";
 import type { Dataset } from "../io/dataset.js";
 import { type InputFlags, type Labelled, readLike } from "./input.js";
 import { warn } from "./output.js";

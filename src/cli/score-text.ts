@@ -1,10 +1,10 @@
-import { counted, show } from "../core/errors.js";
-import type { Label, Labels } from "../core/interfaces.js";
-import { encodeLabels } from "../core/labels.js";
+import { counted, show } from "../data/errors.js";
+import type { Label, Labels } from "../data/interfaces.js";
+import { encodeLabels } from "../data/labels.js";
 import { type Baseline, baselineOf } from "../evaluation/baseline.js";
 import { classificationReport } from "../evaluation/classification-report.js";
-import { classesOf } from "../evaluation/label-metrics.js";
 import { type Pooled, pool } from "../evaluation/pooled.js";
+import { classesOf } from "../scoring/label-metrics.js";
 import { formatTable } from "./output.js";
 
 const MOST_CLASSES_SHOWN = 12;

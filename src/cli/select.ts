@@ -1,12 +1,12 @@
 import type { Command } from "commander";
-import { sum } from "../core/dense.js";
-import { toView } from "../core/to-view.js";
+import { sum } from "../data/dense.js";
+import { toView } from "../data/to-view.js";
 import { panelOf } from "../evaluation/panel.js";
-import { stratifiedFolds } from "../evaluation/splits.js";
 import { findLeaks } from "../io/leaks.js";
 import { badOption } from "../io/refusals.js";
 import type { Selection } from "../models/selector-model.js";
 import { hasTrait } from "../registry.js";
+import { stratifiedFolds } from "../scoring/splits.js";
 import { ColumnEvidence } from "./column-evidence.js";
 import { DATA_HELP, outOption, wholeNumber, withExamples } from "./flags.js";
 import { csvStyle, type InputFlags, type Labelled, readInput, requireLabels, withInputFlags } from "./input.js";

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from "commander";
-import type { Rule } from "../core/options.js";
+import type { Rule } from "../data/options.js";
 
 /** One `--set`: for one method, or for each that has the option. */
 export interface Setting {

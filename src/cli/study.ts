@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import { basename, resolve } from "node:path";
-import { rowOf, stack } from "../core/dense.js";
-import { counted, EvofeatError, show } from "../core/errors.js";
-import type { Split } from "../core/folds.js";
-import type { Label } from "../core/interfaces.js";
-import { perClassSplits, stratifiedFolds } from "../evaluation/splits.js";
+import { rowOf, stack } from "../data/dense.js";
+import { counted, EvofeatError, show } from "../data/errors.js";
+import type { Label } from "../data/interfaces.js";
+import type { Split } from "../held-out/folds.js";
 import type { Design } from "../report/report.js";
+import { perClassSplits, stratifiedFolds } from "../scoring/splits.js";
 import type { Labelled } from "./input.js";
 
 export interface SplitFlags {

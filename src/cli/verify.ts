@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { counted } from "../core/errors.js";
+import { counted } from "../data/errors.js";
 import { withExamples } from "./flags.js";
 import { formatTable } from "./output.js";
 

@@ -1,9 +1,9 @@
 import { Matrix } from "ml-matrix";
-import { argmax } from "../core/dense.js";
-import { show } from "../core/errors.js";
-import type { Label } from "../core/interfaces.js";
-import { encodeTruth } from "./label-metrics.js";
-import { type MetricName, scoreOf, type Tested } from "./scoring.js";
+import { argmax } from "../data/dense.js";
+import { show } from "../data/errors.js";
+import type { Label } from "../data/interfaces.js";
+import { encodeTruth } from "../scoring/label-metrics.js";
+import { type MetricName, scoreOf, type Tested } from "../scoring/metric.js";
 
 const MOST_CLASSES_NAMED = 5;
 

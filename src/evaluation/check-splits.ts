@@ -1,8 +1,8 @@
-import { EvofeatError, show } from "../core/errors.js";
-import type { Training } from "../core/fit.js";
-import type { Split } from "../core/folds.js";
-import { countClasses, pick } from "../core/labels.js";
-import { isList } from "../core/to-view.js";
+import { EvofeatError, show } from "../data/errors.js";
+import type { Training } from "../data/fit.js";
+import { countClasses, pick } from "../data/labels.js";
+import { isList } from "../data/to-view.js";
+import type { Split } from "../held-out/folds.js";
 
 /** Copies the splits, refuses any that would leak or could not be fitted, and warns of classes that one lacks. */
 export function checkSplits(splits: readonly unknown[], training: Training): Split[] {

@@ -1,5 +1,5 @@
-import type { Label, Labels } from "../core/interfaces.js";
-import { classesOf } from "./label-metrics.js";
+import type { Label, Labels } from "../data/interfaces.js";
+import { classesOf } from "../scoring/label-metrics.js";
 
 /** One class against the rest. A rate whose denominator is 0 is given as 0. */
 export interface ClassReport<L extends Label = Label> {

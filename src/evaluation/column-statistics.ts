@@ -1,10 +1,10 @@
-import { argmax, type Dense, rowOf, zeros } from "../core/dense.js";
-import { EvofeatError } from "../core/errors.js";
-import type { Data, Label, Labels } from "../core/interfaces.js";
-import { countClasses, encodeClasses, encodeLabels, rowsByClass } from "../core/labels.js";
-import { anything, checkOptions } from "../core/options.js";
-import { toView } from "../core/to-view.js";
-import { panels, type View } from "../core/view.js";
+import { argmax, type Dense, rowOf, zeros } from "../data/dense.js";
+import { EvofeatError } from "../data/errors.js";
+import type { Data, Label, Labels } from "../data/interfaces.js";
+import { countClasses, encodeClasses, encodeLabels, rowsByClass } from "../data/labels.js";
+import { anything, checkOptions } from "../data/options.js";
+import { toView } from "../data/to-view.js";
+import { panels, type View } from "../data/view.js";
 import { fTail } from "./distributions.js";
 import { falseDiscoveryRates } from "./significance.js";
 

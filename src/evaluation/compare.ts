@@ -1,7 +1,8 @@
-import { argmax, sum } from "../core/dense.js";
-import { EvofeatError, show } from "../core/errors.js";
-import type { DataWithGaps, Estimator, Label, Labels } from "../core/interfaces.js";
-import { checkOptions, estimator, oneOf } from "../core/options.js";
+import { argmax, sum } from "../data/dense.js";
+import { EvofeatError, show } from "../data/errors.js";
+import type { DataWithGaps, Estimator, Label, Labels } from "../data/interfaces.js";
+import { checkOptions, estimator, oneOf } from "../data/options.js";
+import { scoresToTest } from "../scoring/metric.js";
 import {
   type CrossValidateOptions,
   type CrossValidation,
@@ -10,7 +11,6 @@ import {
   requireEstimator,
   runPlan,
 } from "./cross-validate.js";
-import { scoresToTest } from "./scoring.js";
 import { pairedTTest } from "./significance.js";
 
 export interface CompareOptions<L extends Label = Label> extends CrossValidateOptions<L> {

@@ -1,17 +1,24 @@
-import type { FitContext } from "../core/context.js";
-import { type Dense, pickRows, range, stack, sum, toMatrix } from "../core/dense.js";
-import { EvofeatError, show } from "../core/errors.js";
-import { beginFit, runRules, type Training } from "../core/fit.js";
-import type { Split } from "../core/folds.js";
-import type { DataWithGaps, Estimator, Label, Labels, RunOptions } from "../core/interfaces.js";
-import { checkOptions, estimator as estimatorRule, flag, type Rules } from "../core/options.js";
+import type { FitContext } from "../data/context.js";
+import { type Dense, pickRows, range, stack, sum, toMatrix } from "../data/dense.js";
+import { EvofeatError, show } from "../data/errors.js";
+import { beginFit, runRules, type Training } from "../data/fit.js";
+import type { DataWithGaps, Estimator, Label, Labels, RunOptions } from "../data/interfaces.js";
+import { checkOptions, estimator as estimatorRule, flag, type Rules } from "../data/options.js";
+import type { Split } from "../held-out/folds.js";
+import {
+  type Metric,
+  metricRule,
+  readsLabelsOnly,
+  requireScorable,
+  scoreSplits,
+  type Tested,
+} from "../scoring/metric.js";
+import { type Dataset, type FoldInput, type FoldOutput, foldTask } from "../scoring/score-split.js";
+import { defaultSplits } from "../scoring/splits.js";
 import { checkSplits } from "./check-splits.js";
 import type { Choice } from "./describe-choice.js";
-import { type Dataset, type FoldInput, type FoldOutput, foldTask } from "./fold.js";
 import { type Pooled, pool } from "./pooled.js";
-import { type Metric, metricRule, readsLabelsOnly, requireScorable, scoreSplits, type Tested } from "./scoring.js";
 import { meanAndDeviation } from "./significance.js";
-import { defaultSplits } from "./splits.js";
 
 export interface CrossValidateOptions<L extends Label = Label> extends RunOptions {
   /** Default: five stratified folds that keep `groups` whole. */

@@ -1,6 +1,6 @@
-import { sum } from "../core/dense.js";
-import { PipelineModel } from "../models/pipeline-model.js";
-import { TuneModel } from "../models/tune-model.js";
+import { PipelineModel } from "../compose/pipeline/model.js";
+import { TuneModel } from "../compose/tune/model.js";
+import { sum } from "../data/dense.js";
 
 /** One thing that a model settled by itself: the winner of a Tune, or a member of an AutoClassifier. */
 export interface Choice {

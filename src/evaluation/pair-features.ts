@@ -1,15 +1,15 @@
 import { Matrix } from "ml-matrix";
-import { range, rowOf } from "../core/dense.js";
-import { counted, EvofeatError, show } from "../core/errors.js";
-import type { Data, Labels } from "../core/interfaces.js";
-import { encodeLabels } from "../core/labels.js";
-import { anything, checkOptions, flag, integer, seed } from "../core/options.js";
-import { DEFAULT_SEED, Random } from "../core/random.js";
-import { finish } from "../core/steps.js";
-import { toView } from "../core/to-view.js";
-import { scalingOfAll } from "../models/column-map.js";
-import { standardizeColumns } from "../preprocess/standardize.js";
-import { requireSameLength } from "./splits.js";
+import { scalingOfAll } from "../columns/column-map.js";
+import { range, rowOf } from "../data/dense.js";
+import { counted, EvofeatError, show } from "../data/errors.js";
+import type { Data, Labels } from "../data/interfaces.js";
+import { encodeLabels } from "../data/labels.js";
+import { anything, checkOptions, flag, integer, seed } from "../data/options.js";
+import { DEFAULT_SEED, Random } from "../data/random.js";
+import { finish } from "../data/steps.js";
+import { toView } from "../data/to-view.js";
+import { requireSameLength } from "../scoring/splits.js";
+import { standardizeColumns } from "../steps/standardize/fit.js";
 
 /** 1.6 GB of features. A pair costs about 32 more cells in bookkeeping. */
 const MOST_CELLS = 200_000_000;

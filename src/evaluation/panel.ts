@@ -1,7 +1,7 @@
-import { keepsColumns } from "../models/column-flow.js";
-import { PipelineModel } from "../models/pipeline-model.js";
+import { keepsColumns } from "../compose/pipeline/column-flow.js";
+import { PipelineModel } from "../compose/pipeline/model.js";
+import { TuneModel } from "../compose/tune/model.js";
 import { type Selection, SelectorModel } from "../models/selector-model.js";
-import { TuneModel } from "../models/tune-model.js";
 
 /** The models that a row passes through, in order, with pipelines and tuned models opened. */
 export function stepsOf(model: object): object[] {

@@ -1,10 +1,10 @@
-import { range } from "../core/dense.js";
-import { EvofeatError } from "../core/errors.js";
-import type { Split } from "../core/folds.js";
-import type { DataWithGaps, Estimator, Label, Labels } from "../core/interfaces.js";
-import { encodeLabels, rowsByClass } from "../core/labels.js";
-import { checkOptions, integer, seed as seedRule } from "../core/options.js";
-import { DEFAULT_SEED, Random } from "../core/random.js";
+import { range } from "../data/dense.js";
+import { EvofeatError } from "../data/errors.js";
+import type { DataWithGaps, Estimator, Label, Labels } from "../data/interfaces.js";
+import { encodeLabels, rowsByClass } from "../data/labels.js";
+import { checkOptions, integer, seed as seedRule } from "../data/options.js";
+import { DEFAULT_SEED, Random } from "../data/random.js";
+import type { Split } from "../held-out/folds.js";
 import {
   type CrossValidateOptions,
   crossValidateRules,

@@ -1,10 +1,10 @@
-import { sum } from "../core/dense.js";
-import type { Label } from "../core/interfaces.js";
-import { encodeLabels, rowsByClass } from "../core/labels.js";
-import { DEFAULT_SEED, Random } from "../core/random.js";
+import { sum } from "../data/dense.js";
+import type { Label } from "../data/interfaces.js";
+import { encodeLabels, rowsByClass } from "../data/labels.js";
+import { DEFAULT_SEED, Random } from "../data/random.js";
+import { encodeTruth } from "../scoring/label-metrics.js";
+import { type Metric, scoreOf, type Tested } from "../scoring/metric.js";
 import { criticalT } from "./distributions.js";
-import { encodeTruth } from "./label-metrics.js";
-import { type Metric, scoreOf, type Tested } from "./scoring.js";
 import { meanAndDeviation } from "./significance.js";
 import { type WeightedScore, weightedScore } from "./weighted-score.js";
 

@@ -1,4 +1,4 @@
-import { sum } from "../core/dense.js";
+import { sum } from "../data/dense.js";
 import { tTails } from "./distributions.js";
 
 /** Differences this small, beside the scores themselves, are rounding errors. */

@@ -1,8 +1,8 @@
 import type { Matrix } from "ml-matrix";
-import { range, sum } from "../core/dense.js";
-import type { Label } from "../core/interfaces.js";
-import { encodeTruth } from "./label-metrics.js";
-import type { Metric, Tested } from "./scoring.js";
+import { range, sum } from "../data/dense.js";
+import type { Label } from "../data/interfaces.js";
+import { encodeTruth } from "../scoring/label-metrics.js";
+import type { Metric, Tested } from "../scoring/metric.js";
 
 /** A metric of fixed answers, each counted as often as `weights` says. NaN where it has no value for those counts. */
 export type WeightedScore = (weights: Int32Array) => number;

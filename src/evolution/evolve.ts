@@ -1,8 +1,8 @@
-import type { FitContext } from "../core/context.js";
-import type { Generation } from "../core/interfaces.js";
-import { between, either, integer, oneOf, type Rules, seed } from "../core/options.js";
-import { DEFAULT_SEED } from "../core/random.js";
-import type { Steps } from "../core/steps.js";
+import type { FitContext } from "../data/context.js";
+import type { Generation } from "../data/interfaces.js";
+import { between, either, integer, oneOf, type Rules, seed } from "../data/options.js";
+import { DEFAULT_SEED } from "../data/random.js";
+import type { Steps } from "../data/steps.js";
 
 /** The options of every estimator that evolves. */
 export interface EvolutionOptions {

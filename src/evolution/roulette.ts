@@ -1,5 +1,5 @@
-import { argmax } from "../core/dense.js";
-import type { Random } from "../core/random.js";
+import { argmax } from "../data/dense.js";
+import type { Random } from "../data/random.js";
 
 /**
  * Draws individuals in proportion to their fitness. Where any is negative all are shifted by the least, and where

@@ -1,5 +1,5 @@
 // The Strength Pareto Evolutionary Algorithm (Zitzler and Thiele 1999). Every objective is maximised.
-import { argmax, sum } from "../core/dense.js";
+import { argmax, sum } from "../data/dense.js";
 
 export interface Point {
   readonly objectives: ArrayLike<number>;

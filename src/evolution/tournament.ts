@@ -1,4 +1,4 @@
-import type { Random } from "../core/random.js";
+import type { Random } from "../data/random.js";
 
 /** The fittest of `size` individuals drawn at random, the first among equals. Higher wins. */
 export function tournament(fitness: ArrayLike<number>, size: number, random: Random): number {

@@ -1,4 +1,4 @@
-import { counted, show } from "../core/errors.js";
+import { counted, show } from "../data/errors.js";
 import type { ReadOptions } from "./dataset.js";
 import type { Settings, Table } from "./read-log.js";
 import { badFile, checkShape, option } from "./refusals.js";

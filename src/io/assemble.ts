@@ -1,5 +1,5 @@
-import { show } from "../core/errors.js";
-import type { Label } from "../core/interfaces.js";
+import { show } from "../data/errors.js";
+import type { Label } from "../data/interfaces.js";
 import { chooseRows } from "./choose-rows.js";
 import type { Dataset } from "./dataset.js";
 import { joinLabels } from "./labels/join-labels.js";

@@ -1,5 +1,5 @@
-import { counted, show } from "../core/errors.js";
-import type { Label } from "../core/interfaces.js";
+import { counted, show } from "../data/errors.js";
+import type { Label } from "../data/interfaces.js";
 import { isNewData, type Settings, type Table } from "./read-log.js";
 import { badFile, badOption, option } from "./refusals.js";
 import { listed, numberKey, rejoined } from "./table/names.js";

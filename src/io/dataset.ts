@@ -1,7 +1,7 @@
-import type { Dense } from "../core/dense.js";
-import type { ImageSize, Label } from "../core/interfaces.js";
-import { isLabel } from "../core/labels.js";
-import { either, flag, integer, oneOf, pictureSize, type Rule, type Rules } from "../core/options.js";
+import type { Dense } from "../data/dense.js";
+import type { ImageSize, Label } from "../data/interfaces.js";
+import { isLabel } from "../data/labels.js";
+import { either, flag, integer, oneOf, pictureSize, type Rule, type Rules } from "../data/options.js";
 
 export type { ImageSize };
 

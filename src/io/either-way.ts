@@ -1,4 +1,4 @@
-import { EvofeatError } from "../core/errors.js";
+import { EvofeatError } from "../data/errors.js";
 import type { Dataset, ReadOptions } from "./dataset.js";
 import { ReadLog } from "./read-log.js";
 

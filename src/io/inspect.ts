@@ -1,5 +1,5 @@
-import { EvofeatError } from "../core/errors.js";
-import { checkOptions } from "../core/options.js";
+import { EvofeatError } from "../data/errors.js";
+import { checkOptions } from "../data/options.js";
 import { type Column, type ColumnRole, type Dataset, type ReadOptions, type Role, readRules } from "./dataset.js";
 import { parseSource, sourceOfData } from "./parse-dataset.js";
 import { ReadLog } from "./read-log.js";

@@ -1,6 +1,6 @@
-import { counted, EvofeatError, show } from "../core/errors.js";
-import type { Label } from "../core/interfaces.js";
-import { type Encoded, encodeLabels } from "../core/labels.js";
+import { counted, EvofeatError, show } from "../data/errors.js";
+import type { Label } from "../data/interfaces.js";
+import { type Encoded, encodeLabels } from "../data/labels.js";
 import type { ColumnRole, Dataset, Note } from "./dataset.js";
 import { groupAdvice, looksLikeGroups } from "./leaks/likely-groups.js";
 import { findNearDuplicates } from "./leaks/near-duplicates.js";

@@ -1,4 +1,4 @@
-import { show } from "../core/errors.js";
+import { show } from "../data/errors.js";
 import type { ReadOptions } from "./dataset.js";
 import type { Settings, Table } from "./read-log.js";
 import { badFile, checkShape } from "./refusals.js";

@@ -1,4 +1,4 @@
-import { counted, show } from "../core/errors.js";
+import { counted, show } from "../data/errors.js";
 import type { Settings, Table } from "./read-log.js";
 import { badFile, checkShape, unsupported } from "./refusals.js";
 import { linesOf, type Source } from "./source.js";

@@ -1,8 +1,8 @@
-import { zeros } from "../core/dense.js";
-import { counted } from "../core/errors.js";
-import type { Label, RunOptions } from "../core/interfaces.js";
-import type { BaseModel } from "../core/model.js";
-import { pictureSize } from "../core/options.js";
+import { zeros } from "../data/dense.js";
+import { counted } from "../data/errors.js";
+import type { Label, RunOptions } from "../data/interfaces.js";
+import { pictureSize } from "../data/options.js";
+import type { BaseModel } from "../models/base-model.js";
 import { hasTrait } from "../registry.js";
 import { type Dataset, type ImageSize, type Reading, type ReadOptions, readingRule } from "./dataset.js";
 import { imageLabels } from "./images/image-labels.js";

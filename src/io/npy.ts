@@ -1,5 +1,5 @@
-import { show } from "../core/errors.js";
-import type { Label } from "../core/interfaces.js";
+import { show } from "../data/errors.js";
+import type { Label } from "../data/interfaces.js";
 import { badFile, checkShape, decoding } from "./refusals.js";
 import { signature } from "./source.js";
 

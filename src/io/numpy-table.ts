@@ -1,6 +1,6 @@
-import { EvofeatError, show } from "../core/errors.js";
-import type { Label } from "../core/interfaces.js";
-import { isLabel } from "../core/labels.js";
+import { EvofeatError, show } from "../data/errors.js";
+import type { Label } from "../data/interfaces.js";
+import { isLabel } from "../data/labels.js";
 import type { Column } from "./dataset.js";
 import { listOf, type NpyArray, parseNpy } from "./npy.js";
 import type { Settings, Table } from "./read-log.js";

@@ -1,5 +1,5 @@
-import { show } from "../core/errors.js";
-import { checkOptions } from "../core/options.js";
+import { show } from "../data/errors.js";
+import { checkOptions } from "../data/options.js";
 import { readArff } from "./arff.js";
 import { assemble } from "./assemble.js";
 import { refuseKnownFormat } from "./conversions.js";

@@ -1,4 +1,4 @@
-import type { EvofeatError } from "../core/errors.js";
+import type { EvofeatError } from "../data/errors.js";
 import type { ColumnRole, Dataset, Note, ReadOptions } from "./dataset.js";
 import type { OptionName } from "./refusals.js";
 

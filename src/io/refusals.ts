@@ -1,4 +1,4 @@
-import { EvofeatError } from "../core/errors.js";
+import { EvofeatError } from "../data/errors.js";
 import type { ReadOptions } from "./dataset.js";
 
 export type OptionName = keyof ReadOptions;

@@ -1,5 +1,5 @@
 import { Gunzip } from "fflate";
-import { type EvofeatError, show } from "../core/errors.js";
+import { type EvofeatError, show } from "../data/errors.js";
 import { crc32, requireCrc } from "./crc32.js";
 import { badFile, badOption, checkExpansion, decoding, option, tooLarge } from "./refusals.js";
 

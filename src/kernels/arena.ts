@@ -1,5 +1,5 @@
-import { EvofeatError } from "../core/errors.js";
-import type { Steps } from "../core/steps.js";
+import { EvofeatError } from "../data/errors.js";
+import type { Steps } from "../data/steps.js";
 import { inferenceModule, type Kernels, link } from "./module.js";
 
 const PAGE = 1 << 16;

@@ -1,4 +1,4 @@
-import type { Dense } from "../core/dense.js";
+import type { Dense } from "../data/dense.js";
 import { withArena } from "./arena.js";
 
 /** Math.exp, but the same to the last bit on every engine. */

@@ -1,5 +1,5 @@
 import { instantiateSync } from "@assemblyscript/loader";
-import { EvofeatError, show } from "../core/errors.js";
+import { EvofeatError, show } from "../data/errors.js";
 import { fromBinaryText } from "./binary-text.js";
 import { binary } from "./generated/inference-binary.js";
 import type * as Exports from "./generated/inference-exports.js";

@@ -1,4 +1,4 @@
-import type { Panel, View } from "../core/view.js";
+import type { Panel, View } from "../data/view.js";
 import type { Arena } from "./arena.js";
 
 /** The values that each column may take, in the caller's units. One outside them is read as the nearer limit. */

@@ -1,11 +1,11 @@
-import { type Dense, range, rowRange, tabulate } from "../core/dense.js";
-import { EvofeatError } from "../core/errors.js";
-import type { Steps } from "../core/steps.js";
-import { View } from "../core/view.js";
-import { classMoments } from "../kernels/columns.js";
-import { eigen } from "../kernels/eigen.js";
+import { type Dense, range, rowRange, tabulate } from "../data/dense.js";
+import { EvofeatError } from "../data/errors.js";
+import type { Steps } from "../data/steps.js";
+import { View } from "../data/view.js";
+import { classMoments } from "../kernels/algebra/columns.js";
+import { eigen } from "../kernels/algebra/eigen.js";
+import { gram, multiply, transposed } from "../kernels/algebra/product.js";
 import { type Scaling, unbounded } from "../kernels/panel.js";
-import { gram, multiply, transposed } from "../kernels/product.js";
 import { coordinates, meansByClass, scaleEachColumn, scaleEachRow } from "./rows.js";
 
 /** An axis whose sum of squares is below this share of the largest is rounding, not data. */

@@ -1,9 +1,9 @@
-import { type Dense, rowOf, zeros } from "../core/dense.js";
-import { countClasses } from "../core/labels.js";
-import type { Steps } from "../core/steps.js";
-import { View } from "../core/view.js";
-import { classMoments } from "../kernels/columns.js";
-import { multiply, transposed } from "../kernels/product.js";
+import { type Dense, rowOf, zeros } from "../data/dense.js";
+import { countClasses } from "../data/labels.js";
+import type { Steps } from "../data/steps.js";
+import { View } from "../data/view.js";
+import { classMoments } from "../kernels/algebra/columns.js";
+import { multiply, transposed } from "../kernels/algebra/product.js";
 
 /** Each row's inner product with each of the `directions`, which are as wide: rows × directions. */
 export function coordinates(rows: Dense, directions: Dense): Steps<Dense> {

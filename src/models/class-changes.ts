@@ -1,6 +1,6 @@
-import { EvofeatError, show } from "../core/errors.js";
-import type { Label, Labels } from "../core/interfaces.js";
-import { type Encoded, encodeLabels } from "../core/labels.js";
+import { EvofeatError, show } from "../data/errors.js";
+import type { Label, Labels } from "../data/interfaces.js";
+import { type Encoded, encodeLabels } from "../data/labels.js";
 
 /** Checks and encodes the labels of rows that are to join a model with these classes. */
 export function encodeAdded<L extends Label>(classes: readonly L[], y: Labels<L>, rows: number): Encoded<L> {

@@ -1,11 +1,11 @@
 import { Matrix } from "ml-matrix";
-import { argmax, type Dense, rowOf, toMatrix } from "../core/dense.js";
-import { EvofeatError } from "../core/errors.js";
-import type { Classification, Classifier, Data, Label, PredictOptions, Row } from "../core/interfaces.js";
-import { BaseModel, type Facts, frozen } from "../core/model.js";
-import { between, checkOptions, type Rules } from "../core/options.js";
-import { hasNoRows, tableOf } from "../core/to-view.js";
-import type { View } from "../core/view.js";
+import { argmax, type Dense, rowOf, toMatrix } from "../data/dense.js";
+import { EvofeatError } from "../data/errors.js";
+import type { Classification, Classifier, Data, Label, PredictOptions, Row } from "../data/interfaces.js";
+import { between, checkOptions, type Rules } from "../data/options.js";
+import { hasNoRows, tableOf } from "../data/to-view.js";
+import type { View } from "../data/view.js";
+import { BaseModel, type Facts, frozen } from "./base-model.js";
 import { warningsAgainst } from "./unlike-rows.js";
 
 /** Stands for a class's index where a row gets no class. */

@@ -1,4 +1,4 @@
-import { type Dense, rowOf, sum } from "../core/dense.js";
+import { type Dense, rowOf, sum } from "../data/dense.js";
 
 /** How much one input column moves a linear model's answer. */
 export interface Importance {

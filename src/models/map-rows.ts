@@ -1,8 +1,8 @@
 import { Matrix } from "ml-matrix";
-import { batches } from "../core/batches.js";
-import type { Dense } from "../core/dense.js";
-import { EvofeatError } from "../core/errors.js";
-import type { View } from "../core/view.js";
+import { batches } from "../data/batches.js";
+import type { Dense } from "../data/dense.js";
+import { EvofeatError } from "../data/errors.js";
+import type { View } from "../data/view.js";
 
 /** A matrix of the view's shape, worked out a band at a time so that the table is copied only once. */
 export function mapRows(view: View, map: (band: View) => Dense): Matrix {

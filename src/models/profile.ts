@@ -1,11 +1,11 @@
-import { range } from "../core/dense.js";
-import type { Saved } from "../core/load.js";
-import type { BaseModel } from "../core/model.js";
-import type { Departure, Profile, Ranges } from "../core/profile.js";
-import { finish, type Steps } from "../core/steps.js";
-import type { View } from "../core/view.js";
-import { columnRanges } from "../kernels/columns.js";
-import { compareRows } from "../kernels/compare-rows.js";
+import { range } from "../data/dense.js";
+import type { Departure, Profile, Ranges } from "../data/profile.js";
+import { finish, type Steps } from "../data/steps.js";
+import type { View } from "../data/view.js";
+import { columnRanges } from "../kernels/algebra/columns.js";
+import { compareRows } from "../kernels/algebra/compare-rows.js";
+import type { Saved } from "../saved/load.js";
+import type { BaseModel } from "./base-model.js";
 
 const MEASURES = ["below", "above", "outside", "far", "negative", "missing", "spread", "shape"] as const;
 

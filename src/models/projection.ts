@@ -1,14 +1,21 @@
 import type { Matrix } from "ml-matrix";
-import { batches, requireFinite } from "../core/batches.js";
-import { type Dense, stack, toMatrix } from "../core/dense.js";
-import { EvofeatError } from "../core/errors.js";
-import type { Saved } from "../core/load.js";
-import { finish } from "../core/steps.js";
-import { View } from "../core/view.js";
-import { multiply, project } from "../kernels/product.js";
+import {
+  type ColumnMap,
+  columnEffects,
+  coveringRows,
+  inAllColumns,
+  keptColumns,
+  loadColumnMap,
+} from "../columns/column-map.js";
+import { loadRadialFeatures, type RadialFeatures, radialFeatures } from "../columns/radial-features.js";
+import { batches, requireFinite } from "../data/batches.js";
+import { type Dense, stack, toMatrix } from "../data/dense.js";
+import { EvofeatError } from "../data/errors.js";
+import { finish } from "../data/steps.js";
+import { View } from "../data/view.js";
+import { multiply, project } from "../kernels/algebra/product.js";
 import { joinColumns, shiftRows } from "../linalg/rows.js";
-import { type ColumnMap, columnEffects, coveringRows, inAllColumns, keptColumns, loadColumnMap } from "./column-map.js";
-import { loadRadialFeatures, type RadialFeatures, radialFeatures } from "./radial-features.js";
+import type { Saved } from "../saved/load.js";
 
 /** features = scaled columns · basis · mix − offset */
 export interface Projection {

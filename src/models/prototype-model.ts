@@ -1,19 +1,19 @@
 import type { Matrix } from "ml-matrix";
-import { batches, requireFinite } from "../core/batches.js";
-import { type Dense, pickRows, rowOf, stack, toMatrix, zeros } from "../core/dense.js";
-import { EvofeatError } from "../core/errors.js";
-import type { Data, KindOf, Label, Labels, PredictOptions } from "../core/interfaces.js";
-import { compareLabels, type Encoded, pick } from "../core/labels.js";
-import type { Saved } from "../core/load.js";
-import type { Facts } from "../core/model.js";
-import type { View } from "../core/view.js";
+import { batches, requireFinite } from "../data/batches.js";
+import { type Dense, pickRows, rowOf, stack, toMatrix, zeros } from "../data/dense.js";
+import { EvofeatError } from "../data/errors.js";
+import type { Data, KindOf, Label, Labels, PredictOptions } from "../data/interfaces.js";
+import { compareLabels, type Encoded, pick } from "../data/labels.js";
+import type { View } from "../data/view.js";
+import type { Verdict } from "../heads/nearest-rule.js";
+import { nearestDistances, rejectLimit } from "../heads/rejection.js";
+import type { Saved } from "../saved/load.js";
 import { warningsAfterAdding } from "./added-classes.js";
+import type { Facts } from "./base-model.js";
 import { classesWithout, encodeAdded } from "./class-changes.js";
 import { ClassifierModel, REJECTED } from "./classifier-model.js";
 import { type Importance, rankColumns } from "./importance.js";
-import type { Verdict } from "./nearest-rule.js";
 import { alsoKnowing } from "./profile.js";
-import { nearestDistances, rejectLimit } from "./rejection.js";
 
 /** The classes, and each one's mean in a model's features. */
 export interface Prototypes<L extends Label = Label> {

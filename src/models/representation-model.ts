@@ -1,14 +1,14 @@
 import { Matrix } from "ml-matrix";
-import { type Dense, zeros } from "../core/dense.js";
-import { EvofeatError } from "../core/errors.js";
-import type { Data, Transformer } from "../core/interfaces.js";
-import { Saved } from "../core/load.js";
-import { BaseModel, type Facts } from "../core/model.js";
-import type { Rule, Rules } from "../core/options.js";
-import type { State } from "../core/save.js";
-import { finish, type Steps } from "../core/steps.js";
-import type { View } from "../core/view.js";
-import { mapEachRow, type RowMap } from "../kernels/row-map.js";
+import { type Dense, zeros } from "../data/dense.js";
+import { EvofeatError } from "../data/errors.js";
+import type { Data, Transformer } from "../data/interfaces.js";
+import type { Rule, Rules } from "../data/options.js";
+import { finish, type Steps } from "../data/steps.js";
+import type { View } from "../data/view.js";
+import { mapEachRow, type RowMap } from "../kernels/representations/row-map.js";
+import { Saved } from "../saved/load.js";
+import type { State } from "../saved/save.js";
+import { BaseModel, type Facts } from "./base-model.js";
 
 /** Four gigabytes of features, from rows that may be far smaller. */
 const MOST_NEW_CELLS = 1 << 29;

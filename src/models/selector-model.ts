@@ -1,9 +1,9 @@
 import type { Matrix } from "ml-matrix";
-import type { Data, Transformer } from "../core/interfaces.js";
-import type { Loader } from "../core/load.js";
-import type { Facts } from "../core/model.js";
-import { BaseModel, frozen } from "../core/model.js";
-import type { State } from "../core/save.js";
+import type { Data, Transformer } from "../data/interfaces.js";
+import type { Loader } from "../saved/load.js";
+import type { State } from "../saved/save.js";
+import type { Facts } from "./base-model.js";
+import { BaseModel, frozen } from "./base-model.js";
 
 export interface Selection {
   readonly selected: readonly number[];

@@ -1,11 +1,11 @@
 // Each limit below is a margin over what the training rows did among themselves, so it adapts to heavy tails and to
 // few rows. The margins are wide, because a warning that ordinary rows draw is soon ignored.
-import { show } from "../core/errors.js";
-import type { BaseModel } from "../core/model.js";
-import type { Departure, Profile } from "../core/profile.js";
-import { finish } from "../core/steps.js";
-import type { View } from "../core/view.js";
-import { compareRows } from "../kernels/compare-rows.js";
+import { show } from "../data/errors.js";
+import type { Departure, Profile } from "../data/profile.js";
+import { finish } from "../data/steps.js";
+import type { View } from "../data/view.js";
+import { compareRows } from "../kernels/algebra/compare-rows.js";
+import type { BaseModel } from "./base-model.js";
 import { profiledColumns } from "./profile.js";
 
 /** With fewer columns, a row's shape and spread are mostly chance. */

@@ -1,4 +1,4 @@
-import { EvofeatError } from "../core/errors.js";
+import { EvofeatError } from "../data/errors.js";
 
 /** Runs file operations, and turns the system's refusal into one line. */
 export function onFile<Result>(verb: "read" | "write", path: string, run: () => Result): Result {

@@ -1,8 +1,8 @@
 import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { show } from "../core/errors.js";
-import { checkOptions, either } from "../core/options.js";
+import { show } from "../data/errors.js";
+import { checkOptions, either } from "../data/options.js";
 import { type Dataset, type ReadOptions, readRules } from "../io/dataset.js";
 import { isImage } from "../io/images/decode-image.js";
 import { type ImageFile, parseImages } from "../io/images/parse-images.js";

@@ -1,5 +1,5 @@
 import { Matrix } from "ml-matrix";
-import type { Departure, Ranges } from "../core/profile.js";
+import type { Departure, Ranges } from "../data/profile.js";
 
 /** How a row departs from ranges that are not empty. `near` and `far` are in widths of a range. */
 export function compareRow(row: readonly number[], { low, high }: Ranges, near: number, far: number): Departure {

@@ -1,4 +1,4 @@
-import { averagePrecision, precisionRecallCurve, rocAuc, rocCurve } from "../evaluation/ranking-metrics.js";
+import { averagePrecision, precisionRecallCurve, rocAuc, rocCurve } from "../scoring/ranking-metrics.js";
 import type { Curves } from "./report.js";
 
 const STEPS = 100;

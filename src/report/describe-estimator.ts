@@ -1,4 +1,4 @@
-import { BaseEstimator } from "../core/estimator.js";
+import { BaseEstimator } from "../data/estimator.js";
 import { Pipeline } from "../index.js";
 import { createEstimator } from "../registry.js";
 

@@ -1,7 +1,7 @@
-import { countClasses, pick } from "../core/labels.js";
+import { countClasses, pick } from "../data/labels.js";
 import { classificationReport } from "../evaluation/classification-report.js";
 import type { Compared } from "../evaluation/compare.js";
-import { balancedAccuracy } from "../evaluation/label-metrics.js";
+import { balancedAccuracy } from "../scoring/label-metrics.js";
 import { curvesOf } from "./curves.js";
 import { rowPicture, type Size } from "./pictures.js";
 import type { Confusion, MethodReport, Rates } from "./report.js";

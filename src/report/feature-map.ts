@@ -1,11 +1,11 @@
-import type { FitContext } from "../core/context.js";
-import { fitNested } from "../core/fit.js";
-import type { Split } from "../core/folds.js";
-import type { Classifier, Estimator, Transformer } from "../core/interfaces.js";
-import { pick } from "../core/labels.js";
-import { Random } from "../core/random.js";
-import { accuracy } from "../evaluation/label-metrics.js";
+import type { FitContext } from "../data/context.js";
+import { fitNested } from "../data/fit.js";
+import type { Classifier, Estimator, Transformer } from "../data/interfaces.js";
+import { pick } from "../data/labels.js";
+import { Random } from "../data/random.js";
+import type { Split } from "../held-out/folds.js";
 import { DEFE, Impute, Pipeline } from "../index.js";
+import { accuracy } from "../scoring/label-metrics.js";
 import type { FeatureMap } from "./report.js";
 import { groupsOf, rounded, type Subject } from "./subject.js";
 

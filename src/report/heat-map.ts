@@ -1,6 +1,6 @@
-import { toBase64 } from "../core/base64.js";
-import { countClasses, pick, rowsByClass } from "../core/labels.js";
-import type { View } from "../core/view.js";
+import { countClasses, pick, rowsByClass } from "../data/labels.js";
+import type { View } from "../data/view.js";
+import { toBase64 } from "../saved/base64.js";
 import type { HeatMap } from "./report.js";
 
 /** A row narrower than a pixel could not be seen. */

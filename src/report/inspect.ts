@@ -1,6 +1,6 @@
-import type { Dense } from "../core/dense.js";
-import { EvofeatError } from "../core/errors.js";
-import type { Generation, Label } from "../core/interfaces.js";
+import type { Dense } from "../data/dense.js";
+import { EvofeatError } from "../data/errors.js";
+import type { Generation, Label } from "../data/interfaces.js";
 
 /** The parts of a model that a report can show. Each model has some of them. */
 export interface Inspected {

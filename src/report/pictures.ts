@@ -1,4 +1,4 @@
-import { toBase64 } from "../core/base64.js";
+import { toBase64 } from "../saved/base64.js";
 import type { Picture } from "./report.js";
 
 /** Pictures are shown about half this size, and larger ones would only swell the file. */

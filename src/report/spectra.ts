@@ -1,5 +1,5 @@
-import { sum } from "../core/dense.js";
-import type { View } from "../core/view.js";
+import { sum } from "../data/dense.js";
+import type { View } from "../data/view.js";
 import type { Spectra } from "./report.js";
 
 const FEWEST_COLUMNS = 20;

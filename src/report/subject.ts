@@ -1,7 +1,7 @@
-import type { Data, Label, Labels } from "../core/interfaces.js";
-import { countClasses, type Encoded, encodeLabels, pick } from "../core/labels.js";
-import { toView } from "../core/to-view.js";
-import type { View } from "../core/view.js";
+import type { Data, Label, Labels } from "../data/interfaces.js";
+import { countClasses, type Encoded, encodeLabels, pick } from "../data/labels.js";
+import { toView } from "../data/to-view.js";
+import type { View } from "../data/view.js";
 import type { Dataset } from "../io/dataset.js";
 import type { Size } from "./pictures.js";
 

@@ -1,12 +1,12 @@
 import { EigenvalueDecomposition, Matrix } from "ml-matrix";
-import { fromMatrix, range, toMatrix } from "../core/dense.js";
-import { countClasses } from "../core/labels.js";
-import { finish } from "../core/steps.js";
-import { View } from "../core/view.js";
-import { classMoments, columnRanges, scaleRows } from "../kernels/columns.js";
-import { eigen } from "../kernels/eigen.js";
+import { fromMatrix, range, toMatrix } from "../data/dense.js";
+import { countClasses } from "../data/labels.js";
+import { finish } from "../data/steps.js";
+import { View } from "../data/view.js";
+import { classMoments, columnRanges, scaleRows } from "../kernels/algebra/columns.js";
+import { eigen } from "../kernels/algebra/eigen.js";
+import { gram, multiply, project, transposed } from "../kernels/algebra/product.js";
 import type { Scaling } from "../kernels/panel.js";
-import { gram, multiply, project, transposed } from "../kernels/product.js";
 import { classMeans, scaleColumns } from "../reference/columns.js";
 import {
   checksOf,

@@ -1,6 +1,6 @@
 import { Matrix } from "ml-matrix";
-import { countClasses, pick } from "../core/labels.js";
-import type { NearestRule } from "../models/nearest-rule.js";
+import { countClasses, pick } from "../data/labels.js";
+import type { NearestRule } from "../heads/nearest-rule.js";
 import { brierScore, relativeScores, smallClassOffsets } from "../reference/nearest-mean.js";
 import { type Check, check, F32_TOLERANCE, relativeError } from "./check.js";
 

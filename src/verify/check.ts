@@ -1,6 +1,6 @@
 import { Matrix } from "ml-matrix";
-import { type Dense, fromMatrix, toMatrix } from "../core/dense.js";
-import { Random } from "../core/random.js";
+import { type Dense, fromMatrix, toMatrix } from "../data/dense.js";
+import { Random } from "../data/random.js";
 
 export const F64_TOLERANCE = 1e-9;
 export const F32_TOLERANCE = 1e-4;

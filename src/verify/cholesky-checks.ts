@@ -1,7 +1,7 @@
 import { CholeskyDecomposition, Matrix, solve } from "ml-matrix";
-import { fromMatrix } from "../core/dense.js";
-import { finish } from "../core/steps.js";
-import { cholesky, solveRows, solveVector } from "../kernels/cholesky.js";
+import { fromMatrix } from "../data/dense.js";
+import { finish } from "../data/steps.js";
+import { cholesky, solveRows, solveVector } from "../kernels/algebra/cholesky.js";
 import { F64_TOLERANCE, type KernelCheck, randomMatrix, relativeError } from "./check.js";
 
 export const choleskyChecks: readonly KernelCheck[] = [

@@ -1,16 +1,16 @@
 import { Matrix } from "ml-matrix";
-import { argmax, toMatrix } from "../core/dense.js";
-import type { Label } from "../core/interfaces.js";
-import { pick } from "../core/labels.js";
-import { openSaved, parseSaved } from "../core/load.js";
-import { mostLandmarks } from "../discriminant/radial-axes.js";
-import type { BEFEModel } from "../extraction/befe.js";
-import type { DEFEModel } from "../extraction/defe.js";
-import { hasOffsets, judgesOutOfFold } from "../extraction/plan.js";
-import { evenSample } from "../linalg/calibrate.js";
-import { type Discriminant, loadDiscriminant } from "../models/discriminant-model.js";
-import type { Partition, Provenance } from "../models/provenance.js";
-import { loadProvenance } from "../models/provenance.js";
+import { argmax, toMatrix } from "../data/dense.js";
+import type { Label } from "../data/interfaces.js";
+import { pick } from "../data/labels.js";
+import { evenSample } from "../heads/calibrate.js";
+import type { BEFEModel } from "../methods/defe/befe.js";
+import type { DEFEModel } from "../methods/defe/defe.js";
+import { hasOffsets, judgesOutOfFold } from "../methods/defe/plan.js";
+import { LEAST_SPREAD } from "../methods/defe/search/overlap.js";
+import { KEPT_SPREAD, SHORTFALL_COST } from "../methods/defe/search/prune.js";
+import { type Discriminant, loadDiscriminant } from "../methods/discriminant/model.js";
+import type { Partition, Provenance } from "../methods/discriminant/provenance.js";
+import { loadProvenance } from "../methods/discriminant/provenance.js";
 import { classMeans, scaleColumns } from "../reference/columns.js";
 import { accuracyRange, overlap, scatterDistances } from "../reference/fitness.js";
 import { meanOf, voteShares } from "../reference/fusion.js";
@@ -25,8 +25,8 @@ import {
   ridgeOf,
   withinResiduals,
 } from "../reference/whitening.js";
-import { LEAST_SPREAD } from "../search/overlap.js";
-import { KEPT_SPREAD, SHORTFALL_COST } from "../search/prune.js";
+import { mostLandmarks } from "../ridge/radial-axes.js";
+import { openSaved, parseSaved } from "../saved/load.js";
 import { calibrationChecks } from "./calibration.js";
 import { type Check, check, distanceToRange, F32_TOLERANCE, relativeError } from "./check.js";
 

@@ -1,10 +1,10 @@
-import { fromMatrix, range, sum } from "../core/dense.js";
-import { countClasses, rowsByClass } from "../core/labels.js";
-import { finish } from "../core/steps.js";
-import { View } from "../core/view.js";
-import { describeColumns, weighColumns, weightedGrams } from "../kernels/fold-columns.js";
+import { fromMatrix, range, sum } from "../data/dense.js";
+import { countClasses, rowsByClass } from "../data/labels.js";
+import { finish } from "../data/steps.js";
+import { View } from "../data/view.js";
+import { describeColumns, weighColumns, weightedGrams } from "../kernels/folds/columns.js";
+import { ridgeProducts, type TrialFold } from "../kernels/folds/ridge-products.js";
 import type { Scaling } from "../kernels/panel.js";
-import { ridgeProducts, type TrialFold } from "../kernels/ridge-products.js";
 import { betweenVariances, columnFactor, shrunkProducts, weightedGram } from "../reference/folds.js";
 import type { KernelCheck, Sample } from "./check.js";
 import { checksOf, F64_TOLERANCE, randomClasses, relativeError } from "./check.js";

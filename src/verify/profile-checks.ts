@@ -1,6 +1,6 @@
-import { finish } from "../core/steps.js";
-import { toView } from "../core/to-view.js";
-import { compareRows, FAR_OUTSIDE, OUTSIDE } from "../kernels/compare-rows.js";
+import { finish } from "../data/steps.js";
+import { toView } from "../data/to-view.js";
+import { compareRows, FAR_OUTSIDE, OUTSIDE } from "../kernels/algebra/compare-rows.js";
 import { compareRow } from "../reference/compare-row.js";
 import { F64_TOLERANCE, type KernelCheck, relativeError } from "./check.js";
 

@@ -1,5 +1,5 @@
-import { fromMatrix } from "../core/dense.js";
-import { brierScores, prototypeDistances } from "../kernels/prototypes.js";
+import { fromMatrix } from "../data/dense.js";
+import { brierScores, prototypeDistances } from "../kernels/prototypes/distances.js";
 import { brierScore, distances } from "../reference/nearest-mean.js";
 import { F64_TOLERANCE, type KernelCheck, randomMatrix, relativeError } from "./check.js";
 

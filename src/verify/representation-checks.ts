@@ -1,13 +1,13 @@
 import { Matrix } from "ml-matrix";
-import { fromMatrix, range } from "../core/dense.js";
-import { finish } from "../core/steps.js";
-import { View } from "../core/view.js";
-import { pooledFilters, TAPS, THRESHOLDS_PER_FILTER } from "../kernels/convolutions.js";
-import { gradientHistograms } from "../kernels/gradients.js";
-import { columnSpreads, median } from "../kernels/medians.js";
-import { mapEachRow, type RowMap } from "../kernels/row-map.js";
-import { logarithms, perMillion, rowRanks, squashing, unitRows } from "../kernels/row-scaling.js";
-import { savitzkyGolay } from "../kernels/savitzky-golay.js";
+import { fromMatrix, range } from "../data/dense.js";
+import { finish } from "../data/steps.js";
+import { View } from "../data/view.js";
+import { pooledFilters, TAPS, THRESHOLDS_PER_FILTER } from "../kernels/representations/convolutions.js";
+import { gradientHistograms } from "../kernels/representations/gradients.js";
+import { columnSpreads, median } from "../kernels/representations/medians.js";
+import { mapEachRow, type RowMap } from "../kernels/representations/row-map.js";
+import { logarithms, perMillion, rowRanks, squashing, unitRows } from "../kernels/representations/row-scaling.js";
+import { savitzkyGolay } from "../kernels/representations/savitzky-golay.js";
 import * as reference from "../reference/representations.js";
 import { checksOf, distanceToRange, F32_TOLERANCE, F64_TOLERANCE, type KernelCheck, relativeError } from "./check.js";
 

@@ -1,13 +1,18 @@
 import { Matrix } from "ml-matrix";
-import { fromMatrix, identity, rowRange, toMatrix } from "../core/dense.js";
-import type { Random } from "../core/random.js";
-import { finish } from "../core/steps.js";
-import { withBases } from "../kernels/bases.js";
-import { complementBasis, complementCoordinates, complementEncoding, decodeGenome } from "../kernels/complement.js";
-import { type Encoding, genomeBytes, withGenomes } from "../kernels/genomes.js";
-import { orthonormalise } from "../kernels/gram-schmidt.js";
-import { rotationBasis, rotationEncoding } from "../kernels/rotations.js";
-import type { Trial } from "../kernels/trial.js";
+import { fromMatrix, identity, rowRange, toMatrix } from "../data/dense.js";
+import type { Random } from "../data/random.js";
+import { finish } from "../data/steps.js";
+import { orthonormalise } from "../kernels/algebra/gram-schmidt.js";
+import { withBases } from "../kernels/search/bases.js";
+import {
+  complementBasis,
+  complementCoordinates,
+  complementEncoding,
+  decodeGenome,
+} from "../kernels/search/complement.js";
+import { type Encoding, genomeBytes, withGenomes } from "../kernels/search/genomes.js";
+import { rotationBasis, rotationEncoding } from "../kernels/search/rotations.js";
+import type { Trial } from "../kernels/search/trial.js";
 import { accuracyRange, overlap } from "../reference/fitness.js";
 import * as plain from "../reference/genome.js";
 import * as variation from "../reference/variation.js";

@@ -1,13 +1,13 @@
-import { fromMatrix, range } from "../core/dense.js";
-import { countClasses } from "../core/labels.js";
-import { finish } from "../core/steps.js";
-import { View } from "../core/view.js";
-import { withForwardTable } from "../kernels/forward-table.js";
-import { RIDGE } from "../kernels/pivoted-cholesky.js";
-import { recutColumns } from "../kernels/winsorize.js";
+import { fromMatrix, range } from "../data/dense.js";
+import { countClasses } from "../data/labels.js";
+import { finish } from "../data/steps.js";
+import { View } from "../data/view.js";
+import { withForwardTable } from "../kernels/selection/forward-table.js";
+import { RIDGE } from "../kernels/selection/pivoted-cholesky.js";
+import { recutColumns } from "../kernels/selection/winsorize.js";
+import { growPanel } from "../methods/selection/grow-panel.js";
 import { winsorizedVersions } from "../reference/discretize.js";
 import { panelDistances, separation } from "../reference/selection.js";
-import { growPanel } from "../selection/grow-panel.js";
 import {
   checksOf,
   F64_TOLERANCE,

@@ -1,17 +1,17 @@
 import { Matrix } from "ml-matrix";
-import type { AssociativeClassifierModel } from "../classifiers/associative.js";
-import type { NaiveBayesModel } from "../classifiers/naive-bayes.js";
-import { range } from "../core/dense.js";
-import type { Classifier, Data, Labels } from "../core/interfaces.js";
-import { encodeLabels } from "../core/labels.js";
-import { toView } from "../core/to-view.js";
-import { BayesModel } from "../models/bayes-model.js";
-import { RuleModel } from "../models/rule-model.js";
+import { range } from "../data/dense.js";
+import type { Classifier, Data, Labels } from "../data/interfaces.js";
+import { encodeLabels } from "../data/labels.js";
+import { toView } from "../data/to-view.js";
+import type { AssociativeClassifierModel } from "../methods/bayes/associative.js";
+import { RuleModel } from "../methods/bayes/associative-model.js";
+import type { NaiveBayesModel } from "../methods/bayes/naive-bayes.js";
+import { BayesModel } from "../methods/bayes/naive-bayes-model.js";
+import type { SliceAggregateModel } from "../methods/slicing/fit.js";
 import { associative, naiveBayes } from "../reference/counting-classifiers.js";
 import { discretize } from "../reference/discretize.js";
 import * as plain from "../reference/information.js";
 import * as reference from "../reference/slicing.js";
-import type { SliceAggregateModel } from "../slicing/slice-aggregate.js";
 import { type Check, check, F64_TOLERANCE, relativeError } from "./check.js";
 
 /** The references are slow, the associative one above all, so answers are compared on an even spread of the rows. */

@@ -1,10 +1,10 @@
 import { Matrix } from "ml-matrix";
-import { fromMatrix } from "../core/dense.js";
-import { finish } from "../core/steps.js";
-import { View } from "../core/view.js";
-import { radial, withPairSolver } from "../kernels/svm.js";
-import type { Problem, Solution } from "../kernels/svm-dual.js";
-import { withRowSolver } from "../kernels/svm-rows.js";
+import { fromMatrix } from "../data/dense.js";
+import { finish } from "../data/steps.js";
+import { View } from "../data/view.js";
+import type { Problem, Solution } from "../kernels/svm/dual.js";
+import { radial, withPairSolver } from "../kernels/svm/pairs.js";
+import { withRowSolver } from "../kernels/svm/rows.js";
 import { decisions, kernelMatrix, optimalityBreach } from "../reference/svm.js";
 import { F64_TOLERANCE, type KernelCheck, randomClasses, randomMatrix, relativeError, type Sample } from "./check.js";
 

@@ -1,5 +1,5 @@
-import { type Job, runInPlace, type Task } from "../core/context.js";
-import { EvofeatError } from "../core/errors.js";
+import { type Job, runInPlace, type Task } from "../data/context.js";
+import { EvofeatError } from "../data/errors.js";
 import type { Thread } from "./thread.js";
 
 /** Runs `work` with a thread to itself, when one is free. */

@@ -1,2 +1,2 @@
-export type { Workers } from "../core/pool.js";
+export type { Workers } from "../data/pool.js";
 export { createWorkers } from "./pool.js";

@@ -1,5 +1,5 @@
-import type { ErrorCode } from "../core/errors.js";
-import type { Progress } from "../core/interfaces.js";
+import type { ErrorCode } from "../data/errors.js";
+import type { Progress } from "../data/interfaces.js";
 import type { modules } from "../kernels/module.js";
 import type { Packed } from "./wire.js";
 

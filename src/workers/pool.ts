@@ -1,7 +1,7 @@
-import { type Pool, runInPlace, type TaskRunner } from "../core/context.js";
-import { EvofeatError, show } from "../core/errors.js";
-import { integer } from "../core/options.js";
-import { RUNNER, type Workers } from "../core/pool.js";
+import { type Pool, runInPlace, type TaskRunner } from "../data/context.js";
+import { EvofeatError, show } from "../data/errors.js";
+import { integer } from "../data/options.js";
+import { RUNNER, type Workers } from "../data/pool.js";
 import { Batch, type Lend } from "./batch.js";
 import { countCores } from "./host.js";
 import { tasks } from "./tasks.js";

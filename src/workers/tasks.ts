@@ -1,9 +1,9 @@
-import type { Task } from "../core/context.js";
-import { recipeTask } from "../ensemble/candidates.js";
-import { membersTask } from "../ensemble/fit-member.js";
-import { foldTask } from "../evaluation/fold.js";
-import { replicateTask } from "../extraction/replicate.js";
-import { informationTask, sliceTableTask, sliceTask, totalsTask } from "../slicing/tasks.js";
+import type { Task } from "../data/context.js";
+import { recipeTask } from "../methods/auto/candidates.js";
+import { membersTask } from "../methods/auto/fit-member.js";
+import { replicateTask } from "../methods/defe/replicate.js";
+import { informationTask, sliceTableTask, sliceTask, totalsTask } from "../methods/slicing/tasks.js";
+import { foldTask } from "../scoring/score-split.js";
 
 const portable: readonly Task<never, unknown>[] = [
   foldTask,

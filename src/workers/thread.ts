@@ -1,6 +1,6 @@
-import type { Job } from "../core/context.js";
-import { EvofeatError } from "../core/errors.js";
-import type { RunOptions } from "../core/interfaces.js";
+import type { Job } from "../data/context.js";
+import { EvofeatError } from "../data/errors.js";
+import type { RunOptions } from "../data/interfaces.js";
 import { fittingModule } from "../kernels/fitting.js";
 import { inferenceModule } from "../kernels/module.js";
 import { source } from "./generated/source.js";

@@ -1,9 +1,9 @@
-import { BaseEstimator } from "../core/estimator.js";
-import { BaseModel } from "../core/model.js";
-import type { SavedModel } from "../core/save.js";
-import { View } from "../core/view.js";
-import { rebuildModel } from "../models/load-model.js";
+import { BaseEstimator } from "../data/estimator.js";
+import { View } from "../data/view.js";
+import { rebuildModel } from "../load-model.js";
+import { BaseModel } from "../models/base-model.js";
 import { createEstimator, methods } from "../registry.js";
+import type { SavedModel } from "../saved/save.js";
 
 type Typed = Float64Array<ArrayBuffer>;
 type Shape = Pick<View, "columns" | "rowIndex" | "columnIndex" | "complete">;

@@ -1,7 +1,7 @@
 // The program that a worker runs. scripts/build-worker.js bundles it into generated/source.ts.
-import { FitContext } from "../core/context.js";
-import { EvofeatError } from "../core/errors.js";
-import type { Progress } from "../core/interfaces.js";
+import { FitContext } from "../data/context.js";
+import { EvofeatError } from "../data/errors.js";
+import type { Progress } from "../data/interfaces.js";
 import { modules } from "../kernels/module.js";
 import { parentPort } from "./host.js";
 import type { Reply, Request } from "./messages.js";

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { Random } from "../../src/core/random.js";
+import { Random } from "../../src/data/random.js";
 import { openPage, serve, testInChromium } from "../support/chromium.js";
 import { root } from "../support/consumer.js";
 

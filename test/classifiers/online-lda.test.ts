@@ -1,7 +1,7 @@
 import { inverse, Matrix } from "ml-matrix";
 import { describe, expect, test } from "vitest";
 import { readSuite } from "../../bench/tables.js";
-import { Random } from "../../src/core/random.js";
+import { Random } from "../../src/data/random.js";
 import { balancedAccuracy, OnlineLDA, Pipeline, ShrinkageLDA, Standardize } from "../../src/index.js";
 import { loadModel } from "../../src/runtime.js";
 import { blobs, score } from "../support/blobs.js";

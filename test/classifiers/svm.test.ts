@@ -1,11 +1,11 @@
 import { Matrix } from "ml-matrix";
 import { describe, expect, test } from "vitest";
-import { fromMatrix } from "../../src/core/dense.js";
-import { finish } from "../../src/core/steps.js";
-import { View } from "../../src/core/view.js";
+import { fromMatrix } from "../../src/data/dense.js";
+import { finish } from "../../src/data/steps.js";
+import { View } from "../../src/data/view.js";
 import { balancedAccuracy, loadModel, SVM } from "../../src/index.js";
-import { withPairSolver } from "../../src/kernels/svm.js";
-import { withRowSolver } from "../../src/kernels/svm-rows.js";
+import { withPairSolver } from "../../src/kernels/svm/pairs.js";
+import { withRowSolver } from "../../src/kernels/svm/rows.js";
 import { kernelMatrix, optimalityBreach } from "../../src/reference/svm.js";
 import { blobs, score } from "../support/blobs.js";
 

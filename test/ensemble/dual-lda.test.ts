@@ -1,11 +1,11 @@
 import { inverse, Matrix } from "ml-matrix";
 import { expect, test } from "vitest";
-import { fromMatrix, range } from "../../src/core/dense.js";
-import { finish } from "../../src/core/steps.js";
-import { foldScores } from "../../src/ensemble/dual-lda.js";
-import { classByClass } from "../../src/ensemble/trial.js";
+import { fromMatrix, range } from "../../src/data/dense.js";
+import { finish } from "../../src/data/steps.js";
+import { classByClass } from "../../src/methods/auto/trial.js";
 import { classMeans } from "../../src/reference/columns.js";
 import { withinResiduals } from "../../src/reference/whitening.js";
+import { foldScores } from "../../src/ridge/dual-lda.js";
 import { relativeError } from "../../src/verify/check.js";
 import { blobs } from "../support/blobs.js";
 

@@ -1,11 +1,11 @@
 import { Matrix } from "ml-matrix";
 import { expect, test } from "vitest";
-import { fromMatrix, range } from "../../src/core/dense.js";
-import { finish } from "../../src/core/steps.js";
-import { View } from "../../src/core/view.js";
-import { foldGrams } from "../../src/ensemble/fold-grams.js";
-import { classByClass } from "../../src/ensemble/trial.js";
-import { WEIGHTINGS } from "../../src/extraction/plan.js";
+import { fromMatrix, range } from "../../src/data/dense.js";
+import { finish } from "../../src/data/steps.js";
+import { View } from "../../src/data/view.js";
+import { foldGrams } from "../../src/held-out/fold-grams.js";
+import { classByClass } from "../../src/methods/auto/trial.js";
+import { WEIGHTINGS } from "../../src/methods/defe/plan.js";
 import { blobs } from "../support/blobs.js";
 
 const { X, y } = blobs({ rows: 30, columns: 80, classes: 3, gap: 0.5 });

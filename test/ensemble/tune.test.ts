@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Tune } from "../../src/ensemble/tune.js";
+import { Tune } from "../../src/compose/tune/fit.js";
 import { describeChoices } from "../../src/evaluation/describe-choice.js";
 import { panelOf } from "../../src/evaluation/panel.js";
 import { permutationTest } from "../../src/evaluation/permutation-test.js";

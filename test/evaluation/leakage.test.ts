@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Random } from "../../src/core/random.js";
+import { Random } from "../../src/data/random.js";
 import {
   crossValidate,
   DEFE,

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { baselineOf, neverPredictedNote } from "../../src/evaluation/baseline.js";
 import { permutationTest } from "../../src/evaluation/permutation-test.js";
-import { scoreOf } from "../../src/evaluation/scoring.js";
 import { weightedScore } from "../../src/evaluation/weighted-score.js";
 import { accuracy, compare, crossValidate, NearestMean, stratifiedFolds } from "../../src/index.js";
+import { scoreOf } from "../../src/scoring/metric.js";
 import { blobs, score } from "../support/blobs.js";
 import { nearestRow } from "../support/nearest-row.js";
 import { patients } from "../support/patients.js";

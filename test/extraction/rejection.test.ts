@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { rejectLimit } from "../../src/heads/rejection.js";
 import { BEFE, DEFE, DirectLDA, loadModel, NearestMean, ShrinkageLDA } from "../../src/index.js";
-import { rejectLimit } from "../../src/models/rejection.js";
 import { blobs } from "../support/blobs.js";
 
 const all = blobs({ rows: 240, columns: 150, classes: 12, gap: 0.7 });

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { fromMatrix } from "../../src/core/dense.js";
-import { Random } from "../../src/core/random.js";
-import { finish } from "../../src/core/steps.js";
-import { View } from "../../src/core/view.js";
+import { fromMatrix } from "../../src/data/dense.js";
+import { Random } from "../../src/data/random.js";
+import { finish } from "../../src/data/steps.js";
+import { View } from "../../src/data/view.js";
 import { chooseParents, roulette } from "../../src/evolution/roulette.js";
-import { gram, multiply, project, transposed } from "../../src/kernels/product.js";
-import { fuse } from "../../src/models/fusion.js";
-import { partitionRows } from "../../src/search/partition.js";
+import { gram, multiply, project, transposed } from "../../src/kernels/algebra/product.js";
+import { fuse } from "../../src/methods/defe/fusion.js";
+import { partitionRows } from "../../src/methods/defe/search/partition.js";
 import { randomMatrix, relativeError } from "../../src/verify/check.js";
 
 test.each([

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { checksum } from "../../src/core/save.js";
 import { BEFE, DEFE, DirectLDA, loadModel, NearestMean, ShrinkageLDA } from "../../src/index.js";
+import { checksum } from "../../src/saved/save.js";
 import { verifyModel } from "../../src/verify/index.js";
 import { blobs, score } from "../support/blobs.js";
 

@@ -2,7 +2,7 @@ import { deflateSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { unzipSync, zipSync } from "fflate";
 import { describe, expect, test, vi } from "vitest";
-import { EvofeatError } from "../../src/core/errors.js";
+import { EvofeatError } from "../../src/data/errors.js";
 import { parseDataset } from "../../src/io/index.js";
 import { findLeaks } from "../../src/io/leaks.js";
 import { joinBytes, npy, npyText, npz, pgm, utf8 } from "../support/files.js";

@@ -1,13 +1,13 @@
 import { Matrix } from "ml-matrix";
 import { expect, test } from "vitest";
 import { readGenes } from "../../bench/slicing-inputs.js";
-import { finish } from "../../src/core/steps.js";
-import { toView } from "../../src/core/to-view.js";
+import { finish } from "../../src/data/steps.js";
+import { toView } from "../../src/data/to-view.js";
 import { loadModel, MRMR, mutualInformation, mutualInformationMatrix } from "../../src/index.js";
-import { withInformation } from "../../src/kernels/information.js";
-import { discretize as bin } from "../../src/preprocess/discretize.js";
+import { withInformation } from "../../src/kernels/information/information.js";
 import { discretize } from "../../src/reference/discretize.js";
 import * as plain from "../../src/reference/information.js";
+import { discretize as bin } from "../../src/steps/discretize/discretize.js";
 import { blobs } from "../support/blobs.js";
 import { sharedData, testWithData } from "../support/shared-data.js";
 

@@ -1,4 +1,4 @@
-import { Random } from "../../src/core/random.js";
+import { Random } from "../../src/data/random.js";
 
 /** Gaussian classes with unit noise. Each class's mean differs by `gap` deviations a column, on average. */
 export function blobs({ rows = 60, columns = 40, classes = 3, gap = 1, seed = 1 } = {}) {

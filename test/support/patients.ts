@@ -1,4 +1,4 @@
-import { Random } from "../../src/core/random.js";
+import { Random } from "../../src/data/random.js";
 
 /**
  * Two classes of patients, each measured `replicates` times. A patient's rows share a unit Gaussian offset and differ

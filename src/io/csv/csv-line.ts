@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import type { Label } from "../../core/interfaces.js";
+import type { Label } from "../../data/interfaces.js";
 import type { Dataset } from "../dataset.js";
 
 export interface CsvStyle {

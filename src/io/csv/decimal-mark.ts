@@ -1,4 +1,4 @@
-import { show } from "../../core/errors.js";
+import { show } from "../../data/errors.js";
 import type { Settings } from "../read-log.js";
 import { type Decimal, parseNumber } from "../table/cells.js";
 import type { Layout } from "./layout.js";

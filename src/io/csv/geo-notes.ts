@@ -1,4 +1,4 @@
-import { type EvofeatError, show } from "../../core/errors.js";
+import { type EvofeatError, show } from "../../data/errors.js";
 import type { Column, ColumnRole } from "../dataset.js";
 import { isNewData, type Settings, type Table } from "../read-log.js";
 import { badFile, option } from "../refusals.js";

@@ -1,4 +1,4 @@
-import { show } from "../../core/errors.js";
+import { show } from "../../data/errors.js";
 import type { Settings } from "../read-log.js";
 import { hasFraction, isMissing, isNumber, isText, parseNumber, tidy } from "../table/cells.js";
 import { CORNER_WORD, ID_NAME, LABEL_NAME } from "../table/headings.js";

@@ -1,4 +1,4 @@
-import { show } from "../../core/errors.js";
+import { show } from "../../data/errors.js";
 import type { Dataset, ReadOptions } from "../dataset.js";
 import { badFile, badOption, option } from "../refusals.js";
 

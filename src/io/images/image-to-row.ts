@@ -1,5 +1,5 @@
-import { EvofeatError } from "../../core/errors.js";
-import { checkOptions, pictureSize } from "../../core/options.js";
+import { EvofeatError } from "../../data/errors.js";
+import { checkOptions, pictureSize } from "../../data/options.js";
 import type { ImageSize } from "../dataset.js";
 import { checkShape } from "../refusals.js";
 import { resize, toGrey } from "./picture.js";

@@ -1,6 +1,6 @@
-import { counted, show } from "../../core/errors.js";
-import { compareLabels } from "../../core/labels.js";
-import { checkOptions } from "../../core/options.js";
+import { counted, show } from "../../data/errors.js";
+import { compareLabels } from "../../data/labels.js";
+import { checkOptions } from "../../data/options.js";
 import { assemble } from "../assemble.js";
 import { type Dataset, type ImageSize, type ReadOptions, readRules } from "../dataset.js";
 import { ReadLog, type Settings, type Table } from "../read-log.js";

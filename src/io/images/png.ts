@@ -1,6 +1,6 @@
 import { convertIndexedToRgb, type DecodedPng, decode } from "fast-png";
 import { Unzlib } from "fflate";
-import { EvofeatError } from "../../core/errors.js";
+import { EvofeatError } from "../../data/errors.js";
 import { badFile } from "../refusals.js";
 import { joined, pieces, signature } from "../source.js";
 import { upright } from "./orientation.js";

@@ -1,5 +1,5 @@
 import { Unzlib } from "fflate";
-import type { EvofeatError } from "../../core/errors.js";
+import type { EvofeatError } from "../../data/errors.js";
 import { badFile } from "../refusals.js";
 import { joined, pieces } from "../source.js";
 

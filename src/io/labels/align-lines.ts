@@ -1,4 +1,4 @@
-import { counted, type EvofeatError, show } from "../../core/errors.js";
+import { counted, type EvofeatError, show } from "../../data/errors.js";
 import { isNewData, type Settings, type Table } from "../read-log.js";
 import { badFile, option } from "../refusals.js";
 import { hasFraction, isMissing, isNumber, isText } from "../table/cells.js";

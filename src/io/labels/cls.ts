@@ -1,4 +1,4 @@
-import { counted } from "../../core/errors.js";
+import { counted } from "../../data/errors.js";
 import type { Settings } from "../read-log.js";
 import { badFile, checkShape } from "../refusals.js";
 import { linesOf, type Source } from "../source.js";

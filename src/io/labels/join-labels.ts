@@ -1,4 +1,4 @@
-import { show } from "../../core/errors.js";
+import { show } from "../../data/errors.js";
 import type { ColumnRole } from "../dataset.js";
 import { isNewData, type Settings, type Table } from "../read-log.js";
 import { badFile, badOption, option, within } from "../refusals.js";

@@ -1,4 +1,4 @@
-import type { Label } from "../../core/interfaces.js";
+import type { Label } from "../../data/interfaces.js";
 import { refuseKnownFormat } from "../conversions.js";
 import { findSeparator, recordsOf, splitRecord } from "../csv/records.js";
 import type { Column } from "../dataset.js";

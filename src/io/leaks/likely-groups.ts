@@ -1,5 +1,5 @@
-import { counted, show } from "../../core/errors.js";
-import type { Label } from "../../core/interfaces.js";
+import { counted, show } from "../../data/errors.js";
+import type { Label } from "../../data/interfaces.js";
 import type { ColumnRole } from "../dataset.js";
 import { option } from "../refusals.js";
 import { isMissing } from "../table/cells.js";

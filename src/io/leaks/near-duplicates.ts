@@ -1,6 +1,6 @@
-import type { Dense } from "../../core/dense.js";
-import { evenlySpaced } from "../../core/dense.js";
-import type { Encoded } from "../../core/labels.js";
+import type { Dense } from "../../data/dense.js";
+import { evenlySpaced } from "../../data/dense.js";
+import type { Encoded } from "../../data/labels.js";
 
 export interface NearDuplicates {
   /** Of the rows that were tried, those with a near copy. */

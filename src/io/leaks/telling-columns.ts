@@ -1,5 +1,5 @@
-import type { Dense } from "../../core/dense.js";
-import type { Encoded } from "../../core/labels.js";
+import type { Dense } from "../../data/dense.js";
+import type { Encoded } from "../../data/labels.js";
 import { chanceOfOneClass } from "./likely-groups.js";
 
 /**

@@ -1,4 +1,4 @@
-import type { Label } from "../../core/interfaces.js";
+import type { Label } from "../../data/interfaces.js";
 
 export type Decimal = "." | ",";
 

@@ -1,6 +1,6 @@
-import { type Dense, zeros } from "../../core/dense.js";
-import { show } from "../../core/errors.js";
-import type { Label } from "../../core/interfaces.js";
+import { type Dense, zeros } from "../../data/dense.js";
+import { show } from "../../data/errors.js";
+import type { Label } from "../../data/interfaces.js";
 import type { Column, Dataset, Reading } from "../dataset.js";
 import { isNewData, type Settings, type Table } from "../read-log.js";
 import { badFile, checkShape, option } from "../refusals.js";

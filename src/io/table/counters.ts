@@ -1,4 +1,4 @@
-import type { Dense } from "../../core/dense.js";
+import type { Dense } from "../../data/dense.js";
 
 /** In fewer rows, a measurement may count up by chance. */
 const LEAST_ROWS = 8;

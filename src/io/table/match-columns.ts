@@ -1,4 +1,4 @@
-import { counted, show } from "../../core/errors.js";
+import { counted, show } from "../../data/errors.js";
 import type { Settings } from "../read-log.js";
 import { badFile, option } from "../refusals.js";
 import { distinctNames, listed, lookalike, numberKey } from "./names.js";

@@ -1,4 +1,4 @@
-import { counted, show } from "../../core/errors.js";
+import { counted, show } from "../../data/errors.js";
 import type { Column } from "../dataset.js";
 import { badFile, type OptionName } from "../refusals.js";
 

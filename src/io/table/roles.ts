@@ -1,4 +1,4 @@
-import { type EvofeatError, show } from "../../core/errors.js";
+import { type EvofeatError, show } from "../../data/errors.js";
 import type { Column, Role } from "../dataset.js";
 import { isNewData, type Settings } from "../read-log.js";
 import { badFile, badOption, option } from "../refusals.js";

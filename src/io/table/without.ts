@@ -1,4 +1,4 @@
-import type { Dense } from "../../core/dense.js";
+import type { Dense } from "../../data/dense.js";
 
 /** Closes X (rows × columns) up over the given rows and columns, in place, so that a large table is never held twice. */
 export function without(X: Dense, rows: ReadonlySet<number>, columns: ReadonlySet<number>): Dense {

@@ -1,4 +1,4 @@
-import { show } from "../../core/errors.js";
+import { show } from "../../data/errors.js";
 import type { Settings } from "../read-log.js";
 import { badFile, option } from "../refusals.js";
 import { bytesOf, type Source } from "../source.js";

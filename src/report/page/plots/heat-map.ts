@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import { toBase64 } from "../../../core/base64.js";
+import { toBase64 } from "../../../saved/base64.js";
 import type { HeatMap, Picture } from "../../report.js";
 import { fitNames } from "../names.js";
 import { measure, widest } from "../text.js";

@@ -1,4 +1,4 @@
-import { fromBase64 } from "../../../core/base64.js";
+import { fromBase64 } from "../../../saved/base64.js";
 import type { Picture } from "../../report.js";
 import { element } from "../element.js";
 

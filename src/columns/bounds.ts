@@ -1,0 +1,74 @@
+// Limits on what a model reads from each column, so that no one cell of a new row can decide its answer.
+import { evenlySpaced, indicesWhere } from "../data/dense.js";
+import { type Scaling, unbounded } from "../kernels/panel.js";
+
+/**
+ * A column is faint if its range is below this fraction of the upper quartile of all ranges. It may be a measurement
+ * in small units or a dead output that holds only rounding noise, and the training rows cannot tell which.
+ */
+const FAINT_RANGE = 1e-5;
+/** A few rows cover little of a column's range, so with fewer than this the margin grows in proportion. */
+const ROWS_FOR_RANGE = 20;
+/** Quantiles over the columns come from an even sample of this many. */
+const SAMPLED_COLUMNS = 1024;
+
+/** Each column's least and greatest value in the training rows. */
+export interface Ranges {
+  readonly low: Float64Array;
+  readonly high: Float64Array;
+}
+
+function quantile(columns: number, measure: (column: number) => number, fraction: number): number {
+  const sample = new Float64Array(evenlySpaced(columns, SAMPLED_COLUMNS)).map(measure);
+  return sample.sort()[Math.round(fraction * (sample.length - 1) - 0.01)];
+}
+
+function rooted(value: number, from: number | null): number {
+  return from === null ? value : Math.sqrt(value - from);
+}
+
+function unrooted(value: number, from: number | null): number {
+  return from === null ? value : from + value * Math.max(0, value);
+}
+
+/** The columns whose range is tiny beside the others'. */
+export function faintColumns({ low, high }: Ranges): Int32Array {
+  const least = FAINT_RANGE * quantile(low.length, (column) => high[column] - low[column], 0.75);
+  return indicesWhere(low.length, (column) => high[column] - low[column] < least);
+}
+
+/**
+ * The scaling with limits. After scaling, a value may lie outside the training range by that range's width, or by the
+ * median column's width if that is more. Under a root it may not lie below the root's origin. A faint column has only
+ * its own width, and a value beyond that is taken for noise and ignored, so the column counts only while it keeps its scale.
+ */
+export function withBounds(scaling: Scaling, ranges: Ranges, rows: number): Scaling {
+  const { rootFrom, factor } = scaling;
+  const widthOf = (column: number): number =>
+    rooted(ranges.high[column], rootFrom) - rooted(ranges.low[column], rootFrom);
+  const typical = quantile(factor.length, (column) => widthOf(column) * factor[column], 0.5);
+  const faint = faintColumns(ranges);
+  const allowance = Math.max(1, ROWS_FOR_RANGE / rows);
+  const [low, high] = [ranges.low.slice(), ranges.high.slice()];
+  for (let column = 0, passed = 0; column < low.length; column++) {
+    const least = rooted(low[column], rootFrom);
+    const most = rooted(high[column], rootFrom);
+    const isFaint = passed < faint.length && faint[passed] === column;
+    if (isFaint) passed++;
+    const margin = allowance * Math.max(most - least, isFaint || !(factor[column] > 0) ? 0 : typical / factor[column]);
+    // Rounding in the root must not leave a training value outside.
+    low[column] = Math.max(-Number.MAX_VALUE, Math.min(low[column], unrooted(least - margin, rootFrom)));
+    high[column] = Math.min(Number.MAX_VALUE, Math.max(high[column], unrooted(most + margin, rootFrom)));
+  }
+  return { ...scaling, bounds: { low, high, faint } };
+}
+
+/** Lifts the limits of all but the faint columns, for a step whose output should be the plain formula's. */
+export function boundingFaintOnly(scaling: Scaling): Scaling {
+  const { bounds } = scaling;
+  if (bounds === undefined || bounds.faint.length === 0) return unbounded(scaling);
+  const faint = new Set(bounds.faint);
+  const low = bounds.low.map((value, column) => (faint.has(column) ? value : -Number.MAX_VALUE));
+  const high = bounds.high.map((value, column) => (faint.has(column) ? value : Number.MAX_VALUE));
+  return { ...scaling, bounds: { ...bounds, low, high } };
+}

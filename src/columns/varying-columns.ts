@@ -1,0 +1,46 @@
+import { indicesWhere, pickValues } from "../data/dense.js";
+import { EvofeatError } from "../data/errors.js";
+import type { Steps } from "../data/steps.js";
+import type { View } from "../data/view.js";
+import { classMoments, columnRanges } from "../kernels/algebra/columns.js";
+import type { Scaling } from "../kernels/panel.js";
+import { type Ranges, withBounds } from "./bounds.js";
+import type { ColumnMap } from "./column-map.js";
+import { keptColumns } from "./column-map.js";
+
+/** A column that varies less than this counts as constant: the squares of its deviations would vanish. */
+export const LEAST_RANGE = 1e-130;
+
+/** The columns that vary, and the range of each. */
+export interface Varying extends Ranges {
+  readonly kept: Int32Array;
+}
+
+export function* varyingColumns(view: View): Steps<Varying> {
+  const { low, high } = yield* columnRanges(view);
+  const kept = indicesWhere(view.columns, (column) => high[column] - low[column] >= LEAST_RANGE);
+  if (kept.length === 0) {
+    const message = `No column of X varies by as much as ${LEAST_RANGE}, so all count as constant. Scale the values up.`;
+    throw new EvofeatError("INVALID_DATA", message);
+  }
+  return { kept, low: pickValues(low, kept), high: pickValues(high, kept) };
+}
+
+/** Keeps the columns that vary, centres them, and sets their bounds. */
+export function* centreColumns(view: View): Steps<ColumnMap> {
+  const varying = yield* varyingColumns(view);
+  const { scaling, deviations } = yield* centring(view, varying);
+  return { kept: varying.kept, scaling: withBounds(scaling, varying, view.rows), deviations };
+}
+
+/** The scaling that only centres the columns that vary, and their population deviations. */
+export function* centring(view: View, { kept, low }: Varying): Steps<{ scaling: Scaling; deviations: Float64Array }> {
+  // Summing from each column's least value keeps the digits that a large offset would swallow.
+  const fromLow = { rootFrom: null, centre: low, factor: new Float64Array(kept.length).fill(1) };
+  const oneClass = [new Int32Array(view.rows), Int32Array.of(view.rows)] as const;
+  const { means, squares } = yield* classMoments(keptColumns(view, kept), ...oneClass, fromLow);
+  return {
+    scaling: { ...fromLow, centre: low.map((value, column) => value + means.values[column]) },
+    deviations: means.values.map((mean, column) => Math.sqrt(Math.max(0, squares[column] / view.rows - mean * mean))),
+  };
+}

@@ -1,0 +1,208 @@
+import { range, sum } from "../data/dense.js";
+import type { Training } from "../data/fit.js";
+import type { Steps } from "../data/steps.js";
+import type { View } from "../data/view.js";
+import { classMoments, columnRanges, type Moments } from "../kernels/algebra/columns.js";
+import { weighColumns } from "../kernels/folds/columns.js";
+import type { Scaling } from "../kernels/panel.js";
+import { withBounds } from "./bounds.js";
+import { type ColumnMap, keptColumns } from "./column-map.js";
+import { centreColumns, varyingColumns } from "./varying-columns.js";
+
+/** A column is divided by its deviation plus this fraction of the mean deviation, so that near-constant columns are not magnified. */
+const DEVIATION_FLOOR = 0.2;
+/** A column whose η² stands out is no such noise. Its floor starts to fall at this many times the mean η², and is gone at twice that. */
+const STANDS_OUT = 3;
+/** Differences below this are rounding: the root changes nothing in a two-valued column, for one. */
+const ROUNDING = 1e-6;
+
+/** Two weightings give nearly the same model if the cosine between their columns' variances is above this. */
+const ALIKE = 0.85;
+
+interface Spreads {
+  readonly deviation: Float64Array;
+  /** η²: the part of each column's variance that lies between the classes. */
+  readonly correlationRatio: Float64Array;
+  /** N / (N − L), which makes the variance within the classes unbiased. */
+  readonly inflation: number;
+}
+
+interface ColumnStatistics extends Spreads {
+  readonly rootFrom: number | null;
+  readonly mean: Float64Array;
+}
+
+type Counted = Pick<Training, "classOf" | "counts">;
+
+/** "none" only centres, and "standard" divides by the deviation. "fisher" also multiplies by η, and "sharp" by η⁴. */
+export type WeightingKind = "none" | "standard" | "fisher" | "sharp";
+
+const POWERS = { standard: 0, fisher: 1, sharp: 4 };
+
+/** How to weight the columns. */
+export interface Weighting {
+  readonly kind: WeightingKind;
+  /**
+   * Whether to take square roots first, from the table's least value. "if-better" takes them where that raises the
+   * columns' mean correlation ratio; neither the units nor an offset sway that choice.
+   */
+  readonly roots: "never" | "always" | "if-better";
+}
+
+export interface Weighted {
+  /** The kind that was used: with no difference between the classes to weight by, it is "standard". */
+  readonly kind: WeightingKind;
+  readonly columns: ColumnMap;
+}
+
+/** Whether the weights depend on the labels, so that rows which they saw cannot judge them. */
+export function readsLabels(kind: WeightingKind): boolean {
+  return kind === "fisher" || kind === "sharp";
+}
+
+/** Drops the constant columns, and learns the scaling of the others. */
+export function* weightColumns(
+  training: Pick<Training, "view" | "classOf" | "counts">,
+  { kind, roots }: Weighting,
+): Steps<Weighted> {
+  if (kind === "none" && roots === "never") return { kind, columns: yield* centreColumns(training.view) };
+  return (yield* weightEachWay(training, [kind], roots))[0];
+}
+
+/** The same for each of several kinds, which share one choice of roots. */
+export function* weightEachWay(
+  training: Pick<Training, "view" | "classOf" | "counts">,
+  kinds: readonly WeightingKind[],
+  roots: Weighting["roots"],
+): Steps<Weighted[]> {
+  const varying = yield* varyingColumns(training.view);
+  const { kept, low } = varying;
+  const view = keptColumns(training.view, kept);
+  const least = low.reduce((a, b) => Math.min(a, b));
+  let statistics = yield* describe(view, training, low, roots === "always" ? least : null);
+  if (roots === "if-better") {
+    const rooted = yield* describe(view, training, low, least);
+    if (sum(rooted.correlationRatio) > sum(statistics.correlationRatio) * (1 + ROUNDING)) statistics = rooted;
+  }
+  return kinds.map((wanted) => {
+    const kind = usableKind(statistics, wanted);
+    const scaling = withBounds(scalingOf(statistics, kind), varying, view.rows);
+    const deviations = statistics.deviation.map((deviation, column) => deviation * scaling.factor[column]);
+    return { kind, columns: { kept, scaling, deviations } };
+  });
+}
+
+/** Leaves out each weighting that is nearly the same as an earlier one which also does, or does not, read labels. */
+export function distinctWeightings(weighteds: readonly Weighted[]): Weighted[] {
+  const profiles = weighteds.map(({ columns }) => varianceProfile(columns.deviations as Float64Array));
+  const isAlike = (a: number, b: number): boolean =>
+    readsLabels(weighteds[a].kind) === readsLabels(weighteds[b].kind) &&
+    sum(profiles[a].map((value, column) => value * profiles[b][column])) > ALIKE;
+  return weighteds.filter((_, at) => !range(at).some((earlier) => isAlike(earlier, at)));
+}
+
+/** The columns' variances, as a vector of length 1. */
+function varianceProfile(deviations: Float64Array): Float64Array {
+  const largest = deviations.reduce((a, b) => Math.max(a, b));
+  const variances = deviations.map((deviation) => (deviation / largest) * (deviation / largest));
+  const length = Math.sqrt(sum(variances.map((variance) => variance * variance)));
+  return variances.map((variance) => variance / length);
+}
+
+/** The scaling that some rows alone give, such as a fold's, with the roots taken as before. */
+export function* rescale(view: View, labels: Counted, rootFrom: number | null, kind: WeightingKind): Steps<Scaling> {
+  return (yield* rescaleEachWay(view, labels, rootFrom, [kind]))[0];
+}
+
+/** The same for each of several kinds. */
+export function* rescaleEachWay(
+  view: View,
+  labels: Counted,
+  rootFrom: number | null,
+  kinds: readonly WeightingKind[],
+): Steps<Scaling[]> {
+  const ranges = yield* columnRanges(view);
+  const statistics = yield* describe(view, labels, ranges.low, rootFrom);
+  return kinds.map((kind) => withBounds(scalingOf(statistics, kind), ranges, view.rows));
+}
+
+/** Each column's η². */
+export function* correlationRatios(view: View, labels: Counted): Steps<Float64Array> {
+  return (yield* describe(view, labels, (yield* columnRanges(view)).low, null)).correlationRatio;
+}
+
+function usableKind({ correlationRatio }: Spreads, kind: WeightingKind): WeightingKind {
+  return readsLabels(kind) && !(sum(correlationRatio) > ROUNDING * ROUNDING) ? "standard" : kind;
+}
+
+function scalingOf(statistics: ColumnStatistics, kind: WeightingKind): Scaling {
+  const { rootFrom, mean } = statistics;
+  return { rootFrom, centre: mean, factor: columnFactors(statistics, kind, mean.length) };
+}
+
+/**
+ * Each column's factor. The means over the columns count `columns` of them, so that constant ones can be left out.
+ * A column gets 0 if its weighted variance is below the part `negligible` of the mean.
+ */
+export function columnFactors(
+  spreads: Spreads,
+  wanted: WeightingKind,
+  columns: number,
+  negligible: number = 0,
+): Float64Array {
+  const { deviation, correlationRatio, inflation } = spreads;
+  const kind = usableKind(spreads, wanted);
+  if (kind === "none") return new Float64Array(deviation.length).fill(1);
+  return weighColumns(deviation, correlationRatio, {
+    power: POWERS[kind],
+    inflation,
+    floor: (DEVIATION_FLOOR * sum(deviation)) / columns,
+    outstanding: readsLabels(kind) ? STANDS_OUT * (sum(correlationRatio) / columns) : Number.POSITIVE_INFINITY,
+    negligible: negligible / columns,
+  });
+}
+
+function* describe(
+  view: View,
+  { classOf, counts }: Counted,
+  low: Float64Array,
+  rootFrom: number | null,
+): Steps<ColumnStatistics> {
+  // Measured from its own least value, a column's mean square is at most N times its variance, so one pass is exact enough.
+  const centre = rootFrom === null ? low : low.map((value) => Math.sqrt(value - rootFrom));
+  const factor = new Float64Array(view.columns).fill(1);
+  const scaling = { rootFrom, centre, factor };
+  return summarise(yield* classMoments(view, classOf, counts, scaling), counts, scaling);
+}
+
+function summarise(
+  { means, squares }: Moments,
+  counts: Int32Array,
+  { rootFrom, centre }: Pick<Scaling, "rootFrom" | "centre">,
+): ColumnStatistics {
+  const { columns, values } = means;
+  const rows = sum(counts);
+  const [mean, correlationRatio, deviation] = [
+    new Float64Array(columns),
+    new Float64Array(columns),
+    new Float64Array(columns),
+  ];
+  for (let index = 0, at = 0; index < counts.length; index++) {
+    const weight = counts[index] / rows;
+    for (let j = 0; j < columns; j++) mean[j] += weight * values[at++];
+  }
+  for (let index = 0, at = 0; index < counts.length; index++) {
+    const weight = counts[index] / rows;
+    for (let j = 0; j < columns; j++) {
+      const gap = values[at++] - mean[j];
+      correlationRatio[j] += weight * gap * gap;
+    }
+  }
+  for (let j = 0; j < columns; j++) {
+    const variance = Math.max(0, squares[j] / rows - mean[j] * mean[j]);
+    deviation[j] = Math.sqrt(variance);
+    correlationRatio[j] = variance > 0 ? correlationRatio[j] / variance : 0;
+    mean[j] += centre[j];
+  }
+  return { rootFrom, mean, deviation, correlationRatio, inflation: rows / Math.max(1, rows - counts.length) };
+}

@@ -1,0 +1,116 @@
+import type { Matrix } from "ml-matrix";
+import { type Dense, fromMatrix, range, toMatrix } from "../../data/dense.js";
+import { counted, EvofeatError } from "../../data/errors.js";
+import type { Estimator, Transformer } from "../../data/interfaces.js";
+import { finish } from "../../data/steps.js";
+import { toView } from "../../data/to-view.js";
+import { View } from "../../data/view.js";
+import { type ColumnFlow, dataFor, type Facts } from "../../models/base-model.js";
+import { RepresentationModel } from "../../models/representation-model.js";
+import { SelectorModel } from "../../models/selector-model.js";
+import type { Loader } from "../../saved/load.js";
+import { child, type State } from "../../saved/save.js";
+import { WrapperModel } from "../wrapper-model.js";
+import { columnsBehind, effectsThrough, flowOf } from "./column-flow.js";
+import { temper } from "./temper.js";
+
+export interface PipelineOptions {
+  readonly steps: readonly Estimator[];
+}
+
+export interface PipelineParts {
+  readonly steps: readonly object[];
+  /** For each step but the last: its features' training deviations where it is a projection, and otherwise null. */
+  readonly deviations?: readonly (Float64Array | null)[];
+  /** The power to which the last step's probabilities are raised. Absent where no earlier step read the labels. */
+  readonly inverseTemperature?: number;
+}
+
+export class PipelineModel extends WrapperModel<PipelineOptions> {
+  /** Each step's model, in order. */
+  readonly steps: readonly object[];
+  readonly #parts: PipelineParts;
+
+  constructor(facts: Facts<PipelineOptions>, parts: PipelineParts) {
+    super("pipeline", facts);
+    this.steps = Object.freeze([...parts.steps]);
+    this.#parts = parts;
+    this.forward(this.steps.at(-1) as object);
+    Object.freeze(this);
+  }
+
+  /** @internal */
+  override get columnFlow(): ColumnFlow {
+    const flows = this.steps.map(flowOf);
+    return (["new-features", "same-columns"] as const).find((flow) => flows.includes(flow)) ?? "each-column";
+  }
+
+  protected override prepare(view: View): View {
+    return (this.steps.slice(0, -1) as Transformer[]).reduce(applyStep, view);
+  }
+
+  protected override adjust(probabilities: Matrix): Matrix {
+    const { inverseTemperature } = this.#parts;
+    return inverseTemperature === undefined
+      ? probabilities
+      : toMatrix(temper(fromMatrix(probabilities), inverseTemperature));
+  }
+
+  protected withInner(last: object): PipelineModel {
+    return new PipelineModel(this, { ...this.#parts, steps: this.steps.with(-1, last) });
+  }
+
+  protected override effectsBehind(effects: Dense): Dense {
+    return this.#traceBack(effects, this.#parts.deviations ?? [], this.steps.slice(0, -1));
+  }
+
+  #traceBack(effects: Dense, deviations: readonly (Float64Array | null)[], steps: readonly object[]): Dense {
+    return steps.reduceRight((later: Dense, step, at) => {
+      if (!(step instanceof PipelineModel)) return effectsThrough(step, later, deviations[at] ?? null);
+      const own = step.steps.slice(1).map((_, part) => step.#parts.deviations?.[part] ?? null);
+      return this.#traceBack(later, [...own, deviations[at]], step.steps);
+    }, effects);
+  }
+
+  protected override columnsRead(): ArrayLike<number> {
+    return this.steps.reduceRight(columnsBehind, null) ?? range(this.featureCount);
+  }
+
+  protected state(): State {
+    return { ...this.#parts, steps: this.steps.map((step, at) => child(step, `step ${at + 1} of the pipeline`)) };
+  }
+}
+
+/** Missing cells pass from step to step, until one fills them or refuses them. */
+export function applyStep(view: View, step: Transformer): View {
+  if (view.complete && view.columns === (step as Partial<Facts>).featureCount) {
+    if (step instanceof RepresentationModel) return View.of(finish(RepresentationModel.represent(step, view)));
+    if (step instanceof SelectorModel) return View.of(view.selectColumns(step.selected).toDense());
+  }
+  const result = toView(step.transform(dataFor(step, view)), { missing: true });
+  if (result.rows === view.rows) return result;
+  throw new EvofeatError(
+    "INVALID_DATA",
+    `A pipeline step turned ${counted(view.rows, "row")} into ${result.rows}. Its transform must keep every row.`,
+  );
+}
+
+export function isTransformer(model: unknown): model is Transformer {
+  return typeof (model as Partial<Transformer> | undefined)?.transform === "function";
+}
+
+export const loadPipeline: Loader = (state, facts, loadChild) => {
+  const saved = state.field("steps");
+  const steps = saved.list().map(loadChild);
+  saved.require(steps[0]?.featureCount === facts.featureCount, `models, the first of ${facts.featureCount} columns`);
+  saved.require(steps.slice(0, -1).every(isTransformer), "models that transform, but for the last");
+  const deviations = state
+    .field("deviations")
+    .added((list) =>
+      list
+        .list(steps.length - 1)
+        .map((item, at) => item.optional((values) => values.floats(steps[at + 1].featureCount))),
+    );
+  const inverseTemperature = state.field("inverseTemperature").added((value) => value.number(Number.MIN_VALUE, 1));
+  return new PipelineModel(facts, { steps, deviations, inverseTemperature });
+};

@@ -1,0 +1,141 @@
+import { argmax } from "../../data/dense.js";
+import { EvofeatError, show } from "../../data/errors.js";
+import { BaseEstimator } from "../../data/estimator.js";
+import { beginFit, factsOf, fitNested, type Training } from "../../data/fit.js";
+import type { DataWithGaps, Estimator, Label, Labels, RunOptions } from "../../data/interfaces.js";
+import { autoOr, checkOptions, estimator, integer, type Rule, type Rules, seed } from "../../data/options.js";
+import { DEFAULT_SEED, Random } from "../../data/random.js";
+import { datasetOf, meanScore } from "../../evaluation/cross-validate.js";
+import { makeFolds, type Split } from "../../held-out/folds.js";
+import { BaseModel } from "../../models/base-model.js";
+import { finishFit } from "../../models/finish-fit.js";
+import { type Metric, metricRule, needsTwoClasses } from "../../scoring/metric.js";
+import { defaultFoldCount } from "../../scoring/splits.js";
+import type { Forwarded } from "../wrapper-model.js";
+import { TuneModel } from "./model.js";
+
+type Candidates = Readonly<Record<string, Estimator>>;
+
+export interface TuneOptions {
+  /** What the candidates are scored by. Default "accuracy". */
+  metric?: Metric;
+  /** Inner stratified folds, which keep `groups` whole. "auto" is 5, or fewer where the classes are too small. */
+  folds?: number | "auto";
+  /** Of the inner folds. */
+  seed?: number;
+}
+
+type AllOptions<Named extends Candidates = Candidates> = TuneOptions & { readonly candidates: Named };
+type Resolved = Required<AllOptions>;
+type WinnerOf<Named extends Candidates> = Awaited<ReturnType<Named[keyof Named]["fit"]>>;
+
+/** The members that a tuned model passes on unchanged: those of the winner that have nothing to do with labels. */
+type Others<Winner> = Omit<Winner, keyof TuneModel | keyof Forwarded<Winner, Label>>;
+
+/** A tuned model has the members that all its candidates' models have. */
+export type FittedTune<Named extends Candidates, L extends Label> = Forwarded<
+  WinnerOf<Named>,
+  L,
+  TuneModel<Resolved, WinnerOf<Named>> & Others<WinnerOf<Named>>
+>;
+
+const candidatesRule: Rule = {
+  expected: "estimators by name, such as { soft: new SVM({ C: 0.1 }), hard: new SVM({ C: 10 }) }",
+  accepts: (value) => {
+    const all = typeof value === "object" && !Array.isArray(value) ? Object.values(value ?? {}) : [];
+    return all.length > 0 && all.every(estimator.accepts);
+  },
+};
+
+export const tuneRules: Rules<AllOptions> = {
+  candidates: candidatesRule,
+  metric: metricRule,
+  folds: autoOr(integer(2)),
+  seed,
+};
+
+/**
+ * Chooses among estimators by cross-validation on the training rows, and fits the winner on them all. As the choice
+ * is part of the fit, `crossValidate` scores it on rows that took no part in it.
+ */
+export class Tune<const Named extends Candidates = Candidates> extends BaseEstimator<Resolved> {
+  constructor(candidates: Named | AllOptions<Named>, options?: TuneOptions) {
+    const isWhole = candidatesRule.accepts(candidates?.candidates) && !estimator.accepts(candidates.candidates);
+    const { candidates: _, ...optionRules } = tuneRules;
+    const first = isWhole ? candidates : { candidates: candidates ?? null };
+    const given = {
+      ...checkOptions("Tune", first as AllOptions, tuneRules),
+      ...checkOptions("Tune", options, optionRules),
+    };
+    const { metric = "accuracy", folds = "auto", seed = DEFAULT_SEED } = given;
+    super("tune", { candidates: Object.freeze({ ...given.candidates }), metric, folds, seed });
+  }
+
+  async fit<L extends Label>(X: DataWithGaps, y: Labels<L>, run?: RunOptions): Promise<FittedTune<Named, L>> {
+    const training = await beginFit(X, y, run, { missing: true });
+    const { candidates, metric } = this.options;
+    const { view, context, warnings } = training;
+    const dataset = datasetOf(training, y, run);
+    const { folds, splits } = innerSplits(training, this.options);
+    const names = Object.keys(candidates);
+
+    const scores = new Map<string, number>();
+    const failures: EvofeatError[] = [];
+    for (const [done, name] of (splits.length > 0 ? names : []).entries()) {
+      context.report({ stage: "candidates", done, total: names.length });
+      try {
+        scores.set(name, await meanScore(candidates[name], { dataset, splits, metric }, context.child(name)));
+      } catch (cause) {
+        if (!(cause instanceof EvofeatError) || cause.code === "ABORTED") throw cause;
+        failures.push(new EvofeatError(cause.code, `${name}: ${cause.message}`, { cause, option: cause.option }));
+      }
+    }
+    if (failures.length === names.length) throw failures[0];
+    warnings.push(
+      ...failures.map(({ message }) => `Tune left out a candidate that failed on its inner folds. ${message}`),
+    );
+    if (splits.length === 0) {
+      warnings.push(
+        `There are too few rows or groups for inner folds, so Tune took its first candidate, ${show(names[0])}.`,
+      );
+    }
+    context.report({ stage: "candidates", done: names.length, total: names.length });
+
+    const best = [...scores.keys()][argmax([...scores.values()].map(withoutRounding))] ?? names[0];
+    const model = await fitNested(candidates[best], view, y, context.child("winner"), {
+      ...dataset.run,
+      labelsOnly: training.labelsOnly,
+    });
+    if (!("predict" in Object(model))) {
+      throw new EvofeatError("INVALID_OPTION", `${best} has no predict. Tune chooses among classifiers.`, {
+        option: "candidates",
+      });
+    }
+    if (model instanceof BaseModel) warnings.push(...model.warnings);
+    const facts = factsOf(training, { ...this.options, folds });
+    const tuned = new TuneModel(facts, { best, scores: Object.fromEntries(scores), model });
+    return (await finishFit(training, tuned)) as FittedTune<Named, L>;
+  }
+}
+
+/** The folds that can be fitted and scored. A tiny class can leave a fold with one class on a side. */
+function innerSplits(training: Training, options: Resolved): { folds: number; splits: Split[] } {
+  const { classOf, classes, groupOf, warnings } = training;
+  const units = groupOf === null ? classOf.length : new Set(groupOf).size;
+  const wanted = options.folds === "auto" ? defaultFoldCount(training, groupOf) : options.folds;
+  const folds = Math.max(2, Math.min(wanted, units));
+  const isMixed = (rows: readonly number[]): boolean => rows.some((row) => classOf[row] !== classOf[rows[0]]);
+  const all = makeFolds(classOf, classes.length, groupOf, folds, new Random(options.seed, "tune"));
+  const splits = all.filter(({ train, test }) => isMixed(train) && (isMixed(test) || !needsTwoClasses(options.metric)));
+  if (splits.length > 0 && splits.length < wanted) {
+    warnings.push(
+      `Tune chose by ${splits.length} of its ${wanted} inner folds: the classes are too small to fill the others.`,
+    );
+  }
+  return { folds, splits };
+}
+
+/** Equal scores that were summed in different orders must tie, so that the first candidate wins. */
+function withoutRounding(score: number): number {
+  return Number(score.toPrecision(12));
+}

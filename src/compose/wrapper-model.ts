@@ -1,0 +1,149 @@
+import { Matrix } from "ml-matrix";
+import type { Dense } from "../data/dense.js";
+import type {
+  Classification,
+  Classifier,
+  Data,
+  DataWithGaps,
+  KindOf,
+  Label,
+  Labels,
+  PredictOptions,
+  Row,
+} from "../data/interfaces.js";
+import { hasNoRows, tableOf, toView } from "../data/to-view.js";
+import type { View } from "../data/view.js";
+import { BaseModel, dataFor } from "../models/base-model.js";
+import { classificationOf } from "../models/classifier-model.js";
+import { type Importance, rankColumns } from "../models/importance.js";
+import { alsoKnowing } from "../models/profile.js";
+import { warningsAgainst } from "../models/unlike-rows.js";
+
+type RowWithGaps = Row | ArrayLike<number | null | undefined>;
+
+/** What a wrapper has where its inner model classifies. */
+export interface Classifying<L extends Label> extends Classifier<L> {
+  predict(X: DataWithGaps): L[];
+  predict(X: DataWithGaps, options: PredictOptions | undefined): (L | null)[];
+  predictProba(X: DataWithGaps): Matrix;
+  classify(row: RowWithGaps): Classification<L>;
+  classify(row: RowWithGaps, options: PredictOptions | undefined): Classification<L, L | null>;
+  warningsFor(X: DataWithGaps): string[];
+}
+
+/** The other members that a wrapper has where its inner model does. `Grown` is the wrapper, with labels of any value. */
+interface Passed<L extends Label, Self, Grown> {
+  transform(X: DataWithGaps): Matrix;
+  distances(X: DataWithGaps): Matrix;
+  decisions(X: DataWithGaps): Matrix;
+  importance(): Importance[];
+  readonly counts: readonly number[];
+  withClasses(X: DataWithGaps, y: Labels<L>): Self;
+  withClasses(X: DataWithGaps, y: Labels<KindOf<L>>): Grown;
+  withExamples(X: DataWithGaps, y: Labels<L>): Self;
+  withExamples(X: DataWithGaps, y: Labels<KindOf<L>>): Grown;
+  withoutClasses(labels: Labels<L>): Self;
+}
+
+/** The type of a wrapper that has the members of `Own`, and forwards those of `Inner`. */
+export type Forwarded<Inner, L extends Label, Own = unknown> = Own &
+  (Inner extends { predict: unknown } ? Classifying<L> : unknown) & {
+    readonly [Name in keyof Inner & keyof Passed<L, never, never>]: Passed<
+      L,
+      Forwarded<Inner, L, Own>,
+      Forwarded<Inner, KindOf<L>, Own>
+    >[Name];
+  };
+
+/** An inner model as a wrapper calls it. It may be the user's own, and lack any member. */
+type Inner = Classifier &
+  Record<"transform" | "distances" | "decisions" | "classify", (X: Data | Row, ...rest: unknown[]) => unknown> &
+  Record<"withClasses" | "withExamples", (X: Data, y: Labels) => object> & {
+    predict(X: Data, options?: PredictOptions): (Label | null)[];
+    withoutClasses(labels: Labels): object;
+    classEffects(): Dense;
+    readonly counts: unknown;
+  };
+
+/** A model that answers through one other, such as a pipeline's last step. It has the members that the other has. */
+export abstract class WrapperModel<Options extends object> extends BaseModel<Options> {
+  #inner!: Inner;
+
+  /** The same wrapper around another inner model. */
+  protected abstract withInner(inner: object): WrapperModel<Options>;
+
+  /** Checked rows as the inner model takes them. */
+  protected prepare(view: View): View {
+    return view;
+  }
+
+  /** This model's probabilities, from the inner model's. Each is rows × classes. */
+  protected adjust(probabilities: Matrix): Matrix {
+    return probabilities;
+  }
+
+  /** The effects of this model's input columns, from those of the inner model's. Each is columns × classes. */
+  protected effectsBehind(effects: Dense): Dense {
+    return effects;
+  }
+
+  protected override check(X: DataWithGaps): View {
+    return toView(X, { columns: this.featureCount, missing: true });
+  }
+
+  protected override columnsRead(): ArrayLike<number> {
+    return this.#inner instanceof BaseModel ? this.#inner.requiredIndex : super.columnsRead();
+  }
+
+  /** Gives this model the members of `model`. The constructor calls it once, before freezing. */
+  protected forward(model: object): void {
+    const inner = model as Inner;
+    this.#inner = inner;
+    const offer = (name: string, value: unknown, needed: string = name): void => {
+      if (needed in inner) Object.defineProperty(this, name, { value, enumerable: typeof value !== "function" });
+    };
+    for (const name of ["transform", "distances", "decisions"] as const) {
+      offer(name, (X: Data, ...rest: unknown[]) => inner[name](this.#rows(X), ...rest));
+    }
+    for (const name of ["withClasses", "withExamples"] as const) {
+      offer(name, (X: Data, y: Labels) => {
+        const view = this.check(X);
+        return alsoKnowing(this.withInner(inner[name](this.#rows(view), y)), view);
+      });
+    }
+    offer("withoutClasses", (labels: Labels) => this.withInner(inner.withoutClasses(labels)));
+    offer("classes", inner.classes);
+    offer("counts", inner.counts);
+    offer("classEffects", () => this.effectsBehind(inner.classEffects()));
+    offer("importance", () => rankColumns(this.effectsBehind(inner.classEffects()), this.featureNames), "classEffects");
+    offer("predict", (X: Data, options?: PredictOptions) => this.#predict(X, options));
+    offer("predictProba", (X: Data) =>
+      hasNoRows(X) ? new Matrix(0, inner.classes.length) : this.adjust(inner.predictProba(this.#rows(X))),
+    );
+    offer("classify", (row: Row, options?: PredictOptions) => this.#classify(row, options), "predictProba");
+    offer("warningsFor", (X: Data) => (hasNoRows(X) ? [] : warningsAgainst(this, this.check(X))), "predict");
+  }
+
+  #rows(X: DataWithGaps): Data {
+    return dataFor(this.#inner, this.prepare(this.check(X)));
+  }
+
+  #predict(X: Data, options: PredictOptions | undefined): (Label | null)[] {
+    if (!hasNoRows(X)) return this.#inner.predict(this.#rows(X), options);
+    return this.#inner instanceof BaseModel ? this.#inner.predict([], options) : [];
+  }
+
+  #classify(row: Row, options: PredictOptions | undefined): unknown {
+    const inner = this.#inner;
+    const view = this.prepare(this.check(tableOf(row)));
+    const { classes } = inner;
+    if (!(inner instanceof BaseModel)) {
+      const rows = view.toMatrix();
+      return classificationOf(classes, inner.predict(rows, options)[0], inner.predictProba(rows).getRow(0));
+    }
+    const { label, ranking } = inner.classify(view.toDense().values, options) as Classification<Label, Label | null>;
+    const shares = new Map(ranking.map((entry) => [entry.label, entry.probability]));
+    const probabilities = Matrix.rowVector(classes.map((name) => shares.get(name) as number));
+    return classificationOf(classes, label, this.adjust(probabilities).getRow(0));
+  }
+}

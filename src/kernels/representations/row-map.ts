@@ -1,0 +1,43 @@
+import type { Steps } from "../../data/steps.js";
+import type { View } from "../../data/view.js";
+import { type Arena, withArenaSteps } from "../arena.js";
+
+/** Kernels that work on several values at once may run this many past the end of a row. */
+export const OVERRUN = 8;
+const WORK_PER_STEP = 1 << 19;
+
+/** Turns one row into another, with no regard to the rows beside it. */
+export interface RowMap {
+  /** The values in each row that it gives. */
+  readonly outputCount: number;
+  /** Roughly the nanoseconds that it takes for each column, where that is much more than one. */
+  readonly cost?: number;
+  /**
+   * Sets up its tables and scratch memory. The function that it gives maps the row at `input`, which it may overwrite,
+   * and returns the address of the result. `row` is the caller's number for the row, for errors.
+   */
+  prepare(arena: Arena, input: number): (row: number) => number;
+}
+
+/** Hands each row's result to `take`, which must copy what it wants to keep. */
+export function mapEachRow(view: View, map: RowMap, take: (row: number, values: Float64Array) => void): Steps<void> {
+  return withArenaSteps(mapIn, view, map, take);
+}
+
+function* mapIn(arena: Arena, view: View, map: RowMap, take: (row: number, values: Float64Array) => void): Steps<void> {
+  const { columns, rows, rowIndex } = view;
+  const input = allocateRow(arena, columns);
+  const apply = map.prepare(arena, input);
+  const values = arena.f64(input, columns);
+  const rowsPerStep = Math.ceil(WORK_PER_STEP / (columns * (map.cost ?? 1)));
+  for (let row = 0; row < rows; row++) {
+    view.read({ row, rows: 1, column: 0, columns }, values);
+    take(row, arena.f64(apply(rowIndex?.[row] ?? row), map.outputCount));
+    if ((row + 1) % rowsPerStep === 0) yield;
+  }
+}
+
+/** Zeroed room for f64 values, and for a kernel to run past their end. */
+export function allocateRow(arena: Arena, length: number): number {
+  return arena.allocate(8 * (length + OVERRUN));
+}

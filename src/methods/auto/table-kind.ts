@@ -1,0 +1,58 @@
+import { keptColumns } from "../../columns/column-map.js";
+import type { Dense } from "../../data/dense.js";
+import { evenlySpaced, range, rowOf, sum } from "../../data/dense.js";
+import type { Unlabelled } from "../../data/fit.js";
+import type { Steps } from "../../data/steps.js";
+import type { View } from "../../data/view.js";
+import { scaleRows } from "../../kernels/algebra/columns.js";
+import { unbounded } from "../../kernels/panel.js";
+import { standardizeColumns } from "../../steps/standardize/fit.js";
+import type { TableKind } from "./recipes.js";
+import { someColumnVaries } from "./represent.js";
+
+/** Smaller pictures have no gradients to speak of, and shorter rows no shapes. */
+const LEAST_PICTURE_SIDE = 4;
+const LEAST_CURVE_COLUMNS = 16;
+const ROWS_READ = 32;
+/** A long row is read in so many stretches of this many columns. */
+const MOST_STRETCHES = 16;
+const STRETCH = 100;
+/** In a curve, neighbours differ by less than this part of what any two columns do. */
+const MOST_NEIGHBOUR_DIFFERENCE = 0.35;
+
+export function* kindOfTable({ view, imageSize }: Unlabelled): Steps<TableKind> {
+  if (imageSize !== null && Math.min(imageSize.width, imageSize.height) >= LEAST_PICTURE_SIDE) return "pictures";
+  return (yield* hasOrderedColumns(view)) ? "curves" : "unordered";
+}
+
+function* hasOrderedColumns(table: View): Steps<boolean> {
+  const view = sampleColumns(table).selectRows(evenlySpaced(table.rows, ROWS_READ));
+  if (!(yield* someColumnVaries(view))) return false;
+  const { kept, scaling } = yield* standardizeColumns(view);
+  return (
+    kept.length >= LEAST_CURVE_COLUMNS && areNeighboursAlike(scaleRows(keptColumns(view, kept), unbounded(scaling)))
+  );
+}
+
+function sampleColumns(view: View): View {
+  const stretches = Math.floor(view.columns / STRETCH);
+  if (stretches <= MOST_STRETCHES) return view;
+  const picked = evenlySpaced(stretches, MOST_STRETCHES);
+  return view.selectColumns(
+    range(STRETCH * MOST_STRETCHES).map((at) => STRETCH * picked[Math.floor(at / STRETCH)] + (at % STRETCH)),
+  );
+}
+
+/** Compares the mean squared difference of neighbouring columns with that of any two. `scaled` is rows × standardised columns. */
+function areNeighboursAlike(scaled: Dense): boolean {
+  let [neighbours, anyTwo] = [0, 0];
+  for (let row = 0; row < scaled.rows; row++) {
+    const line = rowOf(scaled, row);
+    const mean = sum(line) / line.length;
+    for (let j = 0; j < line.length; j++) {
+      if (j > 0) neighbours += (line[j] - line[j - 1]) * (line[j] - line[j - 1]);
+      anyTwo += 2 * (line[j] - mean) * (line[j] - mean);
+    }
+  }
+  return neighbours < MOST_NEIGHBOUR_DIFFERENCE * anyTwo;
+}

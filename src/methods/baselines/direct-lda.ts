@@ -1,0 +1,116 @@
+import { keptColumns } from "../../columns/column-map.js";
+import { warnOfMixedUnits } from "../../columns/mixed-units.js";
+import { centreColumns } from "../../columns/varying-columns.js";
+import { rescale } from "../../columns/weighting.js";
+import { type Dense, pickRows, range, sum } from "../../data/dense.js";
+import { BaseEstimator } from "../../data/estimator.js";
+import { beginFit, factsOf, type Training } from "../../data/fit.js";
+import type { Data, Label, Labels, RunOptions } from "../../data/interfaces.js";
+import type { Rules } from "../../data/options.js";
+import { autoOr, checkOptions, integer } from "../../data/options.js";
+import { DEFAULT_SEED } from "../../data/random.js";
+import type { Steps } from "../../data/steps.js";
+import { headFor } from "../../heads/head.js";
+import { calibrateFolds, dealFolds, foldProducts, noProducts } from "../../held-out/refit-folds.js";
+import { classMoments } from "../../kernels/algebra/columns.js";
+import { eigen } from "../../kernels/algebra/eigen.js";
+import { gram, multiply, transposed } from "../../kernels/algebra/product.js";
+import { type Scaling, unbounded } from "../../kernels/panel.js";
+import { rowSpace } from "../../linalg/principal-axes.js";
+import { columnRange, coordinates, residuals, scaleEachRow, squaredLengths } from "../../linalg/rows.js";
+import { finishFit } from "../../models/finish-fit.js";
+import { requireRoom } from "../../models/limits.js";
+import { type Labelled, requireClassCount, sameMeans } from "../../ridge/embedding.js";
+import type { Resolved } from "../defe/options.js";
+import { namedNumber, planComponents } from "../defe/plan.js";
+import { DiscriminantModel } from "../discriminant/model.js";
+
+export interface DirectLDAOptions {
+  /** "auto" keeps all that the class means span. */
+  components?: "auto" | number;
+}
+
+type Settings = Required<DirectLDAOptions>;
+export type DirectLDAModel<L extends Label = Label> = DiscriminantModel<L, Resolved<Settings>>;
+
+/** No feature's within-class variance counts as less than this share of its between-class variance. */
+const VARIANCE_FLOOR = 1e-6;
+
+export const directLDARules: Rules<DirectLDAOptions> = { components: autoOr(integer(1)) };
+
+/** Yu and Yang (2001): whitens range(S_b), diagonalises S_w there, and keeps the least within-class variance first. */
+export class DirectLDA extends BaseEstimator<Settings> {
+  constructor(options?: DirectLDAOptions) {
+    super("direct-lda", {
+      components: "auto",
+      ...checkOptions("DirectLDA", options, directLDARules),
+    });
+  }
+
+  async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<DirectLDAModel<L>> {
+    const training = await beginFit(X, y, run);
+    return finishFit(training, await training.context.run(learn(training, this.options)));
+  }
+}
+
+function* learn<L extends Label>(training: Training<L>, options: Settings): Steps<DirectLDAModel<L>> {
+  const { classes, counts } = training;
+  requireClassCount(counts.length);
+  requireRoom(training.view, namedNumber(options.components), counts.length - 1, true);
+  const columns = yield* centreColumns(training.view);
+  yield* warnOfMixedUnits(training, columns, false);
+  const all = yield* directAxes({ ...training, view: keptColumns(training.view, columns.kept) }, columns.scaling);
+  if (all === null) throw sameMeans();
+  const components = planComponents(
+    options.components,
+    all.means.columns,
+    "the dimensions that the class means span are",
+  );
+  const leading = (matrix: Dense): Dense => columnRange(matrix, 0, Math.min(components, matrix.columns));
+
+  // These features have no closed form for leaving a row out, so folds are fitted to calibrate on.
+  const folds = dealFolds(training, range(training.view.rows), columns.kept, DEFAULT_SEED);
+  const results = [];
+  for (const fold of folds) {
+    const scaling = yield* rescale(fold.train.view, fold.train, null, "none");
+    const own = yield* directAxes(fold.train, scaling);
+    const unseen = own && (yield* multiply({ view: fold.test, scaling }, leading(own.basis)));
+    results.push(own && unseen ? yield* foldProducts(unseen, leading(own.means)) : noProducts(fold));
+  }
+  const head = headFor(leading(all.means), "euclidean", yield* calibrateFolds(folds, results, counts));
+  const projection = { columns, basis: leading(all.basis), mix: null, offset: new Float64Array(components) };
+  return new DiscriminantModel("direct-lda", factsOf(training, { components }), {
+    projection,
+    classes,
+    counts,
+    ...head,
+  });
+}
+
+/** The basis (columns × features) and the class means (classes × features). Null if the class means coincide. */
+function* directAxes(
+  { view, classOf, counts }: Labelled,
+  forNewRows: Scaling,
+): Steps<{ basis: Dense; means: Dense } | null> {
+  const scaling = unbounded(forNewRows);
+  const moments = yield* classMoments(view, classOf, counts, scaling);
+  const weighted = scaleEachRow(moments.means, (index) => Math.sqrt(counts[index] / view.rows));
+  const meanVariance = sum(moments.squares) / view.rows / view.columns;
+  const between = yield* rowSpace(weighted, Math.max(meanVariance, sum(squaredLengths(weighted))));
+  const rank = between.eigenvalues.length;
+  if (rank === 0) return null;
+
+  const whitener = scaleEachRow(between.axes, (axis) => 1 / Math.sqrt(between.eigenvalues[axis]));
+  const rows = yield* multiply({ view, scaling }, transposed(whitener));
+  const centres = yield* coordinates(moments.means, whitener);
+  const { values, vectors } = yield* eigen(yield* gram(transposed(residuals(rows, classOf, centres))));
+  const order = range(rank).reverse();
+  const rotation = scaleEachRow(
+    pickRows(vectors, order),
+    (at) => 1 / Math.sqrt(Math.max(values[order[at]] / view.rows, VARIANCE_FLOOR)),
+  );
+  return {
+    basis: yield* multiply(transposed(whitener), transposed(rotation)),
+    means: yield* coordinates(centres, rotation),
+  };
+}

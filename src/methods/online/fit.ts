@@ -1,0 +1,61 @@
+import { columnDeviations } from "../../columns/deviations.js";
+import { argmax, sum } from "../../data/dense.js";
+import { show } from "../../data/errors.js";
+import { BaseEstimator } from "../../data/estimator.js";
+import { beginFit, factsOf, type Training } from "../../data/fit.js";
+import type { Data, KindOf, Label, Labels, RunOptions } from "../../data/interfaces.js";
+import { between, checkOptions, oneOf, type Rules } from "../../data/options.js";
+import type { Steps } from "../../data/steps.js";
+import { emptyMemory, remember } from "./examples.js";
+import { OnlineLDAModel } from "./model.js";
+import { learnRule } from "./rule.js";
+
+/** A column drowns the others when its variance is this many times the sum of theirs, among at least so many. */
+const DROWNING = 10;
+
+export interface OnlineLDAOptions {
+  /** From 0, which whitens by the scatter within the classes in full, to 1, which does not whiten. Default 0.5. */
+  shrinkage?: number;
+  /** Default "cosine". */
+  distance?: "cosine" | "euclidean";
+}
+
+export const onlineRules: Rules<OnlineLDAOptions> = {
+  shrinkage: between(0, 1),
+  distance: oneOf("cosine", "euclidean"),
+};
+
+/** Streaming linear discriminant analysis. It can start from one row, and its model takes more by `withExamples`. */
+export class OnlineLDA extends BaseEstimator<Required<OnlineLDAOptions>> {
+  constructor(options?: OnlineLDAOptions) {
+    super("online-lda", { shrinkage: 0.5, distance: "cosine", ...checkOptions("OnlineLDA", options, onlineRules) });
+  }
+
+  /** The model's labels have the type of any string, number or boolean, since more classes may come. */
+  async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<OnlineLDAModel<KindOf<L>>> {
+    const labels = y as Labels as Labels<KindOf<L>>;
+    const training = await beginFit(X, labels, run, { single: true });
+    const { view, context } = training;
+    const memory = await context.run(remember(emptyMemory<KindOf<L>>(), view, labels));
+    await context.run(addWarnings(training));
+    const rule = await context.run(learnRule(memory, this.options));
+    return new OnlineLDAModel(factsOf(training, this.options), memory, rule);
+  }
+}
+
+function* addWarnings({ view, groupOf, featureNames, warnings }: Training): Steps<void> {
+  if (groupOf !== null && new Set(groupOf).size < view.rows) {
+    warnings.push(
+      "OnlineLDA leaves out one example at a time, not one group, so its probabilities may be too sure, and reject " +
+        "may turn away too many rows of new groups. DEFE and BEFE respect groups.",
+    );
+  }
+  const variances = (yield* columnDeviations(view)).map((deviation) => deviation * deviation);
+  const loudest = argmax(variances);
+  if (view.columns >= DROWNING && variances[loudest] > DROWNING * (sum(variances) - variances[loudest])) {
+    warnings.push(
+      `Column ${show(featureNames?.[loudest] ?? loudest)} varies far more than all the others together, and OnlineLDA ` +
+        "does not scale columns. Put Standardize before it in a Pipeline.",
+    );
+  }
+}

@@ -1,0 +1,128 @@
+import type { Matrix } from "ml-matrix";
+import { batches, requireFinite } from "../../data/batches.js";
+import { argmax, type Dense, range, rowOf, stack, sum, toMatrix } from "../../data/dense.js";
+import type { Data, Label, Labels, PredictOptions } from "../../data/interfaces.js";
+import { oneOf } from "../../data/options.js";
+import { finish } from "../../data/steps.js";
+import { hasNoRows } from "../../data/to-view.js";
+import type { View } from "../../data/view.js";
+import { nearestDistances, rejectLimit } from "../../heads/rejection.js";
+import { softmax } from "../../kernels/math.js";
+import { type Facts, frozen } from "../../models/base-model.js";
+import { classesWithout, encodeAdded } from "../../models/class-changes.js";
+import { ClassifierModel, REJECTED } from "../../models/classifier-model.js";
+import { nameRows } from "../../models/unlike-rows.js";
+import { type Loader, Saved } from "../../saved/load.js";
+import type { State } from "../../saved/save.js";
+import { keepClasses, loadMemory, type Memory, remember, saveMemory } from "./examples.js";
+import { type Judged, learnRule, leavable, type OnlineRule, type OnlineSettings } from "./rule.js";
+
+const UNCALIBRATED =
+  "No class has two different examples, so probabilities are a guess and reject turns no row away. " +
+  "Add examples, or check y: the labels may be ids.";
+const STALE_SCATTER =
+  "The spread of a forgotten class still counts, since its examples were no longer all kept. Fit again to remove it.";
+/** `warningsFor` needs this many left-out examples to know what is ordinary. */
+const LEAST_HELD_OUT = 5;
+/** A row is wild at this many times the distance of the farthest left-out example. */
+const WILD = 5;
+
+/** A linear discriminant that takes further examples and classes. Each change gives a new model. */
+export class OnlineLDAModel<L extends Label = Label> extends ClassifierModel<L, OnlineSettings> {
+  /** How many examples each of `classes` has had. */
+  readonly counts: readonly number[];
+  readonly #memory: Memory<L>;
+  /** Worked out at the first question, so that a run of changes costs one decomposition. */
+  #rule: OnlineRule | undefined;
+  /** `classify` asks twice about its row: for the label, and for the probabilities. */
+  readonly #judged = new WeakMap<View, Judged>();
+
+  /** @internal */
+  constructor(facts: Facts<OnlineSettings>, memory: Memory<L>, rule?: OnlineRule) {
+    const { classes, counts, sums } = memory;
+    const warnings = facts.warnings.filter((warning) => warning !== UNCALIBRATED && warning !== STALE_SCATTER);
+    if (leavable(memory).examples.length === 0) warnings.push(UNCALIBRATED);
+    if (sums !== null && sums.freedom > sum(counts) - classes.length) warnings.push(STALE_SCATTER);
+    super("online-lda", { ...facts, warnings }, classes);
+    this.counts = frozen([...counts]);
+    this.#memory = memory;
+    this.#rule = rule;
+    Object.freeze(this);
+  }
+
+  /** A model that has also seen these examples, of known classes or new ones. */
+  withExamples(X: Data, y: Labels<L>): OnlineLDAModel<L> {
+    const view = this.check(X);
+    encodeAdded(this.classes, y, view.rows);
+    return new OnlineLDAModel(this, finish(remember(this.#memory, view, y)));
+  }
+
+  /** A model that has forgotten these classes. */
+  withoutClasses(labels: Labels<L>): OnlineLDAModel<L> {
+    return new OnlineLDAModel(this, finish(keepClasses(this.#memory, classesWithout(this.classes, labels))));
+  }
+
+  /** Each row's distance to each of `classes`. */
+  distances(X: Data): Matrix {
+    return toMatrix(this.#judge(this.check(X))[this.options.distance]);
+  }
+
+  override warningsFor(X: Data): string[] {
+    if (hasNoRows(X)) return [];
+    const found = nearestDistances(this.#judge(this.check(X)).euclidean);
+    const ordinary = this.#learned().heldOut("euclidean");
+    if (ordinary.length < LEAST_HELD_OUT) return [];
+    const farthest = ordinary[ordinary.length - 1];
+    const beyond = (limit: number): number[] => [...found.keys()].filter((row) => found[row] > limit);
+    const far = beyond(farthest);
+    const rows = 2 * far.length > found.length + LEAST_HELD_OUT ? far : beyond(WILD * farthest);
+    if (rows.length === 0) return [];
+    return [
+      `In ${nameRows(rows.length, rows[0], found.length)}, the values are far from every class. Check their units, or use reject.`,
+    ];
+  }
+
+  protected override predictOptions(): readonly (keyof PredictOptions)[] {
+    return ["maxDistance", "reject"];
+  }
+
+  protected override winners(view: View, { maxDistance, reject = 0 }: PredictOptions): Int32Array {
+    const { distance } = this.options;
+    const { scores, [distance]: distances } = this.#judge(view);
+    const limit = Math.min(rejectLimit(this.#learned().heldOut(distance), reject), maxDistance ?? Infinity);
+    return range(view.rows).map((row) => {
+      const winner = argmax(rowOf(scores, row));
+      return rowOf(distances, row)[winner] > limit ? REJECTED : winner;
+    });
+  }
+
+  protected probabilities(view: View): Dense {
+    return softmax(this.#judge(view).scores, this.#learned().inverseTemperature);
+  }
+
+  protected state(): State {
+    return saveMemory(this.#memory);
+  }
+
+  #learned(): OnlineRule {
+    this.#rule ??= finish(learnRule(this.#memory, this.options));
+    return this.#rule;
+  }
+
+  #judge(view: View): Judged {
+    const known = this.#judged.get(view);
+    if (known !== undefined) return known;
+    const parts = Array.from(batches(view), ({ rows }) => finish(this.#learned().judge(rows)));
+    const whole = (name: keyof Judged): Dense => requireFinite(stack(parts.map((part) => part[name])), 0);
+    const judged = { scores: whole("scores"), cosine: whole("cosine"), euclidean: whole("euclidean") };
+    if (view.rows === 1) this.#judged.set(view, judged);
+    return judged;
+  }
+}
+
+export const loadOnlineLDA: Loader = (state, facts) => {
+  const options = new Saved(facts.options, "model.options");
+  options.field("shrinkage").number(0, 1);
+  options.field("distance").matching(oneOf("cosine", "euclidean"));
+  return new OnlineLDAModel(facts, finish(loadMemory(state, facts.featureCount)));
+};

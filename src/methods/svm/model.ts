@@ -1,0 +1,161 @@
+import type { Matrix } from "ml-matrix";
+import { type ColumnMap, keptColumns, loadColumnMap } from "../../columns/column-map.js";
+import { batches, requireFinite } from "../../data/batches.js";
+import { argmax, type Dense, range, rowOf, stack, toMatrix, zeros } from "../../data/dense.js";
+import { EvofeatError } from "../../data/errors.js";
+import type { Data, Label, PredictOptions } from "../../data/interfaces.js";
+import { View } from "../../data/view.js";
+import { scaleRows } from "../../kernels/algebra/columns.js";
+import { project } from "../../kernels/algebra/product.js";
+import { softmax } from "../../kernels/math.js";
+import { radial } from "../../kernels/svm/pairs.js";
+import { squaredLengths } from "../../linalg/rows.js";
+import type { Facts } from "../../models/base-model.js";
+import { ClassifierModel } from "../../models/classifier-model.js";
+import { type Importance, rankColumns } from "../../models/importance.js";
+import type { Loader } from "../../saved/load.js";
+import type { State } from "../../saved/save.js";
+import {
+  classDecisions,
+  logitsOf,
+  machineCount,
+  plattProbabilities,
+  type Sigmoids,
+  type SoftmaxRule,
+} from "./machines.js";
+
+/** The options of SVM as a fit settled them. A linear model has no gamma. */
+interface Resolved {
+  kernel: "linear" | "rbf";
+  C: number;
+  gamma: number | null;
+  standardize: boolean;
+  classWeight: "none" | "balanced";
+  tolerance: number;
+  maxPasses: number;
+  seed: number;
+}
+
+export type SVMParts<L extends Label> = Boundaries<L> & ({ readonly rule: SoftmaxRule } | Sigmoids);
+
+interface Boundaries<L extends Label> {
+  readonly classes: readonly L[];
+  readonly columns: ColumnMap;
+  /** One column a machine. One row for each kept column, or under `radial` for each support vector. */
+  readonly weights: Dense;
+  readonly biases: Float64Array;
+  /** Of the kept columns, in a linear model that does not standardize. */
+  readonly deviations?: Float64Array;
+  /** `vectors` has one column for each scaled support vector. */
+  readonly radial: { readonly gamma: number; readonly vectors: Dense } | null;
+}
+
+export class SVMModel<L extends Label = Label> extends ClassifierModel<L, Resolved> {
+  readonly #parts: SVMParts<L>;
+  readonly #supportSquares: Float64Array;
+
+  constructor(facts: Facts<Resolved>, parts: SVMParts<L>) {
+    super("svm", facts, parts.classes);
+    this.#parts = parts;
+    const { columns = 0, values = [] } = parts.radial?.vectors ?? {};
+    this.#supportSquares = new Float64Array(columns);
+    for (let at = 0; at < values.length; at++) this.#supportSquares[at % columns] += values[at] * values[at];
+    Object.freeze(this);
+  }
+
+  /** A model of format version 1 takes the largest decision, even where another class is more probable. */
+  protected override winners(view: View, options: PredictOptions): Int32Array {
+    if ("rule" in this.#parts) return super.winners(view, options);
+    const decisions = classDecisions(this.#decide(view));
+    return range(decisions.rows).map((row) => argmax(rowOf(decisions, row)));
+  }
+
+  protected probabilities(view: View): Dense {
+    const [parts, decisions] = [this.#parts, this.#decide(view)];
+    if (!("rule" in parts)) return plattProbabilities(decisions, parts);
+    return softmax(requireFinite(logitsOf(classDecisions(decisions), parts.rule), 0));
+  }
+
+  /** Each row's decision value for each of `classes` against the rest. The margins lie at ±1. */
+  decisions(X: Data): Matrix {
+    return toMatrix(classDecisions(this.#decide(this.check(X))));
+  }
+
+  /** Every column by its effect on the decisions, largest first. Only a linear model has this. */
+  importance(): Importance[] {
+    return rankColumns(this.classEffects(), this.featureNames);
+  }
+
+  /** @internal Input columns × classes: the change in each decision for one training deviation of each column. */
+  classEffects(): Dense {
+    const { columns, weights, deviations, radial: kernel } = this.#parts;
+    if (kernel !== null || !(this.options.standardize || deviations)) {
+      const reason = kernel === null ? "was saved without its columns' deviations" : "has no weight for each column";
+      throw new EvofeatError("UNSUPPORTED", `This SVM ${reason}. Fit a linear SVM, or use columnStatistics.`);
+    }
+    const byClass = classDecisions(weights);
+    // With two classes, the difference between their effects is to be the one machine's weight.
+    const share = weights.columns / byClass.columns;
+    const effects = zeros(this.featureCount, byClass.columns);
+    for (const [at, column] of columns.kept.entries()) {
+      rowOf(effects, column).set(rowOf(byClass, at).map((weight) => share * weight * (deviations?.[at] ?? 1)));
+    }
+    return effects;
+  }
+
+  protected override columnsRead(): Int32Array {
+    return this.#parts.columns.kept;
+  }
+
+  protected state(): State {
+    return { ...this.#parts };
+  }
+
+  #decide(view: View): Dense {
+    const { columns, biases } = this.#parts;
+    const parts = Array.from(batches(keptColumns(view, columns.kept)), ({ first, rows }) => {
+      const sums = this.#sums(rows, first);
+      for (let at = 0; at < sums.values.length; at++) sums.values[at] += biases[at % biases.length];
+      return requireFinite(sums, first);
+    });
+    return stack(parts);
+  }
+
+  #sums(rows: View, first: number): Dense {
+    const { columns, weights, radial: kernel } = this.#parts;
+    if (kernel === null) return project(rows, weights, columns.scaling);
+    const scaled = scaleRows(rows, columns.scaling);
+    const squares = squaredLengths(scaled);
+    requireFinite({ rows: squares.length, columns: 1, values: squares.map(Math.sqrt) }, first);
+    const products = project(View.of(scaled), kernel.vectors);
+    return project(View.of(radial(products, squares, this.#supportSquares, kernel.gamma)), weights);
+  }
+}
+
+export const loadSVM: Loader = (state, facts) => {
+  const classes = state.field("classes").classes();
+  state.field("classes").require(classes.length > 1, "at least two labels");
+  const machines = machineCount(classes.length);
+  const columns = loadColumnMap(state.field("columns"), facts.featureCount);
+  const kernel = state.field("radial").optional((saved) => ({
+    gamma: saved.field("gamma").number(Number.MIN_VALUE),
+    vectors: saved.field("vectors").dense({ rows: columns.kept.length }),
+  }));
+  const weights = state
+    .field("weights")
+    .dense({ rows: kernel?.vectors.columns ?? columns.kept.length, columns: machines });
+  const perMachine = (name: string): Float64Array => state.field(name).floats(machines);
+  const rule = state.field("rule").added((saved) => ({
+    inverseTemperature: saved.field("inverseTemperature").number(Number.MIN_VALUE),
+    offsets: saved.field("offsets").floats(classes.length),
+  }));
+  return new SVMModel(facts, {
+    classes,
+    columns,
+    biases: perMachine("biases"),
+    ...(rule === undefined ? { slopes: perMachine("slopes"), offsets: perMachine("offsets") } : { rule }),
+    weights,
+    deviations: state.field("deviations").added((saved) => saved.floats(columns.kept.length)),
+    radial: kernel,
+  });
+};

@@ -1,0 +1,145 @@
+import { range } from "../data/dense.js";
+import type { Data, Json } from "../data/interfaces.js";
+import type { Profile } from "../data/profile.js";
+import { toView } from "../data/to-view.js";
+import type { View } from "../data/view.js";
+import { FORMAT_VERSION, type SavedModel, type State, saveModel } from "../saved/save.js";
+import { lastPrototype } from "./absent-members.js";
+
+/** What every model records of its fit. */
+export interface Facts<Options extends object = object> {
+  readonly options: Options;
+  readonly featureCount: number;
+  readonly featureNames: readonly string[] | null;
+  readonly metadata: Json;
+  readonly warnings: readonly string[];
+  /** That of the file which the model was loaded from. Absent for a new fit. */
+  readonly formatVersion?: number;
+}
+
+/**
+ * How a transform's output columns relate to its input's. Under "each-column", an output depends only on the input at
+ * its place. Under "same-columns", it stands for that input, but depends on the rest of the row too.
+ */
+export type ColumnFlow = "each-column" | "same-columns" | "new-features";
+
+/** What evofeat's own models share. The last constructor in a chain freezes the model. */
+export abstract class BaseModel<Options extends object = object> implements Facts<Options> {
+  readonly method: string;
+  /** The estimator's options, with each "auto" resolved. A function or an estimator of the user's is recorded as "custom". */
+  readonly options: Readonly<Options>;
+  /** The columns that rows must have. */
+  readonly featureCount: number;
+  readonly featureNames: readonly string[] | null;
+  readonly metadata: Json;
+  readonly warnings: readonly string[];
+  /** The version of the saved form. A model keeps the version that it was loaded from, and that version's behaviour. */
+  readonly formatVersion: number;
+  #profile: Profile | undefined;
+  #requiredColumns: readonly number[] | undefined;
+  #requiredIndex: Int32Array | undefined;
+
+  static {
+    Object.setPrototypeOf(BaseModel.prototype, lastPrototype());
+  }
+
+  constructor(method: string, facts: Facts<Options>) {
+    this.method = method;
+    this.options = frozen(withEstimators(describe(facts.options), facts.options)) as Options;
+    this.featureCount = facts.featureCount;
+    this.featureNames = frozen(facts.featureNames);
+    this.metadata = frozen(facts.metadata);
+    this.warnings = frozen(facts.warnings);
+    this.formatVersion = facts.formatVersion ?? FORMAT_VERSION;
+    this.#profile = #profile in facts ? facts.#profile : undefined;
+  }
+
+  /** The input columns that can change an answer, in ascending order. The others may hold any finite number. */
+  get requiredColumns(): readonly number[] {
+    this.#requiredColumns ??= Object.freeze(Array.from(this.requiredIndex));
+    return this.#requiredColumns;
+  }
+
+  /** @internal The same as a typed array, which is far quicker to make and to read. */
+  get requiredIndex(): Int32Array {
+    this.#requiredIndex ??= ascending(this.columnsRead(), this.featureCount);
+    return this.#requiredIndex;
+  }
+
+  /** @internal */
+  get columnFlow(): ColumnFlow {
+    return "new-features";
+  }
+
+  /** @internal A summary of the training rows, which only the outermost classifier of a fit has. */
+  get profile(): Profile | undefined {
+    return this.#profile;
+  }
+
+  /** @internal Set once, by whatever made the model, before a caller sees it. */
+  set profile(profile: Profile | undefined) {
+    this.#profile = profile;
+  }
+
+  /** The columns behind `requiredColumns`, in any order. */
+  protected columnsRead(): ArrayLike<number> {
+    return range(this.featureCount);
+  }
+
+  /** Everything that the method's loader needs beside the facts. */
+  protected abstract state(): State;
+
+  /** Checks rows that are given to the model. */
+  protected check(X: Data): View {
+    return toView(X, { columns: this.featureCount });
+  }
+
+  /** The saved form, which `JSON.stringify` writes and `loadModel` reads. */
+  toJSON(): SavedModel {
+    return saveModel(this.method, { ...this, options: describe(this.options) }, this.state(), this.#profile);
+  }
+}
+
+/** The distinct ones of some indices below `count`, in order. */
+function ascending(indices: ArrayLike<number>, count: number): Int32Array {
+  const sorted = new Int32Array(count);
+  for (let at = 0; at < indices.length; at++) sorted[indices[at]] = 1;
+  let found = 0;
+  for (let index = 0; index < count; index++) if (sorted[index] === 1) sorted[found++] = index;
+  return sorted.slice(0, found);
+}
+
+/** A view as a model can take it: evofeat's own read it in place, and a user's gets a Matrix. */
+export function dataFor(model: object, view: View): Data {
+  return model instanceof BaseModel ? view : view.toMatrix();
+}
+
+/** Freezes plain data in place, all the way down. */
+export function frozen<T>(value: T): T {
+  if (typeof value === "object" && value !== null && !Object.isFrozen(value)) {
+    for (const part of Object.values(Object.freeze(value))) frozen(part);
+  }
+  return value;
+}
+
+/** Options as plain data. An estimator of evofeat's becomes its method and options. */
+function describe(options: object): unknown {
+  return JSON.parse(JSON.stringify(options, describeCustom));
+}
+
+/** Puts back each estimator that its description states in full, so that a constructor accepts the options. */
+function withEstimators(described: unknown, given: unknown): unknown {
+  if (typeof described !== "object" || described === null) return described;
+  const source = Object(given);
+  if (typeof source.fit === "function") return JSON.stringify(given) === JSON.stringify(described) ? given : described;
+  if (Array.isArray(described)) return described.map((part, at) => withEstimators(part, source[at]));
+  return Object.fromEntries(
+    Object.entries(described).map(([name, part]) => [name, withEstimators(part, source[name])]),
+  );
+}
+
+function describeCustom(_name: string, value: unknown): unknown {
+  return typeof value === "function" || typeof (value as { fit?: unknown } | null)?.fit === "function"
+    ? "custom"
+    : value;
+}

@@ -1,0 +1,108 @@
+import type { Matrix } from "ml-matrix";
+import { sum } from "../data/dense.js";
+import { EvofeatError, show } from "../data/errors.js";
+import type { Label } from "../data/interfaces.js";
+import { compareLabels } from "../data/labels.js";
+import { callable, either, oneOf, type Rule } from "../data/options.js";
+import type { Split } from "../held-out/folds.js";
+import { accuracy, balancedAccuracy, recallByClass } from "./label-metrics.js";
+import { averagePrecision, rocAuc } from "./ranking-metrics.js";
+
+const OF_LABELS = { accuracy, balancedAccuracy };
+const OF_RANKINGS = { averagePrecision, rocAuc };
+
+export type MetricName = keyof typeof OF_LABELS | keyof typeof OF_RANKINGS;
+
+/** A metric's name, or a function that scores some test rows. Higher is better. */
+export type Metric<L extends Label = Label> =
+  | MetricName
+  | ((truth: L[], predictions: L[], more: { probabilities: Matrix | null; classes: readonly L[] }) => number);
+
+export const metricRule: Rule = either(oneOf(...Object.keys(OF_LABELS), ...Object.keys(OF_RANKINGS)), callable);
+
+/** What a model made of some test rows. */
+export interface Tested<L extends Label = Label> {
+  readonly truth: L[];
+  readonly predictions: L[];
+  /** One column for each class of the whole data, or null where the model has no `predictProba`. */
+  readonly probabilities: Matrix | null;
+}
+
+/** Whether the metric ranks rows, and so has no value on test rows of one class. */
+export function needsTwoClasses<L extends Label>(metric: Metric<L>): boolean {
+  return typeof metric === "string" && metric in OF_RANKINGS;
+}
+
+/** Whether the metric can do without probabilities. */
+export function readsLabelsOnly<L extends Label>(metric: Metric<L>): boolean {
+  return typeof metric === "string" && metric in OF_LABELS;
+}
+
+/** Refuses, before anything is fitted, splits on which the metric has no value. */
+export function requireScorable<L extends Label>(metric: Metric<L>, splits: readonly Split[], y: readonly L[]): void {
+  if (!needsTwoClasses(metric)) return;
+  const index = splits.findIndex(({ test }) => test.every((row) => y[row] === y[test[0]]));
+  if (index < 0) return;
+  throw new EvofeatError(
+    "INVALID_OPTION",
+    `Split ${index + 1} tests one class only, ${show(y[splits[index].test[0]])}, and ${metric} needs two. Use fewer folds, or accuracy.`,
+  );
+}
+
+/**
+ * A score for each split. Balanced accuracy is a mean over all the classes, so where a split tests no row of a class,
+ * the class counts with its mean recall in the splits that do. Leaving it out would reward a model that ignores it.
+ */
+export function scoreSplits<L extends Label>(
+  metric: Metric<L>,
+  splits: readonly Tested<L>[],
+  classes: readonly L[],
+): number[] {
+  if (metric !== "balancedAccuracy") return splits.map((split) => scoreOf(metric, split, classes));
+  return meanRecalls(splits, (recall, { mean }) => recall ?? mean);
+}
+
+/**
+ * The splits' scores as a t-test needs them. A class that only some splits test makes the mean less certain than the
+ * spread of `scoreSplits` suggests, so each such recall's distance from its mean counts for the splits that lack it too.
+ * These are the jackknife's pseudo-values, to first order.
+ */
+export function scoresToTest<L extends Label>(
+  metric: Metric<L>,
+  splits: readonly Tested<L>[],
+  scores: number[],
+): number[] {
+  if (metric !== "balancedAccuracy") return scores;
+  return meanRecalls(splits, (recall, { mean, splits: testing }) =>
+    recall === undefined ? mean : recall + (recall - mean) * (splits.length / testing - 1),
+  );
+}
+
+/** For each split, the mean of `term` over the classes that any split tests. */
+function meanRecalls<L extends Label>(
+  splits: readonly Tested<L>[],
+  term: (recall: number | undefined, overall: { mean: number; splits: number }) => number,
+): number[] {
+  const recalls = splits.map(({ truth, predictions }) => recallByClass(truth, predictions));
+  const tested = [...new Set(recalls.flatMap((split) => [...split.keys()]))].sort(compareLabels);
+  const overall = tested.map((label) => {
+    const known = recalls.flatMap((split) => split.get(label) ?? []);
+    return { mean: sum(known) / known.length, splits: known.length };
+  });
+  return recalls.map((split) => sum(tested.map((label, at) => term(split.get(label), overall[at]))) / tested.length);
+}
+
+export function scoreOf<L extends Label>(metric: Metric<L>, tested: Tested<L>, classes: readonly L[]): number {
+  const { truth, predictions, probabilities } = tested;
+  if (typeof metric === "function") {
+    const score = metric(truth, predictions, { probabilities, classes });
+    if (Number.isFinite(score)) return score;
+    throw new EvofeatError("INVALID_OPTION", `The metric gave ${show(score)}. It must give a finite number.`);
+  }
+  if (metric === "accuracy" || metric === "balancedAccuracy") return OF_LABELS[metric](truth, predictions);
+  if (probabilities !== null) return OF_RANKINGS[metric](truth, probabilities, { classes });
+  throw new EvofeatError(
+    "INVALID_OPTION",
+    `The metric ${metric} needs probabilities, and the model has no predictProba. Add one, or use accuracy.`,
+  );
+}

@@ -1,0 +1,34 @@
+import { counted, EvofeatError } from "../../data/errors.js";
+import { BaseEstimator } from "../../data/estimator.js";
+import { beginUnlabelled, factsOf } from "../../data/fit.js";
+import type { Data, Labels, RunOptions } from "../../data/interfaces.js";
+import { checkOptions } from "../../data/options.js";
+import { DEFAULT_SEED, Random } from "../../data/random.js";
+import { TAPS } from "../../kernels/representations/convolutions.js";
+import { drawFilters } from "./draw-filters.js";
+import { ConvolutionsModel, type ConvolutionsOptions, convolutionsRules } from "./model.js";
+
+/**
+ * Describes each curve by how often random dilated filters rise above thresholds drawn from the training rows, after
+ * MiniRocket (Dempster, Schmidt and Webb, 2021).
+ */
+export class Convolutions extends BaseEstimator<Required<ConvolutionsOptions>> {
+  constructor(options?: ConvolutionsOptions) {
+    super("convolutions", {
+      count: 2000,
+      seed: DEFAULT_SEED,
+      ...checkOptions("Convolutions", options, convolutionsRules),
+    });
+  }
+
+  async fit(X: Data, y?: Labels, run?: RunOptions): Promise<ConvolutionsModel> {
+    const input = await beginUnlabelled(X, y, run);
+    const { view, context } = input;
+    if (view.columns < TAPS) {
+      const message = `X has only ${counted(view.columns, "column")}, and the filters of Convolutions span at least ${TAPS}. Leave this step out for rows so short.`;
+      throw new EvofeatError("INVALID_DATA", message);
+    }
+    const groups = await context.run(drawFilters(view, this.options.count, new Random(this.options.seed, "filters")));
+    return new ConvolutionsModel(factsOf(input, this.options), groups);
+  }
+}

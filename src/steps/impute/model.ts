@@ -1,0 +1,45 @@
+import type { Matrix } from "ml-matrix";
+import type { DataWithGaps, Transformer } from "../../data/interfaces.js";
+import { toView } from "../../data/to-view.js";
+import type { ColumnFlow, Facts } from "../../models/base-model.js";
+import { BaseModel } from "../../models/base-model.js";
+import { mapRows } from "../../models/map-rows.js";
+import type { Loader } from "../../saved/load.js";
+import type { State } from "../../saved/save.js";
+
+export interface ImputeOptions {
+  /** What fills a column's missing cells. Default "mean". */
+  strategy?: "mean" | "median" | "most-frequent";
+}
+
+export class ImputeModel extends BaseModel<Required<ImputeOptions>> implements Transformer {
+  readonly #fills: Float64Array;
+
+  constructor(facts: Facts<Required<ImputeOptions>>, fills: Float64Array) {
+    super("impute", facts);
+    this.#fills = fills;
+    Object.freeze(this);
+  }
+
+  /** @internal */
+  override get columnFlow(): ColumnFlow {
+    return "each-column";
+  }
+
+  transform(X: DataWithGaps): Matrix {
+    const fills = this.#fills;
+    return mapRows(toView(X, { columns: this.featureCount, missing: true }), (band) => {
+      const copy = band.toDense();
+      const { values } = copy;
+      for (let at = 0; at < values.length; at++) if (Number.isNaN(values[at])) values[at] = fills[at % fills.length];
+      return copy;
+    });
+  }
+
+  protected state(): State {
+    return { fills: this.#fills };
+  }
+}
+
+export const loadImpute: Loader = (state, facts) =>
+  new ImputeModel(facts, state.field("fills").floats(facts.featureCount));

@@ -13,7 +13,7 @@ export const prediction: Suite = async (folder) => {
   for (const Method of [DEFE, BEFE]) {
     const model = await new Method().fit(train.X, train.y);
     const { state } = openSaved(parseSaved(model.toJSON()));
-    const saved = [state.field("projection"), ...(state.field("further").added((further) => further.list()) ?? [])];
+    const saved = [state.field("projection"), ...(state.field("further").ifPresent((further) => further.list()) ?? [])];
     const projections = saved.map((projection) => loadProjection(projection, model.featureCount));
     const widths = projections.map(({ basis }) => basis.columns).join(" + ");
     const each = (name: string, work: (row: number) => unknown) => ({

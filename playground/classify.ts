@@ -1,3 +1,4 @@
+import type { Priors } from "../src/data/interfaces.js";
 import { Impute, type LoadedModel } from "../src/index.js";
 import { csvLine, excelStyle } from "../src/io/csv/csv-line.js";
 import type { Dataset } from "../src/io/index.js";
@@ -11,7 +12,12 @@ import { outcomeOf } from "./outcome.js";
 const MOST_PREDICTIONS_SHOWN = 100;
 
 /** Reads new rows on their own terms, and labels them. `training` fills any cells that they lack. */
-export async function classify(model: LoadedModel, training: Dataset, source: Source): ReturnType<Calls["classify"]> {
+export async function classify(
+  model: LoadedModel,
+  training: Dataset,
+  source: Source,
+  priors: Priors,
+): ReturnType<Calls["classify"]> {
   const { holds, inspect } = await open(source.files);
   let last: Inspection = {};
   const result = refusing(() => ({
@@ -23,15 +29,15 @@ export async function classify(model: LoadedModel, training: Dataset, source: So
     }),
   }));
   const outcome = outcomeOf(source, holds, { ...result, roles: "error" in result ? last.roles : [] });
-  return { outcome, predictions: "error" in result ? null : await predict(model, training, result.dataset) };
+  return { outcome, predictions: "error" in result ? null : await predict(model, training, result.dataset, priors) };
 }
 
-async function predict(model: LoadedModel, training: Dataset, data: Dataset): Promise<Predictions> {
+async function predict(model: LoadedModel, training: Dataset, data: Dataset, priors: Priors): Promise<Predictions> {
   const { ids, roles } = data;
   const y = knownLabels(data, model.classes);
   const X = data.missing > 0 ? (await new Impute().fit(training.X)).transform(data.X) : data.X;
-  const probabilities = model.predictProba(X);
-  const rows = model.predict(X).map((label, row) => ({
+  const probabilities = model.predictProba(X, { priors });
+  const rows = model.predict(X, { priors }).map((label, row) => ({
     id: ids?.[row] ?? row + 1,
     label,
     probability: probabilities.get(row, model.classes.indexOf(label)),

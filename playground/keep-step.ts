@@ -1,3 +1,4 @@
+import type { Priors } from "../src/data/interfaces.js";
 import { percent, quantity } from "../src/report/format.js";
 import { download, fileName } from "../src/report/page/download.js";
 import { element, table } from "../src/report/page/element.js";
@@ -17,6 +18,7 @@ export class KeepStep {
   readonly #client: Client;
   readonly #activity: Activity;
   readonly #kept: HTMLSelectElement = byId("kept");
+  readonly #priors: HTMLSelectElement = byId("priors");
   #report: Report | null = null;
   /** The new rows whose predictions are shown. */
   #source: Source | null = null;
@@ -32,7 +34,7 @@ export class KeepStep {
     onPress("save-report", () =>
       this.#save(["report"], "html", "Saving…", () => client.call("saveReport", this.#report as Report)),
     );
-    this.#kept.onchange = (): void => {
+    this.#kept.onchange = this.#priors.onchange = (): void => {
       if (this.#source !== null) this.#classify(this.#source);
     };
     activity.onChange(() => {
@@ -40,7 +42,7 @@ export class KeepStep {
       for (const id of ["download", "choose-new", "save-report"]) enable(id, isIdle);
       byId("cancel-keep").hidden = activity.busy !== "keep";
       byId<HTMLFieldSetElement>("new-rows").disabled = !isIdle;
-      this.#kept.disabled = !isIdle;
+      this.#kept.disabled = this.#priors.disabled = !isIdle;
     });
   }
 
@@ -66,7 +68,8 @@ export class KeepStep {
   #classify(source: Source): Promise<void> {
     const method = this.#kept.value;
     return this.#activity.perform("keep", `Classifying with ${method}…`, async () => {
-      const { outcome, predictions } = await this.#client.call("classify", { method, source });
+      const priors = this.#priors.value as Priors;
+      const { outcome, predictions } = await this.#client.call("classify", { method, source, priors });
       this.#source = source;
       showReading(byId("new-rows"), FIELDS_FOR_NEW_ROWS, { source, outcome }, (next) => this.#classify(next));
       const name = fileName([outcome.name, method, "predictions"], "csv");

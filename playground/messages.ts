@@ -1,3 +1,4 @@
+import type { Priors } from "../src/data/interfaces.js";
 import type { Role } from "../src/io/dataset.js";
 import type { ReadOptions } from "../src/io/index.js";
 import type { Report, Search } from "../src/report/report.js";
@@ -68,7 +69,11 @@ export interface Calls {
   saveReport(report: Report): Promise<Blob>;
   /** Whether files have the columns of the data that was compared, and no classes. */
   areNewRows(files: readonly Chosen[]): Promise<boolean>;
-  classify(input: { method: string; source: Source }): Promise<{ outcome: Outcome; predictions: Predictions | null }>;
+  classify(input: {
+    method: string;
+    source: Source;
+    priors: Priors;
+  }): Promise<{ outcome: Outcome; predictions: Predictions | null }>;
 }
 
 export interface Update {

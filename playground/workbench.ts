@@ -96,8 +96,8 @@ export class Workbench implements Calls {
     return dataset?.X.columns === X.columns && knownLabels(dataset, [...new Set(y)]) === undefined;
   }
 
-  async classify({ method, source }: Parameters<Calls["classify"]>[0]): ReturnType<Calls["classify"]> {
-    return classify(await this.#model(method), (this.#compared as Loaded).data, source);
+  async classify({ method, source, priors }: Parameters<Calls["classify"]>[0]): ReturnType<Calls["classify"]> {
+    return classify(await this.#model(method), (this.#compared as Loaded).data, source, priors);
   }
 
   #begin(): RunOptions {

@@ -11,11 +11,13 @@ export type {
   Label,
   Labels,
   PredictOptions,
+  Priors,
   Progress,
   RunOptions,
   Tensor,
   Transformer,
 } from "./data/interfaces.js";
+export type { Split } from "./data/labels.js";
 export type { Workers } from "./data/pool.js";
 export { type ClassReport, classificationReport } from "./evaluation/classification-report.js";
 export { type ColumnStatistics, columnStatistics } from "./evaluation/column-statistics.js";
@@ -24,7 +26,6 @@ export { type CrossValidateOptions, type CrossValidation, crossValidate } from "
 export { type PairOptions, type Pairs, pairFeatures } from "./evaluation/pair-features.js";
 export { type PermutationOptions, type PermutationTest, permutationTest } from "./evaluation/permutation-test.js";
 export type { Pooled } from "./evaluation/pooled.js";
-export type { Split } from "./held-out/folds.js";
 export { useKernels } from "./kernels/module.js";
 export type { LoadedModel } from "./load-model.js";
 export { AutoClassifier, type AutoClassifierModel, type AutoClassifierOptions } from "./methods/auto/fit.js";
@@ -41,12 +42,12 @@ export { NaiveBayes, type NaiveBayesModel, type NaiveBayesOptions } from "./meth
 export type { BEFEModel } from "./methods/defe/befe.js";
 export { BEFE, type BEFEOptions } from "./methods/defe/befe.js";
 export { DEFE, type DEFEModel } from "./methods/defe/defe.js";
-export type { DEFEOptions } from "./methods/defe/options.js";
 export {
   EvolutionaryPursuit,
   type EvolutionaryPursuitModel,
   type EvolutionaryPursuitOptions,
-} from "./methods/defe/pursuit.js";
+} from "./methods/defe/evolutionary-pursuit.js";
+export type { DEFEOptions } from "./methods/defe/options.js";
 export { OnlineLDA, type OnlineLDAOptions } from "./methods/online/fit.js";
 export type { OnlineLDAModel } from "./methods/online/model.js";
 export {

@@ -1,7 +1,7 @@
 import { loadPipeline } from "./compose/pipeline/model.js";
 import { loadTune } from "./compose/tune/model.js";
 import { EvofeatError, show } from "./data/errors.js";
-import type { Label, Transformer } from "./data/interfaces.js";
+import type { Facts, Label, Transformer } from "./data/interfaces.js";
 import { loadEnsemble } from "./methods/auto/model.js";
 import { loadNearestMean } from "./methods/baselines/nearest-mean-model.js";
 import { loadAssociative } from "./methods/bayes/associative-model.js";
@@ -11,14 +11,14 @@ import { discriminantLoader, evolvedLoader } from "./methods/discriminant/model.
 import { loadOnlineLDA } from "./methods/online/model.js";
 import { loadSliceAggregate } from "./methods/slicing/model.js";
 import { loadSVM } from "./methods/svm/model.js";
-import { refusingAbsentMembers } from "./models/absent-members.js";
-import type { BaseModel, Facts } from "./models/base-model.js";
+import type { BaseModel, Loader } from "./models/base-model.js";
 import type { Importance } from "./models/importance.js";
 import { loadProfile } from "./models/profile.js";
 import type { PrototypeModel } from "./models/prototype-model.js";
 import { loadDropConstant, loadForwardSelection, loadMRMR } from "./models/selector-model.js";
-import type { Loader, Saved } from "./saved/load.js";
+import type { Saved } from "./saved/load.js";
 import { openSaved, parseSaved } from "./saved/load.js";
+import { migrate } from "./saved/migrations/migrate.js";
 import { checksum } from "./saved/save.js";
 import { loadConvolutions } from "./steps/convolutions/model.js";
 import { loadGradients } from "./steps/gradients/model.js";
@@ -68,7 +68,7 @@ export type Revive = (method: string, options: object) => object;
 
 /** Rebuilds a model from the text that `JSON.stringify(model)` gave, or from that text parsed. */
 export function loadModel<Model extends BaseModel = LoadedModel>(saved: string | object): Model {
-  return refusingAbsentMembers(rebuildModel(saved)) as Model;
+  return rebuildModel(saved) as Model;
 }
 
 /** The model as it was fitted. With `revive`, the estimators among its options are rebuilt too. */
@@ -77,7 +77,7 @@ export function rebuildModel(saved: string | object, revive?: Revive): BaseModel
 }
 
 function load(saved: Saved, revive: Revive | undefined): BaseModel {
-  const { method, facts, state } = openSaved(saved);
+  const { method, facts, state } = migrate(openSaved(saved));
   if (!Object.hasOwn(loaders, method)) {
     throw new EvofeatError(
       "INVALID_MODEL",
@@ -86,7 +86,7 @@ function load(saved: Saved, revive: Revive | undefined): BaseModel {
   }
   const options = revive === undefined ? facts.options : revived(facts.options, revive);
   const model = loaders[method](state, { ...facts, options } as Facts<never>, (inner) => load(inner, revive));
-  model.profile = saved.field("profile").added((profile) => loadProfile(profile, facts.featureCount));
+  model.profile = saved.field("profile").ifPresent((profile) => loadProfile(profile, facts.featureCount));
   return model;
 }
 

@@ -13,8 +13,8 @@ import { AssociativeClassifier, associativeRules } from "./methods/bayes/associa
 import { NaiveBayes, naiveBayesRules } from "./methods/bayes/naive-bayes.js";
 import { BEFE, befeRules } from "./methods/defe/befe.js";
 import { DEFE } from "./methods/defe/defe.js";
+import { EvolutionaryPursuit, pursuitRules } from "./methods/defe/evolutionary-pursuit.js";
 import { defeRules } from "./methods/defe/options.js";
-import { EvolutionaryPursuit, pursuitRules } from "./methods/defe/pursuit.js";
 import { OnlineLDA, onlineRules } from "./methods/online/fit.js";
 import { ForwardSelection, forwardSelectionRules } from "./methods/selection/forward-selection.js";
 import { MRMR, mrmrRules } from "./methods/selection/mrmr.js";
@@ -112,8 +112,7 @@ export function createEstimator(method: string, options: object = {}): BaseEstim
 
 /**
  * Rebuilds a model from the text that `JSON.stringify(model)` gave, or from that text parsed. Unlike the `loadModel` of
- * evofeat/runtime, it also rebuilds the estimators among the model's options, so that they can be fitted again, and
- * it leaves a method that the model lacks undefined, since released programs test for one that way.
+ * evofeat/runtime, it also rebuilds the estimators among the model's options, so that they can be fitted again.
  */
 export function loadModel<Model extends BaseModel = LoadedModel>(saved: string | object): Model {
   return rebuildModel(saved, createEstimator) as Model;

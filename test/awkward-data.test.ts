@@ -105,15 +105,20 @@ describe.each(estimators)("$name", ({ name, make, evolves }) => {
       },
     );
 
-    unlessExcepted("small class")("finds a small class among many columns, or warns that it may not", async () => {
-      const noise = blobs({ rows: 100, columns: 1000, gap: 0 });
-      const shifted = (rows, labels) =>
-        rows.map((row, at) => row.map((value, column) => value + (column < 100 ? 0.6 * labels[at] : 0)));
-      const [labels, truth] = [noise.y.map((_, row) => Number(row < 5)), noise.unseen.y.map((_, row) => row % 2)];
-      const model = await make().fit(shifted(noise.X, labels), labels);
-      if (model.warnings.some((warning) => /may never predict/.test(warning))) return;
-      expect(score(model, { X: shifted(noise.unseen.X, truth), y: truth })).toBeGreaterThan(0.65);
-    });
+    unlessExcepted("small class")(
+      "at equal priors finds a small class among many columns, or warns that it may not",
+      async () => {
+        const noise = blobs({ rows: 100, columns: 1000, gap: 0 });
+        const shifted = (rows, labels) =>
+          rows.map((row, at) => row.map((value, column) => value + (column < 100 ? 0.6 * labels[at] : 0)));
+        const [labels, truth] = [noise.y.map((_, row) => Number(row < 5)), noise.unseen.y.map((_, row) => row % 2)];
+        const model = await make().fit(shifted(noise.X, labels), labels);
+        if (model.warnings.some((warning) => /may never predict/.test(warning))) return;
+        expect(score(model, { X: shifted(noise.unseen.X, truth), y: truth }, { priors: "equal" })).toBeGreaterThan(
+          0.65,
+        );
+      },
+    );
   }
 
   unlessExcepted("few columns")("fits duplicate rows, duplicate columns and rank 1", async () => {

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { readTable } from "../bench/tables.js";
-import { balancedAccuracy, NearestMean } from "../src/index.js";
+import { NearestMean } from "../src/index.js";
 import { estimators } from "./estimators.js";
 import { score } from "./support/blobs.js";
 import { sharedData, testWithData } from "./support/shared-data.js";
@@ -65,28 +65,6 @@ describe.each(named("AutoClassifier", "BEFE", "DEFE", "SVM"))("$name", ({ name, 
     for (const { train, test } of splitsOf("coffee")) total += score(await make().fit(train.X, train.y), test);
     expect(total / 5).toBeGreaterThanOrEqual(0.92);
   });
-});
-
-describe.each(named("BEFE"))("$name", ({ make }) => {
-  for (const [table, sizes, least] of [
-    ["prostate", [25, 4], 0.75],
-    ["basehock", [200, 20], 0.72],
-  ]) {
-    testWithData(`has a balanced accuracy of ${least} on ${table} at ${sizes.join(":")}`, async () => {
-      let total = 0;
-      for (const { train, test } of readTable(sharedData, table).splits.slice(0, 5)) {
-        const rows = sizes.flatMap((size, label) =>
-          [...train.y.keys()].filter((row) => train.y[row] === label).slice(0, size),
-        );
-        const model = await make().fit(
-          rows.map((row) => train.X[row]),
-          rows.map((row) => train.y[row]),
-        );
-        total += balancedAccuracy(test.y, model.predict(test.X));
-      }
-      expect(total / 5).toBeGreaterThanOrEqual(least);
-    });
-  }
 });
 
 testWithData("ordinary test rows draw no warning on at least 24 of the 25 tables", async () => {

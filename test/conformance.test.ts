@@ -41,6 +41,7 @@ describe.each(estimators)("$name", ({ name, make, evolves, ranksRows }) => {
     expect("selected" in model).toBe(has("selects"));
     const succeeds = (fit) => fit.then(Boolean, () => false);
     expect(await succeeds(estimator.fit(X))).toBe(!has("needs-labels"));
+    expect(estimator.readsLabels).toBe(has("needs-labels"));
     expect(await succeeds(estimator.fit([X[0].with(0, null), ...X.slice(1)], y))).toBe(has("fills-missing"));
     if (has("keeps-columns")) expect(model.transform(rows).columns).toBe(X[0].length);
   });
@@ -141,7 +142,7 @@ describe.each(estimators)("$name", ({ name, make, evolves, ranksRows }) => {
     }
   });
 
-  test("refuses, once loaded, each method that it lacks", async () => {
+  test("leaves each method that it lacks undefined, once loaded from either entry", async () => {
     const model = await make().fit(X, y);
     const loaded = loadModel(saved(model));
     for (const member of [
@@ -157,9 +158,7 @@ describe.each(estimators)("$name", ({ name, make, evolves, ranksRows }) => {
       if (member in model) continue;
       expect(model[member]).toBeUndefined();
       expect(loaded[member]).toBeUndefined();
-      expect(() => runtime.loadModel(saved(model))[member](rows)).toThrow(
-        expect.objectContaining({ code: "UNSUPPORTED" }),
-      );
+      expect(runtime.loadModel(saved(model))[member]).toBeUndefined();
     }
   });
 
@@ -203,6 +202,32 @@ describe.each(estimators)("$name", ({ name, make, evolves, ranksRows }) => {
           expect(model.classify(form)).toEqual(answer);
       }
       expect(() => model.classify(rows)).toThrow(/one row, but was given a table/);
+    });
+
+    test("answers under the priors that it is asked for, fitted or loaded", async () => {
+      const hard = blobs({ rows: 90, columns: 10, classes: 3, gap: 0.3 });
+      const kept = (_, row) => hard.y[row] > 0 || row < 30;
+      const model = loadModel(saved(await make().fit(hard.X.filter(kept), hard.y.filter(kept))));
+      const first = (priors) => model.predict(hard.unseen.X, { priors }).filter((label) => label === 0).length;
+      expect(first("equal")).toBeGreaterThan(first("training"));
+      expect(first({ 0: 0, 1: 1, 2: 1 })).toBe(0);
+      expect(
+        first(
+          new Map([
+            [0, 10],
+            [1, 30],
+            [2, 30],
+          ]),
+        ),
+      ).toBe(first("training"));
+      const [row] = hard.unseen.X;
+      const { label, probability } = model.classify(row, { priors: "equal" });
+      expect([label]).toEqual(model.predict([row], { priors: "equal" }));
+      if (!ranksRows) expect(probability).toBe(model.predictProba([row], { priors: "equal" }).max());
+      expect(() => model.predict([], { priors: { 0: 1, 1: 1 } })).toThrow(/no share for the class 2/);
+      expect(() => model.predictProba([row], { priors: { 0: 1, 1: 1, 2: 1, 3: 1 } })).toThrow(/"3", which is no class/);
+      expect(() => model.classify(row, { priors: [1, 1, 1] })).toThrow(/a share for each label/);
+      expect(() => model.predictProba([row], { reject: 0.1 })).toThrow(/no option "reject"/);
     });
 
     test("gives no answers for no rows", async () => {

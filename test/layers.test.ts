@@ -12,32 +12,48 @@ const LAYERS = [
   "verify",
   "index.ts",
   "registry.ts",
-  "ensemble",
-  "evaluation",
-  "extraction",
-  "slicing",
-  "selection",
-  "search",
-  "discriminant",
-  "classifiers",
-  "preprocess",
-  "evolution",
   "runtime.ts",
+  "load-model.ts",
+  "saved/migrations",
+  "evaluation",
+  "methods/auto",
+  "methods/defe",
+  "methods/slicing",
+  "methods/selection",
+  "methods/baselines",
+  "methods/discriminant",
+  "methods/online",
+  "methods/svm",
+  "methods/bayes",
+  "methods",
+  "compose",
+  "scoring",
+  "steps",
   "models",
+  "heads",
+  "held-out",
+  "ridge",
+  "columns",
+  "evolution",
   "linalg",
   "reference",
   "kernels",
-  "core",
+  "saved",
+  "data",
 ];
 
 const files = readdirSync("src", { recursive: true }).filter(
   (file) => file.endsWith(".ts") && !file.includes("generated"),
 );
 const textOf = (file) => readFileSync(join("src", file), "utf8").replace(/\/\*.*?\*\/|\/\/.*?$/gms, "");
-const layerOf = (file) => file.split(sep)[0];
+const layerOf = (file) => LAYERS.find((layer) => `${file.split(sep).join("/")}/`.startsWith(`${layer}/`));
+const callers = (name) =>
+  files
+    .filter((file) => new RegExp(`(?<!function\\*? )\\b${name}\\(`).test(textOf(file)) && layerOf(file) !== "verify")
+    .sort();
 
-function importsOf(file) {
-  return [...textOf(file).matchAll(/^(?:import|export) [^;]*?from "(\.[^"]*)\.js";/gm)]
+function importsOf(file, text = textOf(file)) {
+  return [...text.matchAll(/^(?:import|export) [^;]*?from "(\.[^"]*)\.js";/gm)]
     .map(([, path]) => `${join(dirname(file), path)}.ts`)
     .filter((target) => !target.includes("generated"));
 }
@@ -78,7 +94,7 @@ test("only the kernels' wrappers see Wasm memory", () => {
 test("nothing that differs between engines feeds a fit", () => {
   const fitting = files.filter(
     (file) =>
-      LAYERS.indexOf(layerOf(file)) >= LAYERS.indexOf("ensemble") &&
+      LAYERS.indexOf(layerOf(file)) >= LAYERS.indexOf("load-model.ts") &&
       !["evaluation", "reference"].includes(layerOf(file)),
   );
   expect(
@@ -87,8 +103,39 @@ test("nothing that differs between engines feeds a fit", () => {
 });
 
 test("only a plan reads the preset or validationRows, or resolves an auto of DEFE's", () => {
-  const reads = (pattern) => (file) => !file.endsWith(`${sep}plan.ts`) && pattern.test(textOf(file));
+  const reads = (pattern) => (file) => !/(defe.plan|slicing.options)\.ts$/.test(file) && pattern.test(textOf(file));
   expect(files.filter(reads(/\.(preset|validationRows)\b|\b(preset|validationRows) *[,}=!]/))).toEqual([]);
-  const stages = files.filter((file) => ["extraction", "search", "discriminant"].includes(layerOf(file)));
+  const stages = files.filter((file) => ["methods/defe", "methods/discriminant"].includes(layerOf(file)));
   expect(stages.filter(reads(/[=!]== "auto"/))).toEqual([]);
+});
+
+test("kernels' wrappers are in the same subfolders as their kernels", () => {
+  const foldersOf = (path) =>
+    readdirSync(path, { withFileTypes: true })
+      .filter((entry) => entry.isDirectory())
+      .map(({ name }) => name);
+  const own = (names) => names.filter((name) => name !== "generated" && name !== "__tests__");
+  expect(own(foldersOf("src/kernels"))).toEqual(own(foldersOf("assembly")));
+});
+
+test("the runtime reaches no estimator", () => {
+  const reached = new Set(["runtime.ts"]);
+  const valuesOf = (file) => importsOf(file, textOf(file).replace(/^import type [^;]*;/gm, ""));
+  for (const file of reached) for (const target of valuesOf(file)) reached.add(target);
+  expect(reached).toContain(join("methods", "svm", "model.ts"));
+  expect([...reached].filter((file) => / extends \w+Estimator\b|\bbeginFit\(/.test(textOf(file)))).toEqual([]);
+});
+
+test.each([
+  ["rows are put in folds", "stratify", ["held-out/folds.ts", "scoring/splits.ts"]],
+  ["a temperature is fitted", "withHeadLoss", ["heads/fit-head.ts"]],
+  ["a penalised matrix is reduced", "tridiagonalProducts", ["ridge/path.ts"]],
+])("%s in one place", (_, name, places) => {
+  expect(callers(name)).toEqual(places.map((place) => join(place)));
+});
+
+test("only the saved form knows of versions", () => {
+  expect(
+    files.filter((file) => !file.startsWith("saved") && /\.(formatVersion|version) *[<>=!]/.test(textOf(file))),
+  ).toEqual([]);
 });

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { EvofeatError, loadModel, NearestMean } from "../src/index.js";
 import { methods } from "../src/registry.js";
-import { checksum, saveModel } from "../src/saved/save.js";
+import { checksum, FORMAT_VERSION, saveModel } from "../src/saved/save.js";
 import { answersOf } from "./support/answers.js";
 
 const versions = readdirSync("test/saved");
@@ -36,21 +36,32 @@ describe.each(kept)("$file", ({ model, rows, answers }) => {
   test("loads whole, and answers as it did when it was saved", () => {
     const loaded = loadModel(JSON.stringify(model, null, 2));
     expect(answersOf(loaded, rows)).toEqual(answers);
-    expect(loaded.toJSON()).toEqual(model);
+    const again = loaded.toJSON();
+    if (model.version === FORMAT_VERSION) expect(again).toEqual(model);
+    const { state, checksum, version, ...facts } = model;
+    expect(again).toMatchObject({ ...facts, version: FORMAT_VERSION });
+    expect(answersOf(loadModel(again), rows)).toEqual(answers);
+    expect(loadModel(again).toJSON()).toEqual(again);
+  });
+
+  test("loses none of its arrays when it is saved again", () => {
+    const arraysOf = (saved) => placesIn(saved).flatMap(([holder, key]) => (key === "base64" ? holder[key] : []));
+    // Those rows gave the head by a rule that is no longer the library's, so verifyModel has no use for them.
+    const dropped = placesIn(model).flatMap(([holder, key]) => (key === "calibratedOn" ? holder[key].base64 : []));
+    expect([...arraysOf(loadModel(model).toJSON()), ...dropped]).toEqual(expect.arrayContaining(arraysOf(model)));
   });
 
   if ("withClasses" in loadModel(model))
-    test("keeps its version and its distances through withClasses, also when saved again", () => {
+    test("keeps its distances through withClasses, also when saved again", () => {
       const loaded = loadModel(model);
       const grown = loadModel(JSON.stringify(loaded.withClasses(rows, ["yew", "yew", "yew"])));
-      expect(grown.formatVersion).toBe(model.version);
       expect(grown.classes).toEqual([...loaded.classes, "yew"]);
       const known = grown
         .distances(rows)
         .to2DArray()
         .map((row) => row.slice(0, -1));
       expect(known).toEqual(loaded.distances(rows).to2DArray());
-      if (model.version === 1) expect(answersOf(grown.withoutClasses(["yew"]), rows)).toEqual(answers);
+      expect(answersOf(grown.withoutClasses(["yew"]), rows)).toEqual(answers);
     });
 
   if (model.version === 1) {
@@ -105,7 +116,7 @@ describe("loadModel", () => {
   test.each([
     ["a truncated file", text.slice(0, -40), /truncated/],
     ["an altered file", text.replace('"ash"', '"asp"'), /altered after saving/],
-    ["a newer file", { ...model, version: 3 }, /version 3.*Upgrade evofeat/],
+    ["a newer file", { ...model, version: 4 }, /version 4.*Upgrade evofeat/],
     ["an unknown method", reseal({ ...model, method: "toString" }), /method "toString"/],
     ["other JSON", "[1, 2]", /not a saved evofeat model/],
     ["a shape that claims a huge size", reseal(huge), /basis.values must be \d+ values/],
@@ -119,7 +130,24 @@ describe("loadModel", () => {
   test("takes a file with a byte order mark, and with its keys in another order", () => {
     expect(
       loadModel(`\uFEFF${JSON.stringify(Object.fromEntries(Object.entries(model).reverse()))}\r\n`).toJSON(),
-    ).toEqual(model);
+    ).toEqual(loadModel(model).toJSON());
+  });
+
+  test("obeys priors where an old model knows its classes' sizes, and else says to fit it again", () => {
+    const open = (name) => kept.find(({ file }) => file === name);
+    const shares = { ash: 0, beech: 0, cedar: 1, elm: 0 };
+    for (const name of ["v1/defe.json", "v2/autoclassifier.json", "v2/onlinelda.json"]) {
+      const { model, rows } = open(name);
+      expect(loadModel(model).predict(rows, { priors: shares })).toEqual(rows.map(() => "cedar"));
+    }
+    for (const [name, priors] of [
+      ["v1/defe.json", "training"],
+      ["v1/svm.json", "equal"],
+      ["v2/naivebayes.json", "equal"],
+    ]) {
+      const { model, rows } = open(name);
+      expect(() => loadModel(model).predict(rows, { priors })).toThrow(/without its classes' sizes. Fit it again/);
+    }
   });
 
   test("takes a model of over 100 MB", async () => {

@@ -1,5 +1,5 @@
-import { addBrierScores } from "../prototypes/brier";
 import { prototypeDistances } from "../prototypes/distances";
+import { sumHeadLoss } from "../prototypes/head";
 import { blank, expectValues, place } from "./memory";
 
 describe("prototypeDistances", () => {
@@ -16,10 +16,24 @@ describe("prototypeDistances", () => {
   });
 });
 
-describe("addBrierScores", () => {
-  test("scores odds of 1 : 1 : 2, and then 1 : 1 : 4", () => {
-    const totals = blank(16);
-    addBrierScores(place<f64>([0, 0, 1]), 1, 3, place<i32>([2]), Math.LN2, 2, blank(32), totals);
-    expectValues<f64>(totals, [6.0 / 16, 6.0 / 36]);
+function totalsFor(floor: f64): usize {
+  const totals = blank(56);
+  const scores = place<f64>([0, 0, 1, 0]);
+  const noise = place<f64>([1, 0, 0, 0]);
+  const logPriors = place<f64>([0, 0, 0, -1e300]);
+  const floors = place<f64>([0, 0, floor]);
+  sumHeadLoss(scores, 1, 3, place<i32>([2]), noise, logPriors, floors, 2 * Math.LN2, Math.LN2, blank(32), totals);
+  return totals;
+}
+
+describe("sumHeadLoss", () => {
+  test("takes the loss, slopes, curvatures and Brier score of odds of 2 : 1 : 4", () => {
+    const expected = [Math.log(7.0 / 4), -3.0 / 7, 2.0 / 7, 12.0 / 49, -8.0 / 49, 10.0 / 49, 14.0 / 49];
+    expectValues<f64>(totalsFor(0), expected, 1e-10);
+  });
+
+  test("halves a row's pull where the floor equals its probability", () => {
+    const expected = [Math.log(7.0 / 8), -3.0 / 14, 1.0 / 7, 6.0 / 49, -4.0 / 49, 5.0 / 49, 14.0 / 49];
+    expectValues<f64>(totalsFor(4.0 / 7), expected, 1e-10);
   });
 });

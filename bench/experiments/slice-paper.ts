@@ -18,7 +18,8 @@ import {
   SVM,
   stratifiedFolds,
 } from "../../src/index.js";
-import { averageProbabilities, paretoScores } from "../../src/methods/slicing/aggregate.js";
+import { paretoScores } from "../../src/methods/slicing/aggregate.js";
+import { averageProbabilities } from "../../src/reference/slicing.js";
 import { readTable } from "../tables.js";
 import { markdownTable, mean } from "./report.js";
 

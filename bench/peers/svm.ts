@@ -1,5 +1,5 @@
+import { calibrationFolds } from "../../src/held-out/refit.js";
 import { accuracy, pairFeatures, SVM } from "../../src/index.js";
-import { calibrationFolds } from "../../src/methods/svm/train.js";
 import { type Contender, race, type Suite } from "../race.js";
 import { type Rows, readTable } from "../tables.js";
 import { withPeer } from "./peer.js";

@@ -1,7 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import { counted, EvofeatError } from "../data/errors.js";
-import type { Label } from "../data/interfaces.js";
+import type { Label, Priors } from "../data/interfaces.js";
+import { priorsRule } from "../heads/priors.js";
 import type { Dataset } from "../io/dataset.js";
 import { knownLabels, readOptionsFor, widened } from "../io/model-input.js";
 import { badFile, badOption, within } from "../io/refusals.js";
@@ -16,6 +17,7 @@ import { scoreLines } from "./score-text.js";
 interface Flags extends InputFlags {
   proba?: boolean;
   reject?: number;
+  priors?: Priors;
   out?: string;
 }
 
@@ -27,6 +29,11 @@ export function addPredict(program: Command): void {
       "--reject <rate>",
       "give no label to unfamiliar rows, at the cost of this share of familiar ones, such as 0.1",
       rate,
+    )
+    .option(
+      "--priors <priors>",
+      "how common the classes are: training, equal, or shares such as ill=0.01,well=0.99",
+      priors,
     );
   withInputFlags(command).action(predict);
   withExamples(command, ["predict model.json new.csv --proba --out labels.csv", "predict model.json photo.jpg"]);
@@ -50,7 +57,7 @@ async function predict(modelPath: string, path: string, flags: Flags): Promise<v
   const predictions = predictOrReject(model, dataset, flags);
   const truth = knownLabels(dataset, model.classes);
   warn(model.warningsFor(X));
-  const probabilities = flags.proba ? model.predictProba(X) : undefined;
+  const probabilities = flags.proba ? model.predictProba(X, { priors: flags.priors }) : undefined;
   const header = ["prediction", ...(probabilities ? model.classes.map((label) => `p(${label})`) : [])];
   const cells = (row: number): Cell[] => [
     predictions[row] ?? "",
@@ -71,9 +78,9 @@ async function predict(modelPath: string, path: string, flags: Flags): Promise<v
     warn([`None of these labels is among the model's classes, ${listed(model.classes)}, so there is no score.`]);
 }
 
-function predictOrReject(model: LoadedModel, { X }: Dataset, { reject }: Flags): (Label | null)[] {
+function predictOrReject(model: LoadedModel, { X }: Dataset, { reject, priors }: Flags): (Label | null)[] {
   try {
-    return reject === undefined ? model.predict(X) : model.predict(X, { reject });
+    return model.predict(X, { reject, priors });
   } catch (error) {
     if (!(error instanceof EvofeatError && error.code === "UNSUPPORTED" && error.option === "reject")) throw error;
     throw badOption(
@@ -149,6 +156,16 @@ async function open(
 function rate(text: string): number {
   if (text.trim() !== "" && Number(text) >= 0 && Number(text) <= 1) return Number(text);
   throw new InvalidArgumentError("Use a number from 0 to 1, such as 0.1.");
+}
+
+/** A label may hold commas and equals signs, so each share ends at a number that a comma or the end follows. */
+function priors(text: string): Priors {
+  if (text === "training" || text === "equal") return text;
+  const found = [...text.matchAll(/\s*(.+?)\s*=\s*(\d*\.?\d+(?:e-?\d+)?)\s*(?:,|$)/gy)];
+  const shares = new Map(found.map(([, label, share]) => [label, Number(share)]));
+  const isWhole = found.map(([part]) => part).join("") === text && shares.size === found.length;
+  if (isWhole && priorsRule.accepts(shares)) return shares;
+  throw new InvalidArgumentError("Use training, equal, or one share for each class, such as ill=0.01,well=0.99.");
 }
 
 function* rowsOf(rows: number, ids: Dataset["ids"], header: Cell[], cells: (row: number) => Cell[]): Generator<Cell[]> {

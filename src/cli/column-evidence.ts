@@ -4,7 +4,7 @@ import type { Label, Labels, Transformer } from "../data/interfaces.js";
 import { encodeLabels } from "../data/labels.js";
 import { toView } from "../data/to-view.js";
 import { type ColumnStatistics, columnStatistics } from "../evaluation/column-statistics.js";
-import { preparationOf } from "../evaluation/panel.js";
+import { preparationOf } from "../evaluation/model-steps.js";
 import type { BaseModel } from "../models/base-model.js";
 import type { Labelled } from "./input.js";
 import type { Cell } from "./output.js";

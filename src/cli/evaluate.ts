@@ -40,6 +40,12 @@ export function addEvaluate(program: Command): void {
     .addOption(
       new Option("--metric <name>", "what ranks the methods").choices(Object.keys(METRICS)).default("accuracy"),
     )
+    .addOption(
+      new Option(
+        "--priors <priors>",
+        "how common the models take the classes to be (default: equal for balanced-accuracy)",
+      ).choices(["training", "equal"]),
+    )
     .option("--permutations <count>", "test each method against this many shuffles of the labels", wholeNumber(1))
     .option("--json", "print the results as JSON")
     .option("--report <file.html>", "write a page of plots that opens offline")

@@ -18,6 +18,7 @@ import type { Study } from "./study.js";
 /** The flags that decide how much there is to work out. */
 export interface InquiryFlags {
   metric?: string;
+  priors?: "training" | "equal";
   seed?: number;
   group?: string | number;
   permutations?: number;
@@ -43,7 +44,7 @@ export function investigate(
   const keepModels = isCohort || (flags.report !== undefined && splits.length <= MOST_MODELS_KEPT);
 
   return runJob(async (run) => {
-    const shared = { splits, metric, ...runOptionsFor(dataset) };
+    const shared = { splits, metric, priors: flags.priors, ...runOptionsFor(dataset) };
     const comparison = await compare(estimators, X, y, { ...shared, ...run, keepModels });
     const permutations: Record<string, PermutationTest> = {};
     for (const [name, estimator] of shuffles === undefined ? [] : Object.entries(estimators)) {

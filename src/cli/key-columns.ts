@@ -1,5 +1,5 @@
 import { EvofeatError, show } from "../data/errors.js";
-import { panelOf } from "../evaluation/panel.js";
+import { selectionOf } from "../evaluation/model-steps.js";
 import type { Importance } from "../models/importance.js";
 import { ColumnEvidence, FALSE_DISCOVERY_RATE } from "./column-evidence.js";
 import type { Labelled } from "./input.js";
@@ -21,7 +21,7 @@ export interface KeyColumns {
 /** `model` was fitted on `dataset`. It is null, or only the first steps, where the method's own model would add nothing. */
 export function findKeyColumns(method: string, model: object | null, dataset: Labelled): KeyColumns {
   const evidence = new ColumnEvidence(dataset, model);
-  const panel = model && panelOf(model);
+  const panel = model && selectionOf(model);
   const picked = panel && new Set(panel.selected);
   const weights = model && importanceOf(model)?.filter(({ column }) => picked?.has(column) ?? true);
   if (weights) return { method, by: "importance", ranked: weights, evidence };

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { sum } from "../data/dense.js";
 import { toView } from "../data/to-view.js";
-import { panelOf } from "../evaluation/panel.js";
+import { selectionOf } from "../evaluation/model-steps.js";
 import { findLeaks } from "../io/leaks.js";
 import { badOption } from "../io/refusals.js";
 import type { Selection } from "../models/selector-model.js";
@@ -27,7 +27,7 @@ const TAIL_RATIO = 20;
 export function addSelect(program: Command): void {
   const command = program
     .command("select")
-    .description("pick the most telling columns, and give their statistics, as CSV")
+    .description("pick the most informative columns, and give their statistics, as CSV")
     .argument("<data>", DATA_HELP)
     .requiredOption("--count <columns>", "how many to pick", wholeNumber(1))
     .option("--method <name>", `${methodsWith("selects").join(" or ")}, after any steps such as normalize+log+`, "mrmr")
@@ -64,7 +64,7 @@ async function select(path: string, flags: Flags): Promise<void> {
     }
     return fitted;
   });
-  const [whole, ...parts] = models.map((model) => panelOf(model) as Selection);
+  const [whole, ...parts] = models.map((model) => selectionOf(model) as Selection);
   const evidence = new ColumnEvidence(dataset, models[0]);
   warn([...models.flatMap(({ warnings }) => warnings), ...evidence.warningsOn(whole.selected)]);
   if (partsOf(flags.method).length === 1 && isRawCounts(dataset)) {

@@ -3,7 +3,7 @@ import { basename, resolve } from "node:path";
 import { rowOf, stack } from "../data/dense.js";
 import { counted, EvofeatError, show } from "../data/errors.js";
 import type { Label } from "../data/interfaces.js";
-import type { Split } from "../held-out/folds.js";
+import type { Split } from "../data/labels.js";
 import type { Design } from "../report/report.js";
 import { perClassSplits, stratifiedFolds } from "../scoring/splits.js";
 import type { Labelled } from "./input.js";

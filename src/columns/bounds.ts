@@ -3,10 +3,10 @@ import { evenlySpaced, indicesWhere } from "../data/dense.js";
 import { type Scaling, unbounded } from "../kernels/panel.js";
 
 /**
- * A column is faint if its range is below this fraction of the upper quartile of all ranges. It may be a measurement
+ * A column has low variance if its range is below this fraction of the upper quartile of all ranges. It may be a measurement
  * in small units or a dead output that holds only rounding noise, and the training rows cannot tell which.
  */
-const FAINT_RANGE = 1e-5;
+const LOW_VARIANCE_RANGE = 1e-5;
 /** A few rows cover little of a column's range, so with fewer than this the margin grows in proportion. */
 const ROWS_FOR_RANGE = 20;
 /** Quantiles over the columns come from an even sample of this many. */
@@ -32,14 +32,14 @@ function unrooted(value: number, from: number | null): number {
 }
 
 /** The columns whose range is tiny beside the others'. */
-export function faintColumns({ low, high }: Ranges): Int32Array {
-  const least = FAINT_RANGE * quantile(low.length, (column) => high[column] - low[column], 0.75);
+export function lowVarianceColumns({ low, high }: Ranges): Int32Array {
+  const least = LOW_VARIANCE_RANGE * quantile(low.length, (column) => high[column] - low[column], 0.75);
   return indicesWhere(low.length, (column) => high[column] - low[column] < least);
 }
 
 /**
  * The scaling with limits. After scaling, a value may lie outside the training range by that range's width, or by the
- * median column's width if that is more. Under a root it may not lie below the root's origin. A faint column has only
+ * median column's width if that is more. Under a root it may not lie below the root's origin. A low-variance column has only
  * its own width, and a value beyond that is taken for noise and ignored, so the column counts only while it keeps its scale.
  */
 export function withBounds(scaling: Scaling, ranges: Ranges, rows: number): Scaling {
@@ -47,28 +47,29 @@ export function withBounds(scaling: Scaling, ranges: Ranges, rows: number): Scal
   const widthOf = (column: number): number =>
     rooted(ranges.high[column], rootFrom) - rooted(ranges.low[column], rootFrom);
   const typical = quantile(factor.length, (column) => widthOf(column) * factor[column], 0.5);
-  const faint = faintColumns(ranges);
+  const lowVariance = lowVarianceColumns(ranges);
   const allowance = Math.max(1, ROWS_FOR_RANGE / rows);
   const [low, high] = [ranges.low.slice(), ranges.high.slice()];
   for (let column = 0, passed = 0; column < low.length; column++) {
     const least = rooted(low[column], rootFrom);
     const most = rooted(high[column], rootFrom);
-    const isFaint = passed < faint.length && faint[passed] === column;
-    if (isFaint) passed++;
-    const margin = allowance * Math.max(most - least, isFaint || !(factor[column] > 0) ? 0 : typical / factor[column]);
+    const isLowVariance = passed < lowVariance.length && lowVariance[passed] === column;
+    if (isLowVariance) passed++;
+    const margin =
+      allowance * Math.max(most - least, isLowVariance || !(factor[column] > 0) ? 0 : typical / factor[column]);
     // Rounding in the root must not leave a training value outside.
     low[column] = Math.max(-Number.MAX_VALUE, Math.min(low[column], unrooted(least - margin, rootFrom)));
     high[column] = Math.min(Number.MAX_VALUE, Math.max(high[column], unrooted(most + margin, rootFrom)));
   }
-  return { ...scaling, bounds: { low, high, faint } };
+  return { ...scaling, bounds: { low, high, lowVariance } };
 }
 
-/** Lifts the limits of all but the faint columns, for a step whose output should be the plain formula's. */
-export function boundingFaintOnly(scaling: Scaling): Scaling {
+/** Lifts the limits of all but the low-variance columns, for a step whose output should be the plain formula's. */
+export function boundingLowVarianceOnly(scaling: Scaling): Scaling {
   const { bounds } = scaling;
-  if (bounds === undefined || bounds.faint.length === 0) return unbounded(scaling);
-  const faint = new Set(bounds.faint);
-  const low = bounds.low.map((value, column) => (faint.has(column) ? value : -Number.MAX_VALUE));
-  const high = bounds.high.map((value, column) => (faint.has(column) ? value : Number.MAX_VALUE));
+  if (bounds === undefined || bounds.lowVariance.length === 0) return unbounded(scaling);
+  const lowVariance = new Set(bounds.lowVariance);
+  const low = bounds.low.map((value, column) => (lowVariance.has(column) ? value : -Number.MAX_VALUE));
+  const high = bounds.high.map((value, column) => (lowVariance.has(column) ? value : Number.MAX_VALUE));
   return { ...scaling, bounds: { ...bounds, low, high } };
 }

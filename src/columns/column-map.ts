@@ -13,7 +13,7 @@ export interface ColumnMap {
   readonly kept: Int32Array;
   /** One entry for each kept column. */
   readonly scaling: Scaling;
-  /** Each kept column's deviation in the training rows, after the scaling. Absent in format version 1. */
+  /** Each kept column's deviation in the training rows, after the scaling. Absent where they are not known. */
   readonly deviations?: Float64Array;
 }
 
@@ -33,7 +33,11 @@ export function scalingOfAll({ kept, scaling }: ColumnMap, columns: number): Sca
     rootFrom,
     centre: spread(centre),
     factor: spread(factor),
-    bounds: bounds && { low: spread(bounds.low), high: spread(bounds.high), faint: bounds.faint.map((at) => kept[at]) },
+    bounds: bounds && {
+      low: spread(bounds.low),
+      high: spread(bounds.high),
+      lowVariance: bounds.lowVariance.map((at) => kept[at]),
+    },
   };
 }
 
@@ -42,22 +46,22 @@ export function withoutBounds(columns: ColumnMap): ColumnMap {
   return { ...columns, scaling: unbounded(columns.scaling) };
 }
 
-/** The same columns, with bounds that also take in these rows. A faint column's stay as they are. */
+/** The same columns, with bounds that also take in these rows. A low-variance column's stay as they are. */
 export function coveringRows(columns: ColumnMap, view: View | null): ColumnMap {
   const { kept, scaling } = columns;
   if (view === null || scaling.bounds === undefined) return columns;
-  const { low, high, faint } = scaling.bounds;
+  const { low, high, lowVariance } = scaling.bounds;
   const found = finish(columnRanges(keptColumns(view, kept)));
   const [lower, higher] = [low.slice(), high.slice()];
-  const isFaint = new Set(faint);
+  const isLowVariance = new Set(lowVariance);
   for (let at = 0; at < kept.length; at++) {
-    if (isFaint.has(at)) continue;
+    if (isLowVariance.has(at)) continue;
     // The bounds are about three training ranges apart, so this is the margin that the training rows got.
     const margin = high[at] / 3 - low[at] / 3;
     if (found.low[at] < low[at]) lower[at] = found.low[at] - margin;
     if (found.high[at] > high[at]) higher[at] = found.high[at] + margin;
   }
-  return { ...columns, scaling: { ...scaling, bounds: { low: lower, high: higher, faint } } };
+  return { ...columns, scaling: { ...scaling, bounds: { low: lower, high: higher, lowVariance } } };
 }
 
 /** `weights` (kept columns × outputs) as a row for each of the caller's columns, zero for one that was set aside. */
@@ -92,9 +96,9 @@ export function loadColumnMap(saved: Saved, featureCount: number): ColumnMap {
       rootFrom: scaling.field("rootFrom").optional((origin) => origin.number()),
       centre: scaling.field("centre").floats(kept.length),
       factor: scaling.field("factor").floats(kept.length),
-      bounds: scaling.field("bounds").added((bounds) => loadBounds(bounds, kept.length)),
+      bounds: scaling.field("bounds").ifPresent((bounds) => loadBounds(bounds, kept.length)),
     },
-    deviations: saved.field("deviations").added((deviations) => deviations.floats(kept.length)),
+    deviations: saved.field("deviations").ifPresent((deviations) => deviations.floats(kept.length)),
   };
 }
 
@@ -102,6 +106,6 @@ function loadBounds(saved: Saved, columns: number): Bounds {
   return {
     low: saved.field("low").floats(columns),
     high: saved.field("high").floats(columns),
-    faint: saved.field("faint").indices(columns),
+    lowVariance: saved.field("lowVariance").indices(columns),
   };
 }

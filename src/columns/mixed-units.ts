@@ -3,8 +3,6 @@ import { range, sum } from "../data/dense.js";
 import { show } from "../data/errors.js";
 import type { Training } from "../data/fit.js";
 import type { Steps } from "../data/steps.js";
-import { scaleEachRow } from "../linalg/rows.js";
-import type { Projection } from "../models/projection.js";
 import { type ColumnMap, keptColumns } from "./column-map.js";
 import { centreColumns } from "./varying-columns.js";
 import { correlationRatios } from "./weighting.js";
@@ -50,7 +48,7 @@ function* findMisfits(training: Training, { kept, deviations }: ColumnMap, ratio
   const isSmall = (at: number): boolean => ratio * sizes[at] < median;
   const small = range(sizes.length).filter(isSmall);
   if (small.length === 0) return null;
-  const ratios = yield* correlationRatios(keptColumns(training.view, kept), training);
+  const ratios = yield* correlationRatios(keptColumns(training.view, kept), training.target);
   const best = (among: boolean): number =>
     ratios.reduce((top, value, at) => (isSmall(at) === among ? Math.max(top, value) : top), 0);
   if (best(true) <= 2 * best(false)) return null;
@@ -75,16 +73,4 @@ export function* levelColumns(training: Training): Steps<ColumnMap> {
   const [factor, deviations] = [columns.scaling.factor.slice(), (columns.deviations as Float64Array).slice()];
   for (const at of found.places) [factor[at], deviations[at]] = [found.median / deviations[at], found.median];
   return { ...columns, scaling: { ...columns.scaling, factor }, deviations };
-}
-
-/** The same features, from a basis that applies to columns which are only centred. */
-export function inOwnUnits(projection: Projection): Projection {
-  const { scaling, deviations } = projection.columns;
-  const { factor } = scaling;
-  const columns = {
-    ...projection.columns,
-    scaling: { ...scaling, factor: factor.map(() => 1) },
-    deviations: deviations?.map((value, at) => value / factor[at]),
-  };
-  return { ...projection, columns, basis: scaleEachRow(projection.basis, (at) => factor[at]) };
 }

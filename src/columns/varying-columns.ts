@@ -44,3 +44,12 @@ export function* centring(view: View, { kept, low }: Varying): Steps<{ scaling: 
     deviations: means.values.map((mean, column) => Math.sqrt(Math.max(0, squares[column] / view.rows - mean * mean))),
   };
 }
+
+export function* someColumnVaries(view: View): Steps<boolean> {
+  // Two rows nearly always show it.
+  for (const rows of [view.selectRows([0, view.rows - 1]), view]) {
+    const { low, high } = yield* columnRanges(rows);
+    if (low.some((value, column) => high[column] - value >= LEAST_RANGE)) return true;
+  }
+  return false;
+}

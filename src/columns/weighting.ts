@@ -1,6 +1,7 @@
 import { range, sum } from "../data/dense.js";
-import type { Training } from "../data/fit.js";
+import type { Encoded } from "../data/labels.js";
 import type { Steps } from "../data/steps.js";
+import type { Table } from "../data/table.js";
 import type { View } from "../data/view.js";
 import { classMoments, columnRanges, type Moments } from "../kernels/algebra/columns.js";
 import { weighColumns } from "../kernels/folds/columns.js";
@@ -32,8 +33,6 @@ interface ColumnStatistics extends Spreads {
   readonly mean: Float64Array;
 }
 
-type Counted = Pick<Training, "classOf" | "counts">;
-
 /** "none" only centres, and "standard" divides by the deviation. "fisher" also multiplies by η, and "sharp" by η⁴. */
 export type WeightingKind = "none" | "standard" | "fisher" | "sharp";
 
@@ -61,27 +60,24 @@ export function readsLabels(kind: WeightingKind): boolean {
 }
 
 /** Drops the constant columns, and learns the scaling of the others. */
-export function* weightColumns(
-  training: Pick<Training, "view" | "classOf" | "counts">,
-  { kind, roots }: Weighting,
-): Steps<Weighted> {
-  if (kind === "none" && roots === "never") return { kind, columns: yield* centreColumns(training.view) };
-  return (yield* weightEachWay(training, [kind], roots))[0];
+export function* weightColumns(table: Table, { kind, roots }: Weighting): Steps<Weighted> {
+  if (kind === "none" && roots === "never") return { kind, columns: yield* centreColumns(table.view) };
+  return (yield* weightEachWay(table, [kind], roots))[0];
 }
 
 /** The same for each of several kinds, which share one choice of roots. */
 export function* weightEachWay(
-  training: Pick<Training, "view" | "classOf" | "counts">,
+  table: Table,
   kinds: readonly WeightingKind[],
   roots: Weighting["roots"],
 ): Steps<Weighted[]> {
-  const varying = yield* varyingColumns(training.view);
+  const varying = yield* varyingColumns(table.view);
   const { kept, low } = varying;
-  const view = keptColumns(training.view, kept);
+  const view = keptColumns(table.view, kept);
   const least = low.reduce((a, b) => Math.min(a, b));
-  let statistics = yield* describe(view, training, low, roots === "always" ? least : null);
+  let statistics = yield* describe(view, table.target, low, roots === "always" ? least : null);
   if (roots === "if-better") {
-    const rooted = yield* describe(view, training, low, least);
+    const rooted = yield* describe(view, table.target, low, least);
     if (sum(rooted.correlationRatio) > sum(statistics.correlationRatio) * (1 + ROUNDING)) statistics = rooted;
   }
   return kinds.map((wanted) => {
@@ -109,25 +105,14 @@ function varianceProfile(deviations: Float64Array): Float64Array {
   return variances.map((variance) => variance / length);
 }
 
-/** The scaling that some rows alone give, such as a fold's, with the roots taken as before. */
-export function* rescale(view: View, labels: Counted, rootFrom: number | null, kind: WeightingKind): Steps<Scaling> {
-  return (yield* rescaleEachWay(view, labels, rootFrom, [kind]))[0];
-}
-
-/** The same for each of several kinds. */
-export function* rescaleEachWay(
-  view: View,
-  labels: Counted,
-  rootFrom: number | null,
-  kinds: readonly WeightingKind[],
-): Steps<Scaling[]> {
+/** The scaling that only centres some rows, such as a fold's, and bounds their columns. Constant ones stay. */
+export function* centreAll({ view, target }: Table): Steps<Scaling> {
   const ranges = yield* columnRanges(view);
-  const statistics = yield* describe(view, labels, ranges.low, rootFrom);
-  return kinds.map((kind) => withBounds(scalingOf(statistics, kind), ranges, view.rows));
+  return withBounds(scalingOf(yield* describe(view, target, ranges.low, null), "none"), ranges, view.rows);
 }
 
 /** Each column's η². */
-export function* correlationRatios(view: View, labels: Counted): Steps<Float64Array> {
+export function* correlationRatios(view: View, labels: Encoded): Steps<Float64Array> {
   return (yield* describe(view, labels, (yield* columnRanges(view)).low, null)).correlationRatio;
 }
 
@@ -164,7 +149,7 @@ export function columnFactors(
 
 function* describe(
   view: View,
-  { classOf, counts }: Counted,
+  { classOf, counts }: Encoded,
   low: Float64Array,
   rootFrom: number | null,
 ): Steps<ColumnStatistics> {
@@ -205,4 +190,32 @@ function summarise(
     mean[j] += centre[j];
   }
   return { rootFrom, mean, deviation, correlationRatio, inflation: rows / Math.max(1, rows - counts.length) };
+}
+
+export const SCALINGS = [
+  "none",
+  "standard",
+  "fisher",
+  "sharp",
+  "root",
+  "root-standard",
+  "root-fisher",
+  "root-sharp",
+] as const;
+export type ScalingName = (typeof SCALINGS)[number];
+
+export const WEIGHTINGS: Record<ScalingName, Weighting> = {
+  none: { kind: "none", roots: "never" },
+  standard: { kind: "standard", roots: "never" },
+  fisher: { kind: "fisher", roots: "never" },
+  sharp: { kind: "sharp", roots: "never" },
+  root: { kind: "none", roots: "always" },
+  "root-sharp": { kind: "sharp", roots: "always" },
+  "root-standard": { kind: "standard", roots: "always" },
+  "root-fisher": { kind: "fisher", roots: "always" },
+};
+
+export function scalingName({ kind, columns }: Weighted): ScalingName {
+  if (columns.scaling.rootFrom === null) return kind;
+  return kind === "none" ? "root" : `root-${kind}`;
 }

@@ -1,5 +1,6 @@
 import { Matrix } from "ml-matrix";
 import type { Dense } from "../data/dense.js";
+import { fromMatrix, toMatrix } from "../data/dense.js";
 import type {
   Classification,
   Classifier,
@@ -8,13 +9,18 @@ import type {
   KindOf,
   Label,
   Labels,
+  OnlyPriors,
   PredictOptions,
+  ProbabilityOptions,
   Row,
 } from "../data/interfaces.js";
-import { hasNoRows, tableOf, toView } from "../data/to-view.js";
+import { asOneRow, hasNoRows, toView } from "../data/to-view.js";
 import type { View } from "../data/view.js";
-import { BaseModel, dataFor } from "../models/base-model.js";
-import { classificationOf } from "../models/classifier-model.js";
+import { applyHead, type Head } from "../heads/head.js";
+import { type ClassPriors, logsOf, reweigh } from "../heads/priors.js";
+import { argmaxOfRows } from "../linalg/rows.js";
+import { BaseModel, dataFor, priorsOf } from "../models/base-model.js";
+import { classificationOf, factorsFor } from "../models/classifier-model.js";
 import { type Importance, rankColumns } from "../models/importance.js";
 import { alsoKnowing } from "../models/profile.js";
 import { warningsAgainst } from "../models/unlike-rows.js";
@@ -23,10 +29,10 @@ type RowWithGaps = Row | ArrayLike<number | null | undefined>;
 
 /** What a wrapper has where its inner model classifies. */
 export interface Classifying<L extends Label> extends Classifier<L> {
-  predict(X: DataWithGaps): L[];
+  predict(X: DataWithGaps, options?: OnlyPriors): L[];
   predict(X: DataWithGaps, options: PredictOptions | undefined): (L | null)[];
-  predictProba(X: DataWithGaps): Matrix;
-  classify(row: RowWithGaps): Classification<L>;
+  predictProba(X: DataWithGaps, options?: ProbabilityOptions): Matrix;
+  classify(row: RowWithGaps, options?: OnlyPriors): Classification<L>;
   classify(row: RowWithGaps, options: PredictOptions | undefined): Classification<L, L | null>;
   warningsFor(X: DataWithGaps): string[];
 }
@@ -60,6 +66,7 @@ type Inner = Classifier &
   Record<"transform" | "distances" | "decisions" | "classify", (X: Data | Row, ...rest: unknown[]) => unknown> &
   Record<"withClasses" | "withExamples", (X: Data, y: Labels) => object> & {
     predict(X: Data, options?: PredictOptions): (Label | null)[];
+    predictProba(X: Data, options?: ProbabilityOptions): Matrix;
     withoutClasses(labels: Labels): object;
     classEffects(): Dense;
     readonly counts: unknown;
@@ -77,9 +84,14 @@ export abstract class WrapperModel<Options extends object> extends BaseModel<Opt
     return view;
   }
 
-  /** This model's probabilities, from the inner model's. Each is rows × classes. */
-  protected adjust(probabilities: Matrix): Matrix {
-    return probabilities;
+  /** What turns the logarithms of the inner model's probabilities into this model's. Without it they are the same. */
+  protected get head(): Head | undefined {
+    return undefined;
+  }
+
+  /** @internal */
+  override get priors(): ClassPriors | undefined {
+    return priorsOf(this.#inner);
   }
 
   /** The effects of this model's input columns, from those of the inner model's. Each is columns × classes. */
@@ -117,9 +129,7 @@ export abstract class WrapperModel<Options extends object> extends BaseModel<Opt
     offer("classEffects", () => this.effectsBehind(inner.classEffects()));
     offer("importance", () => rankColumns(this.effectsBehind(inner.classEffects()), this.featureNames), "classEffects");
     offer("predict", (X: Data, options?: PredictOptions) => this.#predict(X, options));
-    offer("predictProba", (X: Data) =>
-      hasNoRows(X) ? new Matrix(0, inner.classes.length) : this.adjust(inner.predictProba(this.#rows(X))),
-    );
+    offer("predictProba", (X: Data, options?: ProbabilityOptions) => this.#predictProba(X, options));
     offer("classify", (row: Row, options?: PredictOptions) => this.#classify(row, options), "predictProba");
     offer("warningsFor", (X: Data) => (hasNoRows(X) ? [] : warningsAgainst(this, this.check(X))), "predict");
   }
@@ -128,22 +138,45 @@ export abstract class WrapperModel<Options extends object> extends BaseModel<Opt
     return dataFor(this.#inner, this.prepare(this.check(X)));
   }
 
+  #factors(options: ProbabilityOptions | undefined): Float64Array | null {
+    return factorsFor({ priors: this.priors, classes: this.#inner.classes }, options && { priors: options.priors });
+  }
+
+  #probabilities(rows: Data, head: Head, options: ProbabilityOptions | undefined): Dense {
+    return reweigh(applyHead(logsOf(fromMatrix(this.#inner.predictProba(rows))), head), this.#factors(options));
+  }
+
+  #predictProba(X: Data, options: ProbabilityOptions | undefined): Matrix {
+    const [inner, { head }] = [this.#inner, this];
+    factorsFor({ priors: this.priors, classes: inner.classes }, options);
+    if (hasNoRows(X)) return new Matrix(0, inner.classes.length);
+    return head
+      ? toMatrix(this.#probabilities(this.#rows(X), head, options))
+      : inner.predictProba(this.#rows(X), options);
+  }
+
   #predict(X: Data, options: PredictOptions | undefined): (Label | null)[] {
-    if (!hasNoRows(X)) return this.#inner.predict(this.#rows(X), options);
-    return this.#inner instanceof BaseModel ? this.#inner.predict([], options) : [];
+    const [inner, { head }] = [this.#inner, this];
+    this.#factors(options);
+    if (hasNoRows(X)) return inner instanceof BaseModel ? inner.predict([], options) : [];
+    const rows = this.#rows(X);
+    if (head === undefined) return inner.predict(rows, options);
+    // The inner model still says which rows are rejected.
+    const own = options && inner.predict(rows, options);
+    return Array.from(argmaxOfRows(this.#probabilities(rows, head, options)), (winner, row) =>
+      own?.[row] === null ? null : inner.classes[winner],
+    );
   }
 
   #classify(row: Row, options: PredictOptions | undefined): unknown {
+    const view = this.check(asOneRow(row));
     const inner = this.#inner;
-    const view = this.prepare(this.check(tableOf(row)));
-    const { classes } = inner;
-    if (!(inner instanceof BaseModel)) {
-      const rows = view.toMatrix();
-      return classificationOf(classes, inner.predict(rows, options)[0], inner.predictProba(rows).getRow(0));
-    }
-    const { label, ranking } = inner.classify(view.toDense().values, options) as Classification<Label, Label | null>;
-    const shares = new Map(ranking.map((entry) => [entry.label, entry.probability]));
-    const probabilities = Matrix.rowVector(classes.map((name) => shares.get(name) as number));
-    return classificationOf(classes, label, this.adjust(probabilities).getRow(0));
+    if (inner instanceof BaseModel && !this.head) return inner.classify(this.prepare(view).toDense().values, options);
+    const [label] = this.#predict(view, options);
+    return classificationOf(
+      inner.classes,
+      label,
+      this.#predictProba(view, options && { priors: options.priors }).getRow(0),
+    );
   }
 }

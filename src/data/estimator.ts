@@ -17,7 +17,19 @@ export abstract class BaseEstimator<Options extends object> {
     Object.freeze(this);
   }
 
+  /** Whether `fit` makes use of y. */
+  get readsLabels(): boolean {
+    return true;
+  }
+
   toJSON(): EstimatorDescription {
     return { method: this.method, options: this.options };
+  }
+}
+
+/** An estimator whose `fit` makes no use of y. */
+export abstract class UnsupervisedEstimator<Options extends object> extends BaseEstimator<Options> {
+  override get readsLabels(): boolean {
+    return false;
   }
 }

@@ -1,23 +1,25 @@
-import type { Facts } from "../models/base-model.js";
 import { FitContext } from "./context.js";
+import { argmax } from "./dense.js";
 import { counted, EvofeatError, show } from "./errors.js";
 import { BaseEstimator } from "./estimator.js";
-import type { DataWithGaps, Estimator, ImageSize, Json, Label, Labels, RunOptions } from "./interfaces.js";
+import type { DataWithGaps, Estimator, Facts, Json, Label, Labels, RunOptions } from "./interfaces.js";
 import { type Encoded, encodeClasses, encodeLabels } from "./labels.js";
 import { anything, callable, checkOptions, pictureSize, type Rules } from "./options.js";
 import { RUNNER } from "./pool.js";
 import type { Steps } from "./steps.js";
+import { PLAIN, type Table } from "./table.js";
 import { checkData, type DataRules, isList } from "./to-view.js";
 import type { View } from "./view.js";
 
-/** The checked input of a fit that needs no labels. */
-export interface Unlabelled {
-  readonly view: View;
+/** A class of so few rows, beside one of so many, is more often a slip in the labels than a class. */
+const TINY_CLASS_ROWS = 2;
+const LARGE_CLASS_ROWS = 10;
+const MOST_NAMED = 5;
+
+/** The checked input of a fit: its table, and what belongs to the call. */
+export interface FitInput<Target = unknown> extends Table<Target> {
   readonly context: FitContext;
-  /** Each row's group as an index, or null where rows are independent. */
-  readonly groupOf: Int32Array | null;
   readonly featureNames: readonly string[] | null;
-  readonly imageSize: ImageSize | null;
   readonly metadata: Json;
   /** Passed on to the model. A fit adds its own. */
   readonly warnings: string[];
@@ -40,7 +42,7 @@ export interface FitRules extends DataRules {
 }
 
 /** The checked input of a supervised fit. */
-export interface Training<L extends Label = Label> extends Unlabelled, Encoded<L> {}
+export type Training<L extends Label = Label> = FitInput<Encoded<L>>;
 
 export const runRules: Rules<RunOptions> = {
   onProgress: callable,
@@ -59,7 +61,7 @@ export const runRules: Rules<RunOptions> = {
 };
 
 /** The contexts of nested fits, by the run options that `fitNested` made for them. */
-const inherited = new WeakMap<RunOptions, Pick<Unlabelled, "context" | "nested" | "labelsOnly">>();
+const inherited = new WeakMap<RunOptions, Pick<FitInput, "context" | "nested" | "labelsOnly">>();
 
 /** Checks the arguments of a `fit` that needs no labels. */
 export async function beginUnlabelled(
@@ -67,7 +69,7 @@ export async function beginUnlabelled(
   y: unknown,
   run: RunOptions | undefined,
   rules?: FitRules,
-): Promise<Unlabelled> {
+): Promise<FitInput> {
   if (y !== undefined && y !== null && !isList(y)) {
     const advice = "Pass an array with one label for each row. The options of fit come third: fit(X, y, options).";
     throw new EvofeatError("INVALID_LABELS", `y is ${show(y)}. ${advice}`);
@@ -98,9 +100,10 @@ export async function beginUnlabelled(
   return {
     ...use,
     view,
+    shape: imageSize === undefined ? PLAIN : { kind: "picture", width: imageSize.width, height: imageSize.height },
+    target: null,
     groupOf: groups === undefined ? null : encodeLabels(groups, view.rows, "groups").classOf,
     featureNames: featureNames === undefined ? null : [...featureNames],
-    imageSize: imageSize === undefined ? null : { width: imageSize.width, height: imageSize.height },
     metadata: copyMetadata(metadata),
     warnings: [],
   };
@@ -118,11 +121,26 @@ export async function beginFit<L extends Label>(
   if (!rules?.single && encoded.classes.length === input.view.rows) {
     input.warnings.push("Every class has one row, so the labels may be ids. Check that y holds classes.");
   }
-  return { ...input, ...encoded };
+  if (!rules?.single) warnOfTinyClasses(input, encoded, run);
+  return { ...input, target: encoded };
+}
+
+/** Names the classes that may be typing slips. Not in a nested fit, whose rows are only some of the caller's. */
+export function warnOfTinyClasses(
+  { warnings }: FitInput,
+  { classes, counts }: Encoded,
+  run: RunOptions | undefined,
+): void {
+  const tiny = classes.filter((_, own) => counts[own] <= TINY_CLASS_ROWS);
+  if ((run && inherited.has(run)) || tiny.length === 0 || counts[argmax(counts)] < LARGE_CLASS_ROWS) return;
+  const more = tiny.length > MOST_NAMED ? ` and ${tiny.length - MOST_NAMED} more` : "";
+  const named = tiny.slice(0, MOST_NAMED).map(show).join(", ") + more;
+  const subject = tiny.length === 1 ? `class ${named} has` : `classes ${named} each have`;
+  warnings.push(`The ${subject} only one or two rows, beside much larger classes. Check for a mistyped label.`);
 }
 
 /** What every model records of its fit. `options` are the estimator's, with each "auto" resolved. */
-export function factsOf<Options extends object>(input: Unlabelled, options: Options): Facts<Options> {
+export function factsOf<Options extends object>(input: FitInput, options: Options): Facts<Options> {
   const { view, featureNames, metadata, warnings } = input;
   return { options, featureCount: view.columns, featureNames, metadata, warnings: [...new Set(warnings)] };
 }

@@ -73,6 +73,8 @@ export interface RunOptions {
 /** Holds options, and fits a separate model. */
 export interface Estimator<Model = object> {
   fit(X: Data, y: Labels, run?: RunOptions): Promise<Model>;
+  /** False declares that `fit` makes no use of y, which spares a pipeline from fitting the step again in folds. */
+  readonly readsLabels?: boolean;
 }
 
 /** A model that labels rows. */
@@ -84,13 +86,24 @@ export interface Classifier<L extends Label = Label> {
   predictProba(X: Data): Matrix;
 }
 
-/** Ways to turn away a row that belongs to no known class. It then gets null. A model refuses one that it cannot obey. */
-export interface PredictOptions {
+/** How common each class is: as in the training rows, all alike, or a share for each label. Shares need not sum to 1. */
+export type Priors = "training" | "equal" | Readonly<Record<string, number>> | ReadonlyMap<Label, number>;
+
+export interface ProbabilityOptions {
+  /** How common each class is among the rows that are asked about. */
+  priors?: Priors;
+}
+
+/** A row that is rejected, as belonging to no known class, gets null. A model refuses an option that it cannot obey. */
+export interface PredictOptions extends ProbabilityOptions {
   /** Rejects a row that is farther than this from the class it would get. */
   maxDistance?: number;
   /** The share of genuine rows that may be rejected, such as 0.1. */
   reject?: number;
 }
+
+/** Options under which every row gets a label. */
+export type OnlyPriors = ProbabilityOptions & { reject?: undefined; maxDistance?: undefined };
 
 /** What a model makes of one row. */
 export interface Classification<L extends Label = Label, Answer extends L | null = L> {
@@ -111,4 +124,13 @@ export interface Transformer {
 export interface Generation {
   readonly best: number;
   readonly mean: number;
+}
+
+/** What every model records of its fit. */
+export interface Facts<Options extends object = object> {
+  readonly options: Options;
+  readonly featureCount: number;
+  readonly featureNames: readonly string[] | null;
+  readonly metadata: Json;
+  readonly warnings: readonly string[];
 }

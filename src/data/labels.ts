@@ -1,3 +1,4 @@
+import { evenlySpaced } from "./dense.js";
 import { counted, EvofeatError, show } from "./errors.js";
 import type { Label, Labels } from "./interfaces.js";
 import { isList } from "./to-view.js";
@@ -90,4 +91,35 @@ export function pick(values: ArrayLike<number>, places: ArrayLike<number>): Int3
 
 function invalid(message: string): EvofeatError {
   return new EvofeatError("INVALID_LABELS", message);
+}
+
+/** All rows, or of a longer table about `most`: an even spread of each class, in proportion, and three at the least. */
+export function evenSample(classOf: Int32Array, classCount: number, most: number): Int32Array {
+  const sample = rowsByClass(classOf, classCount).flatMap((rows) => {
+    const count = Math.max(3, Math.ceil((most * rows.length) / classOf.length));
+    return Array.from(evenlySpaced(rows.length, count), (at) => rows[at]);
+  });
+  return Int32Array.from(sample).sort();
+}
+
+/** Some rows of a table, class by class, and how many each class has: at least one. */
+export interface ClassRows {
+  readonly rows: Int32Array;
+  readonly counts: Int32Array;
+}
+
+export function classByClass(rows: ArrayLike<number>, classOf: Int32Array, classCount: number): ClassRows {
+  const labels = pick(classOf, rows);
+  return { rows: pick(rows, rowsByClass(labels, classCount).flat()), counts: countClasses(labels, classCount) };
+}
+
+/** Row indices on the two sides of a split. */
+export interface Split {
+  readonly train: number[];
+  readonly test: number[];
+}
+
+/** An inner fold: its training rows, among which is every class, and the rows that it holds out. */
+export interface Fold extends ClassRows {
+  readonly test: Int32Array;
 }

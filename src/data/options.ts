@@ -78,3 +78,13 @@ export function checkOptions<Options extends object>(
   });
   return Object.fromEntries(named) as Partial<Options>;
 }
+
+/** The number that the caller named, or null where the fit is to decide. */
+export function namedNumber(value: "auto" | number): number | null {
+  return value === "auto" ? null : value;
+}
+
+/** Options as a model records them. */
+export type Resolved<Settings> = {
+  [Name in keyof Settings]: Name extends "fitness" ? "custom" | null : Exclude<Settings[Name], "auto">;
+};

@@ -51,7 +51,7 @@ export function hasNoRows(X: unknown): boolean {
 }
 
 /** One row as a table. */
-export function tableOf(row: unknown): DataWithGaps {
+export function asOneRow(row: unknown): DataWithGaps {
   const line = isTensor(row) && row.dims.length === 1 ? tensorValues(row) : row;
   const table = isTensor(line) ? linesOf(line) : [line];
   if (table.length !== 1 || isList(Object(table[0])[0])) {

@@ -1,12 +1,12 @@
 import { EvofeatError, show } from "../data/errors.js";
 import type { Training } from "../data/fit.js";
-import { countClasses, pick } from "../data/labels.js";
+import { countClasses, pick, type Split } from "../data/labels.js";
 import { isList } from "../data/to-view.js";
-import type { Split } from "../held-out/folds.js";
 
 /** Copies the splits, refuses any that would leak or could not be fitted, and warns of classes that one lacks. */
 export function checkSplits(splits: readonly unknown[], training: Training): Split[] {
-  const { classOf, classes, groupOf, warnings } = training;
+  const { groupOf, warnings } = training;
+  const { classOf, classes } = training.target;
   const untrained = new Set<number>();
   const checked = Array.from(splits, (split, index) => {
     const name = `Split ${index + 1}`;

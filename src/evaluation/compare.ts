@@ -7,9 +7,9 @@ import {
   type CrossValidateOptions,
   type CrossValidation,
   crossValidateRules,
-  makePlan,
+  prepareEvaluation,
   requireEstimator,
-  runPlan,
+  runEvaluation,
 } from "./cross-validate.js";
 import { pairedTTest } from "./significance.js";
 
@@ -48,12 +48,12 @@ export async function compare<L extends Label>(
   for (const [name, value] of entries) requireEstimator(value, `The method ${show(name)}`);
   const rules = { test: oneOf("corrected", "plain"), ...crossValidateRules };
   const { test = "corrected", ...rest } = checkOptions("compare", options, rules);
-  const plan = await makePlan(X, y, rest);
+  const evaluation = await prepareEvaluation(X, y, rest);
 
   const results: CrossValidation<L>[] = [];
   for (const [name, method] of entries) {
     try {
-      results.push(await runPlan(method, plan, plan.context.child(name)));
+      results.push(await runEvaluation(method, evaluation, evaluation.context.child(name)));
     } catch (cause) {
       if (!(cause instanceof EvofeatError) || cause.code === "ABORTED") throw cause;
       throw new EvofeatError(cause.code, `${name}: ${cause.message}`, { cause, option: cause.option });
@@ -61,11 +61,11 @@ export async function compare<L extends Label>(
   }
 
   const best = argmax(results.map(({ mean }) => mean));
-  const size = (side: "train" | "test"): number => sum(plan.splits.map((split) => split[side].length));
+  const size = (side: "train" | "test"): number => sum(evaluation.splits.map((split) => split[side].length));
   const overlap = test === "plain" ? 0 : size("test") / size("train");
-  const scores = results.map((result) => scoresToTest(plan.metric, result.folds, result.scores));
+  const scores = results.map((result) => scoresToTest(evaluation.metric, result.folds, result.scores));
   const methods = results.map((result, at) => {
-    const pValue = at === best || plan.splits.length < 2 ? null : pairedTTest(scores[at], scores[best], overlap);
+    const pValue = at === best || evaluation.splits.length < 2 ? null : pairedTTest(scores[at], scores[best], overlap);
     return Object.assign(result, { name: entries[at][0], pValue });
   });
   return { best: entries[best][0], methods };

@@ -1,22 +1,13 @@
 import type { FitContext } from "../data/context.js";
 import { type Dense, pickRows, range, stack, sum, toMatrix } from "../data/dense.js";
 import { EvofeatError, show } from "../data/errors.js";
-import { beginFit, runRules, type Training } from "../data/fit.js";
+import { beginFit, runRules } from "../data/fit.js";
 import type { DataWithGaps, Estimator, Label, Labels, RunOptions } from "../data/interfaces.js";
-import { checkOptions, estimator as estimatorRule, flag, type Rules } from "../data/options.js";
-import type { Split } from "../held-out/folds.js";
-import {
-  type Metric,
-  metricRule,
-  readsLabelsOnly,
-  requireScorable,
-  scoreSplits,
-  type Tested,
-} from "../scoring/metric.js";
-import { type Dataset, type FoldInput, type FoldOutput, foldTask } from "../scoring/score-split.js";
+import { checkOptions, estimator as estimatorRule, flag, oneOf, type Rules } from "../data/options.js";
+import { type Metric, metricRule, requireScorable, type Tested } from "../scoring/metric.js";
+import { datasetOf, fitSplits, type Scoring, type SplitResult } from "../scoring/score-split.js";
 import { defaultSplits } from "../scoring/splits.js";
 import { checkSplits } from "./check-splits.js";
-import type { Choice } from "./describe-choice.js";
 import { type Pooled, pool } from "./pooled.js";
 import { meanAndDeviation } from "./significance.js";
 
@@ -25,14 +16,10 @@ export interface CrossValidateOptions<L extends Label = Label> extends RunOption
   splits?: readonly { readonly train: ArrayLike<number>; readonly test: ArrayLike<number> }[];
   /** Default "accuracy". */
   metric?: Metric<L>;
+  /** Those that the models answer under. Default: "equal" for balanced accuracy, and otherwise each model's usual ones. */
+  priors?: "training" | "equal";
   /** Keeps each split's model. Default false. */
   keepModels?: boolean;
-}
-
-/** One split's rows and results. */
-export interface Fold<L extends Label = Label> extends Split, Tested<L> {
-  /** @internal What this split's model chose by itself, which can be told without keeping the model. */
-  readonly choices: readonly Choice[];
 }
 
 /** `truth`, `predictions` and `probabilities` hold the test rows of all splits, in the order of `rows`. */
@@ -49,17 +36,14 @@ export interface CrossValidation<L extends Label = Label, Model = object> extend
   readonly classes: readonly L[];
   /** The tested rows of X in rising order, each as often as it was tested. For k folds: every row, once. */
   readonly rows: number[];
-  readonly folds: Fold<L>[];
+  readonly folds: SplitResult<L>[];
   /** One for each split, under `keepModels`. */
   readonly models: Model[] | null;
   readonly warnings: string[];
 }
 
 /** The checked data, splits and options, which any number of estimators can then run on. */
-export interface Plan<L extends Label> {
-  readonly dataset: Dataset;
-  readonly splits: readonly Split[];
-  readonly metric: Metric<L>;
+export interface Evaluation<L extends Label> extends Scoring<L> {
   /** Each row's group as an index, or null where rows are independent. */
   readonly groupOf: Int32Array | null;
   readonly keepModels: boolean;
@@ -73,6 +57,7 @@ export const crossValidateRules: Rules<CrossValidateOptions> = {
     accepts: (value) => Array.isArray(value) && value.length > 0,
   },
   metric: metricRule,
+  priors: oneOf("training", "equal"),
   keepModels: flag,
   ...runRules,
 };
@@ -85,8 +70,8 @@ export async function crossValidate<L extends Label, Model extends object = obje
   options?: CrossValidateOptions<L>,
 ): Promise<CrossValidation<L, Model>> {
   requireEstimator(estimator, "The first argument of crossValidate");
-  const plan = await makePlan(X, y, checkOptions("crossValidate", options, crossValidateRules));
-  return runPlan(estimator, plan, plan.context);
+  const evaluation = await prepareEvaluation(X, y, checkOptions("crossValidate", options, crossValidateRules));
+  return runEvaluation(estimator, evaluation, evaluation.context);
 }
 
 export function requireEstimator(value: unknown, place: string): void {
@@ -94,37 +79,29 @@ export function requireEstimator(value: unknown, place: string): void {
   throw new EvofeatError("INVALID_OPTION", `${place} is ${show(value)} with no fit. Use ${estimatorRule.expected}.`);
 }
 
-export async function makePlan<L extends Label>(
+export async function prepareEvaluation<L extends Label>(
   X: DataWithGaps,
   y: Labels<L>,
-  { splits: given, metric = "accuracy", keepModels = false, ...run }: CrossValidateOptions<L>,
-): Promise<Plan<L>> {
+  { splits: given, metric = "accuracy", priors, keepModels = false, ...run }: CrossValidateOptions<L>,
+): Promise<Evaluation<L>> {
   // Missing cells pass here, so that a Pipeline can fill them from each split's own training rows.
   const training = await beginFit(X, y, run, { missing: true });
   const { context, groupOf, warnings } = training;
-  const splits = checkSplits(given ?? defaultSplits(training, groupOf), training);
+  const splits = checkSplits(given ?? defaultSplits(training.target, groupOf), training);
   const dataset = datasetOf(training, y, run);
   requireScorable(metric, splits, dataset.y as L[]);
-  return { dataset, splits, metric, groupOf, keepModels, context, warnings };
+  return { dataset, splits, metric, priors, groupOf, keepModels, context, warnings };
 }
 
-/** The checked data, with the run options that every inner fit is given. */
-export function datasetOf(training: Training, y: Labels, run: RunOptions | undefined): Dataset {
-  const { view, classes, featureNames, imageSize, metadata } = training;
-  const groups = run?.groups && Array.from(run.groups);
-  const inner = { groups, featureNames: featureNames ?? undefined, imageSize: imageSize ?? undefined, metadata };
-  return { view, y: Array.from(y), classes, run: inner };
-}
-
-export async function runPlan<L extends Label, Model extends object>(
+export async function runEvaluation<L extends Label, Model extends object>(
   estimator: Estimator<Model>,
-  plan: Plan<L>,
+  evaluation: Evaluation<L>,
   context: FitContext,
 ): Promise<CrossValidation<L, Model>> {
-  const { dataset, splits, metric, groupOf, keepModels, warnings } = plan;
+  const { dataset, splits, metric, groupOf, keepModels, warnings } = evaluation;
   const { outputs, folds, scores } = await fitSplits(
     estimator,
-    plan,
+    evaluation,
     { keepModel: keepModels, labelsOnly: false },
     context,
   );
@@ -159,32 +136,4 @@ export async function runPlan<L extends Label, Model extends object>(
     models: keepModels ? outputs.map(({ model }) => model as Model) : null,
     warnings: [...new Set([...warnings, ...outputs.flatMap((output) => output.warnings)])],
   };
-}
-
-/** The mean score alone, which is all that a permutation or an inner search needs. */
-export async function meanScore<L extends Label>(
-  estimator: Estimator,
-  plan: Pick<Plan<L>, "dataset" | "splits" | "metric">,
-  context: FitContext,
-): Promise<number> {
-  const wanted = { keepModel: false, labelsOnly: readsLabelsOnly(plan.metric) };
-  return sum((await fitSplits(estimator, plan, wanted, context)).scores) / plan.splits.length;
-}
-
-async function fitSplits<L extends Label>(
-  estimator: Estimator,
-  { dataset, splits, metric }: Pick<Plan<L>, "dataset" | "splits" | "metric">,
-  wanted: Pick<FoldInput, "keepModel" | "labelsOnly">,
-  context: FitContext,
-): Promise<{ outputs: FoldOutput[]; folds: Fold<L>[]; scores: number[] }> {
-  const inputs = splits.map((split) => ({ estimator, dataset, split, ...wanted }));
-  const outputs = await context.map(foldTask, inputs, "fold");
-  const folds = outputs.map(({ predictions, probabilities, choices }, at) => ({
-    ...splits[at],
-    truth: splits[at].test.map((row) => dataset.y[row] as L),
-    predictions: predictions as L[],
-    probabilities: probabilities && toMatrix(probabilities),
-    choices,
-  }));
-  return { outputs, folds, scores: scoreSplits(metric, folds, dataset.classes as L[]) };
 }

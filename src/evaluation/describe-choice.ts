@@ -1,25 +1,9 @@
-import { PipelineModel } from "../compose/pipeline/model.js";
-import { TuneModel } from "../compose/tune/model.js";
 import { sum } from "../data/dense.js";
-
-/** One thing that a model settled by itself: the winner of a Tune, or a member of an AutoClassifier. */
-export interface Choice {
-  readonly kind: "setting" | "member";
-  readonly name: string;
-  /** A member's share of the answer. 1 for a setting. */
-  readonly weight: number;
-}
+import { type Choice, choicesOf } from "../models/base-model.js";
 
 /** A member that averages less than this over the splits is not named. */
 const LEAST_WEIGHT = 0.045;
 const MOST_SETTINGS = 3;
-
-export function choicesOf(model: object): Choice[] {
-  if (model instanceof TuneModel) return [{ kind: "setting", name: model.best, weight: 1 }, ...choicesOf(model.model)];
-  if (model instanceof PipelineModel) return model.steps.flatMap(choicesOf);
-  if (!("candidates" in model && "members" in model && Array.isArray(model.members))) return [];
-  return model.members.map(({ name, weight }: Choice) => ({ kind: "member", name, weight }));
-}
 
 /** What one model chose, or the models of several splits, as sentences. There are none where nothing was chosen. */
 export function describeChoices(models: readonly object[]): string[] {

@@ -1,16 +1,15 @@
 import { range } from "../data/dense.js";
 import { EvofeatError } from "../data/errors.js";
 import type { DataWithGaps, Estimator, Label, Labels } from "../data/interfaces.js";
-import { encodeLabels, rowsByClass } from "../data/labels.js";
+import { encodeLabels, rowsByClass, type Split } from "../data/labels.js";
 import { checkOptions, integer, seed as seedRule } from "../data/options.js";
 import { DEFAULT_SEED, Random } from "../data/random.js";
-import type { Split } from "../held-out/folds.js";
+import { meanScore } from "../scoring/score-split.js";
 import {
   type CrossValidateOptions,
   crossValidateRules,
-  makePlan,
-  meanScore,
-  type Plan,
+  type Evaluation,
+  prepareEvaluation,
   requireEstimator,
 } from "./cross-validate.js";
 
@@ -47,16 +46,16 @@ export async function permutationTest<L extends Label>(
   const rules = { permutations: integer(1, MOST_PERMUTATIONS), seed: seedRule, ...shared };
   const given = checkOptions("permutationTest", options, rules);
   const { permutations = DEFAULT_PERMUTATIONS, seed = DEFAULT_SEED, ...rest } = given;
-  const plan = await makePlan(X, y, rest);
-  const blocks = exchangeableUnits(plan);
+  const evaluation = await prepareEvaluation(X, y, rest);
+  const blocks = exchangeableUnits(evaluation);
 
-  const { context } = plan;
+  const { context } = evaluation;
   const report = (done: number): void => context.report({ stage: "permutations", done, total: permutations });
   report(0);
-  const score = await meanScore(estimator, plan, context.child("true labels"));
+  const score = await meanScore(estimator, evaluation, context.child("true labels"));
   const permuted: number[] = [];
   for (let at = 1; at <= permutations; at++) {
-    const shuffled = shufflePlan(plan, blocks, new Random(seed, "permutation", at));
+    const shuffled = shuffleLabels(evaluation, blocks, new Random(seed, "permutation", at));
     permuted.push(await meanScore(estimator, shuffled, context.child(`permutation ${at}`)));
     report(at);
   }
@@ -71,7 +70,7 @@ type Block = readonly (readonly number[])[];
  * Groups with one label each, such as patients, exchange labels whole. In a group with several, such as one patient's
  * tumour and healthy tissue, the rows exchange labels among themselves. Without groups, each row is a group.
  */
-function exchangeableUnits<L extends Label>({ dataset: { y }, splits, groupOf }: Plan<L>): Block[] {
+function exchangeableUnits<L extends Label>({ dataset: { y }, splits, groupOf }: Evaluation<L>): Block[] {
   const used = new Set(splits.flatMap(({ train, test }) => [...train, ...test]));
   const grouping = encodeLabels(groupOf ?? range(y.length));
   const groups = rowsByClass(grouping.classOf, grouping.classes.length)
@@ -93,8 +92,12 @@ function exchangeableUnits<L extends Label>({ dataset: { y }, splits, groupOf }:
  * A unit takes another's place in the splits together with its label. The splits so stay stratified: left in place,
  * they would put the shuffled labels at a disadvantage, and make the p-value too small.
  */
-function shufflePlan<L extends Label>(plan: Plan<L>, blocks: readonly Block[], random: Random): Plan<L> {
-  const sourceOf = range(plan.dataset.y.length);
+function shuffleLabels<L extends Label>(
+  evaluation: Evaluation<L>,
+  blocks: readonly Block[],
+  random: Random,
+): Evaluation<L> {
+  const sourceOf = range(evaluation.dataset.y.length);
   for (const units of blocks) {
     for (const [at, source] of random.shuffle([...units]).entries()) {
       for (const [place, row] of units[at].entries()) sourceOf[row] = source[place % source.length];
@@ -103,8 +106,8 @@ function shufflePlan<L extends Label>(plan: Plan<L>, blocks: readonly Block[], r
   const heirs = rowsByClass(sourceOf, sourceOf.length);
   const move = (rows: readonly number[]): number[] => rows.flatMap((row) => heirs[row]).sort((a, b) => a - b);
   return {
-    ...plan,
-    dataset: { ...plan.dataset, y: Array.from(sourceOf, (row) => plan.dataset.y[row]) },
-    splits: plan.splits.map(({ train, test }): Split => ({ train: move(train), test: move(test) })),
+    ...evaluation,
+    dataset: { ...evaluation.dataset, y: Array.from(sourceOf, (row) => evaluation.dataset.y[row]) },
+    splits: evaluation.splits.map(({ train, test }): Split => ({ train: move(train), test: move(test) })),
   };
 }

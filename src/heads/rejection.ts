@@ -1,5 +1,7 @@
 // Open-set rejection by a rate: the limit is a quantile of the distances that held-out training rows had.
-import { type Dense, rowOf } from "../data/dense.js";
+import { type Dense, pickRows, range, rowOf } from "../data/dense.js";
+import type { Distance } from "../kernels/prototypes/distances.js";
+import { scaleEachRow } from "../linalg/rows.js";
 
 /** A model keeps at most this many distances, evenly spaced in rank. */
 const MOST_QUANTILES = 200;
@@ -26,4 +28,28 @@ export function rejectLimit(sorted: ArrayLike<number>, rate: number): number {
   const place = Math.min(Math.max((1 - rate) * (sorted.length + 1), 1), sorted.length) - 1;
   const below = Math.floor(place);
   return sorted[below] + (place - below) * (sorted[Math.ceil(place)] - sorted[below]);
+}
+
+/** Held-out rows that are hundreds of orders of magnitude from the rest overflow, and then say nothing. */
+export function ifFinite(values: Float64Array | undefined): Float64Array | undefined {
+  return values?.every(Number.isFinite) ? values : undefined;
+}
+
+/**
+ * Held-out rows' distances (rows × classes) as they would be to prototypes of all rows, whose classes have these
+ * `counts`. The squared distance to a mean of n rows is in proportion to 1 + 1/n, and a held-out row met a mean of one
+ * row fewer; cosine distance is a square already. A class's only row is left out, and null stands for no rows.
+ */
+export function genuineDistances(
+  distances: Dense,
+  truth: Int32Array,
+  counts: Int32Array,
+  distance: Distance,
+): Dense | null {
+  const rows = range(distances.rows).filter((row) => counts[truth[row]] > 1);
+  if (rows.length === 0) return null;
+  return scaleEachRow(pickRows(distances, rows), (at) => {
+    const ratio = 1 - 1 / (counts[truth[rows[at]]] * counts[truth[rows[at]]]);
+    return distance === "cosine" ? ratio : Math.sqrt(ratio);
+  });
 }

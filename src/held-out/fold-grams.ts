@@ -1,19 +1,17 @@
-// Each fold's Gram matrix of the trial's rows, under a recipe's column weights.
+// Each fold's Gram matrix of the rows, under some column weights. The table is read twice, however many folds there are.
 
 import { LEAST_RANGE, varyingColumns } from "../columns/varying-columns.js";
 import type { Weighting } from "../columns/weighting.js";
 import { columnFactors, readsLabels } from "../columns/weighting.js";
 import type { Dense } from "../data/dense.js";
 import { diagonalOf, range } from "../data/dense.js";
+import { type ClassRows, classByClass } from "../data/labels.js";
 import type { Steps } from "../data/steps.js";
-import type { View } from "../data/view.js";
 import { scaleRows } from "../kernels/algebra/columns.js";
 import { gram } from "../kernels/algebra/product.js";
-import type { ClassRows } from "../kernels/folds/columns.js";
 import { describeColumns, weightedGrams } from "../kernels/folds/columns.js";
-import type { Trial } from "../methods/auto/trial.js";
-import { classByClass } from "../methods/auto/trial.js";
-import { squaresOf } from "../ridge/dual-lda.js";
+import { squaresOf } from "../ridge/fold-products.js";
+import type { Folds } from "./folds.js";
 
 /** A column is negligible if its weighted variance is below this part of the mean. */
 const NEGLIGIBLE = 0.02;
@@ -32,9 +30,10 @@ export interface FoldGrams {
 /**
  * A weighting that reads labels is learned again in each fold. Otherwise it would win every time, on noise too.
  * Deviations are of all the rows, so that a column which is nearly constant in a fold is not magnified.
- * `view` holds the trial's rows, and some column of it varies.
+ * Some column of the sample must vary.
  */
-export function* foldGrams(view: View, { kind, roots }: Weighting, { classOf, folds }: Trial): Steps<FoldGrams> {
+export function* foldGrams({ sample, folds }: Folds, { kind, roots }: Weighting): Steps<FoldGrams> {
+  const { view, target } = sample;
   const rootFrom = roots === "never" ? null : (yield* varyingColumns(view)).low.reduce((a, b) => Math.min(a, b));
   const ones = new Float64Array(view.columns).fill(1);
   // Measuring from the first row keeps the digits that a large offset would swallow.
@@ -44,7 +43,7 @@ export function* foldGrams(view: View, { kind, roots }: Weighting, { classOf, fo
     factor: ones,
   }).values;
   const scaling = { rootFrom, centre, factor: ones };
-  const all = classByClass(range(view.rows), classOf, folds[0].counts.length);
+  const all = classByClass(range(view.rows), target.classOf, target.counts.length);
   const sets = readsLabels(kind) ? folds : [all];
   const { mean, variance, ratios } = yield* describeColumns(view, scaling, readsLabels(kind) ? [...folds, all] : sets);
   const { deviation, dimension } = recentre(centre, mean, variance, view.rows);

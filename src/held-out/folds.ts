@@ -1,64 +1,105 @@
-import { range, sum } from "../data/dense.js";
-import { countClasses, rowsByClass } from "../data/labels.js";
-import type { Random } from "../data/random.js";
+// The one policy for the folds inside a fit. A method says only how much work it can afford.
 
-/** Row indices on the two sides of a split. */
-export interface Split {
-  readonly train: number[];
-  readonly test: number[];
+import { evenlySpaced, range, sum } from "../data/dense.js";
+import {
+  classByClass,
+  countClasses,
+  type Encoded,
+  encodeLabels,
+  type Fold,
+  pick,
+  rowsByClass,
+  type Split,
+} from "../data/labels.js";
+import { Random } from "../data/random.js";
+import { labelsOf, selectRows, type Table } from "../data/table.js";
+import { stratify } from "./stratify.js";
+
+const FOLDS = 5;
+const MOST_REPEATS = 3;
+/** A sample keeps this many rows of each class, so that one can be held out and the rest still have a spread. */
+const LEAST_CLASS_ROWS = 3;
+
+export interface FoldBudget {
+  readonly seed: number;
+  /** Default 5. */
+  readonly count?: number;
+  /** A longer table is sampled, with its small classes kept whole. */
+  readonly mostRows?: number;
+  /** Such a sample has only this many of the classes. */
+  readonly mostClasses?: number;
+  /** One split of few rows is a noisy judge, so it is repeated until this many answers were held out. */
+  readonly leastAnswers?: number;
+  /** Folds stop once they have this many answers, and each class has given its part of them or all its rows. */
+  readonly enoughAnswers?: number;
+}
+
+export interface Folds {
+  /** The table's rows that take part, ascending. */
+  readonly rows: Int32Array;
+  /** Those rows, with only the classes that they have. The folds' indices count among them. */
+  readonly sample: Table;
+  readonly folds: readonly Fold[];
 }
 
 /**
- * Splits rows into folds that each hold a like share of every class. Rows of one group share a fold. There are fewer
- * than `folds` where there are fewer rows or groups.
+ * Stratified folds that keep groups whole, and that all train on every class. So a class of one row, or one group, is
+ * never held out, but is a wrong answer for every row that is. Null where no row can be held out.
  */
-export function makeFolds(
-  classOf: Int32Array,
-  classCount: number,
-  groupOf: Int32Array | null,
-  folds: number,
-  random: Random,
-): Split[] {
-  const foldOf =
-    groupOf === null
-      ? dealRows(classOf, classCount, folds, random)
-      : dealGroups(classOf, classCount, groupOf, folds, random);
-  const rows = Array.from(range(classOf.length));
-  return rowsByClass(foldOf, folds)
-    .map((test, fold) => ({ train: rows.filter((row) => foldOf[row] !== fold), test }))
-    .filter(({ test }) => test.length > 0);
-}
-
-function dealRows(classOf: Int32Array, classCount: number, folds: number, random: Random): Int32Array {
-  const foldOf = new Int32Array(classOf.length);
-  let dealt = 0;
-  for (const rows of rowsByClass(classOf, classCount)) {
-    for (const row of random.shuffle(rows)) foldOf[row] = dealt++ % folds;
-  }
-  return foldOf;
-}
-
-/** Largest group first, each to the fold that holds the least of its classes so far, or the smallest among equals. */
-function dealGroups(
-  classOf: Int32Array,
-  classCount: number,
-  groupOf: Int32Array,
-  folds: number,
-  random: Random,
-): Int32Array {
-  const counts = countClasses(classOf, classCount);
-  const groups = rowsByClass(groupOf, groupOf.reduce((most, group) => Math.max(most, group)) + 1);
-  const held = Array.from({ length: folds }, () => new Int32Array(classCount));
-  const sizes = new Int32Array(folds);
-  const foldOf = new Int32Array(classOf.length);
-  for (const rows of random.shuffle(groups).sort((a, b) => b.length - a.length)) {
-    const crowding = held.map((fold) => sum(rows.map((row) => fold[classOf[row]] / counts[classOf[row]])));
-    const [best] = range(folds).sort((a, b) => crowding[a] - crowding[b] || sizes[a] - sizes[b] || a - b);
-    for (const row of rows) {
-      foldOf[row] = best;
-      held[best][classOf[row]]++;
+export function innerFolds(table: Table, budget: FoldBudget): Folds | null {
+  const { seed, count = FOLDS, leastAnswers = 1, enoughAnswers = Number.POSITIVE_INFINITY } = budget;
+  const rows = sampleLongTable(table.target, budget);
+  const some = selectRows(table, rows);
+  const sample = { ...some, target: encodeLabels(labelsOf(some)) };
+  const { classOf, counts } = sample.target;
+  const folds: Fold[] = [];
+  const held = new Int32Array(counts.length);
+  const hasGivenPart = (rows: number, own: number): boolean =>
+    held[own] >= Math.min(rows > 1 ? rows : 0, Math.floor(enoughAnswers / counts.length));
+  for (let repeat = 0; repeat < MOST_REPEATS && sum(held) < leastAnswers; repeat++) {
+    for (const split of stratify(
+      classOf,
+      counts.length,
+      sample.groupOf,
+      count,
+      new Random(seed, "trial folds", repeat),
+    )) {
+      const fold = trainingOnEveryClass(split, sample);
+      if (fold.test.length > 0) folds.push(fold);
+      for (const row of fold.test) held[classOf[row]]++;
+      if (sum(held) >= enoughAnswers && counts.every(hasGivenPart)) break;
     }
-    sizes[best] += rows.length;
   }
-  return foldOf;
+  return folds.length > 0 ? { rows, sample, folds } : null;
+}
+
+/** Gives back to training the rows, with their groups, of each class that the split would leave without any. */
+function trainingOnEveryClass({ train, test }: Split, { target: { classOf, counts }, groupOf }: Table): Fold {
+  const trained = countClasses(pick(classOf, train), counts.length);
+  const unitOf = (row: number): number => groupOf?.[row] ?? row;
+  const needed = new Set(test.filter((row) => trained[classOf[row]] === 0).map(unitOf));
+  return {
+    ...classByClass([...train, ...test.filter((row) => needed.has(unitOf(row)))], classOf, counts.length),
+    test: Int32Array.from(test.filter((row) => !needed.has(unitOf(row)))),
+  };
+}
+
+/** All rows or, of a long table, some classes, and evenly spaced rows of the larger ones. */
+function sampleLongTable(
+  { classOf, counts }: Encoded,
+  { seed, mostRows = classOf.length, mostClasses }: FoldBudget,
+): Int32Array {
+  if (classOf.length <= mostRows) return range(classOf.length);
+  const classes = new Random(seed, "trial classes")
+    .shuffle(rowsByClass(classOf, counts.length))
+    .sort((a, b) => Number(b.length > 1) - Number(a.length > 1))
+    .slice(0, mostClasses)
+    .sort((a, b) => a.length - b.length);
+  let room = mostRows;
+  const sampled = classes.flatMap((rows, at) => {
+    const places = evenlySpaced(rows.length, Math.max(LEAST_CLASS_ROWS, Math.floor(room / (classes.length - at))));
+    room -= places.length;
+    return Array.from(places, (place) => rows[place]);
+  });
+  return Int32Array.from(sampled).sort();
 }

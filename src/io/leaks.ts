@@ -2,9 +2,9 @@ import { counted, EvofeatError, show } from "../data/errors.js";
 import type { Label } from "../data/interfaces.js";
 import { type Encoded, encodeLabels } from "../data/labels.js";
 import type { ColumnRole, Dataset, Note } from "./dataset.js";
+import { findInformativeColumns } from "./leaks/informative-columns.js";
 import { groupAdvice, looksLikeGroups } from "./leaks/likely-groups.js";
 import { findNearDuplicates } from "./leaks/near-duplicates.js";
-import { findTellingColumns } from "./leaks/telling-columns.js";
 import { option } from "./refusals.js";
 import { listed } from "./table/names.js";
 
@@ -91,7 +91,7 @@ function nearDuplicates({ X, ids, format }: Dataset, labels: Encoded): Leak[] {
 
 function suspectColumns({ X, featureNames, roles, groups }: Dataset, labels: Encoded): Leak[] {
   const measured = roles?.filter(({ role }) => role === "measurement") ?? [];
-  const leaks = findTellingColumns(X, labels, groups !== undefined).map(({ column, tell }): Leak => {
+  const leaks = findInformativeColumns(X, labels, groups !== undefined).map(({ column, tell }): Leak => {
     const own = measured.length === X.columns ? measured[column] : undefined;
     const feature = own?.name === "" ? undefined : featureNames?.[column];
     // A nominal attribute is left out by its own name, and not by that of one of its values.

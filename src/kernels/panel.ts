@@ -6,7 +6,7 @@ export interface Bounds {
   readonly low: Float64Array;
   readonly high: Float64Array;
   /** The columns, counted among these, in which a value outside the limits is read as the column's centre instead. */
-  readonly faint: Int32Array;
+  readonly lowVariance: Int32Array;
 }
 
 /** z = (f(x) − centre)·factor, column by column. */
@@ -24,7 +24,8 @@ export function placeScaling(arena: Arena, { rootFrom, centre, factor, bounds }:
   const parts = [centre, factor];
   if (bounds !== undefined) {
     const fallback = new Float64Array(centre.length).fill(Number.NaN);
-    for (const at of bounds.faint) fallback[at] = rootFrom === null ? centre[at] : rootFrom + centre[at] * centre[at];
+    for (const at of bounds.lowVariance)
+      fallback[at] = rootFrom === null ? centre[at] : rootFrom + centre[at] * centre[at];
     parts.push(bounds.low, bounds.high, fallback);
   }
   const address = arena.reserve(parts.length * centre.byteLength);

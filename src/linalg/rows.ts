@@ -1,4 +1,4 @@
-import { type Dense, rowOf, zeros } from "../data/dense.js";
+import { argmax, type Dense, rowOf, sum, tabulate, zeros } from "../data/dense.js";
 import { countClasses } from "../data/labels.js";
 import type { Steps } from "../data/steps.js";
 import { View } from "../data/view.js";
@@ -91,4 +91,40 @@ export function squaredLengths({ rows, columns, values }: Dense): Float64Array {
     lengths[i] = total;
   }
   return lengths;
+}
+
+export function transpose({ rows, columns, values }: Dense): Dense {
+  const result = zeros(columns, rows);
+  for (let i = 0, at = 0; i < rows; i++) for (let j = 0; j < columns; j++) result.values[j * rows + i] = values[at++];
+  return result;
+}
+
+/** The mean of matrices of one shape. */
+export function average(parts: readonly Dense[]): Dense {
+  const mean = zeros(parts[0].rows, parts[0].columns);
+  for (const { values } of parts) for (let at = 0; at < values.length; at++) mean.values[at] += values[at];
+  return { ...mean, values: mean.values.map((total) => total / parts.length) };
+}
+
+/** Where each row's largest value is. */
+export function argmaxOfRows(matrix: Dense): Int32Array {
+  return new Int32Array(matrix.rows).map((_, row) => argmax(rowOf(matrix, row)));
+}
+
+/** Each row less its own mean. */
+export function summingToZero(weights: Dense): Dense {
+  const means = new Float64Array(weights.rows).map((_, row) => sum(rowOf(weights, row)) / weights.columns);
+  return tabulate(weights.rows, weights.columns, (i, j) => weights.values[i * weights.columns + j] - means[i]);
+}
+
+/** Inner products among some points, as they are when measured from the points' mean. */
+export function doublyCentred(products: Dense): Dense {
+  const centre = meanRow(products);
+  const overall = sum(centre) / centre.length;
+  const { rows, columns, values } = products;
+  const result = zeros(rows, columns);
+  for (let i = 0, at = 0; i < rows; i++) {
+    for (let j = 0; j < columns; j++, at++) result.values[at] = values[at] - centre[i] - centre[j] + overall;
+  }
+  return result;
 }

@@ -1,27 +1,25 @@
 import { range } from "../data/dense.js";
-import type { Data, Json } from "../data/interfaces.js";
+import type { Data, Facts, Json } from "../data/interfaces.js";
 import type { Profile } from "../data/profile.js";
 import { toView } from "../data/to-view.js";
 import type { View } from "../data/view.js";
+import type { ClassPriors } from "../heads/priors.js";
+import type { Saved } from "../saved/load.js";
 import { FORMAT_VERSION, type SavedModel, type State, saveModel } from "../saved/save.js";
-import { lastPrototype } from "./absent-members.js";
-
-/** What every model records of its fit. */
-export interface Facts<Options extends object = object> {
-  readonly options: Options;
-  readonly featureCount: number;
-  readonly featureNames: readonly string[] | null;
-  readonly metadata: Json;
-  readonly warnings: readonly string[];
-  /** That of the file which the model was loaded from. Absent for a new fit. */
-  readonly formatVersion?: number;
-}
 
 /**
  * How a transform's output columns relate to its input's. Under "each-column", an output depends only on the input at
  * its place. Under "same-columns", it stands for that input, but depends on the rest of the row too.
  */
 export type ColumnFlow = "each-column" | "same-columns" | "new-features";
+
+/** One thing that a model settled by itself: the winner of a Tune, or a member of an AutoClassifier. */
+export interface Choice {
+  readonly kind: "setting" | "member";
+  readonly name: string;
+  /** A member's share of the answer. 1 for a setting. */
+  readonly weight: number;
+}
 
 /** What evofeat's own models share. The last constructor in a chain freezes the model. */
 export abstract class BaseModel<Options extends object = object> implements Facts<Options> {
@@ -33,15 +31,11 @@ export abstract class BaseModel<Options extends object = object> implements Fact
   readonly featureNames: readonly string[] | null;
   readonly metadata: Json;
   readonly warnings: readonly string[];
-  /** The version of the saved form. A model keeps the version that it was loaded from, and that version's behaviour. */
-  readonly formatVersion: number;
+  /** The version of the form that `toJSON` gives. */
+  readonly formatVersion: number = FORMAT_VERSION;
   #profile: Profile | undefined;
   #requiredColumns: readonly number[] | undefined;
   #requiredIndex: Int32Array | undefined;
-
-  static {
-    Object.setPrototypeOf(BaseModel.prototype, lastPrototype());
-  }
 
   constructor(method: string, facts: Facts<Options>) {
     this.method = method;
@@ -50,7 +44,6 @@ export abstract class BaseModel<Options extends object = object> implements Fact
     this.featureNames = frozen(facts.featureNames);
     this.metadata = frozen(facts.metadata);
     this.warnings = frozen(facts.warnings);
-    this.formatVersion = facts.formatVersion ?? FORMAT_VERSION;
     this.#profile = #profile in facts ? facts.#profile : undefined;
   }
 
@@ -69,6 +62,16 @@ export abstract class BaseModel<Options extends object = object> implements Fact
   /** @internal */
   get columnFlow(): ColumnFlow {
     return "new-features";
+  }
+
+  /** @internal Undefined unless the model's probabilities come from a classifier of evofeat's. */
+  get priors(): ClassPriors | undefined {
+    return undefined;
+  }
+
+  /** @internal What the fit settled by itself. */
+  get choices(): Choice[] {
+    return [];
   }
 
   /** @internal A summary of the training rows, which only the outermost classifier of a fit has. */
@@ -142,4 +145,16 @@ function describeCustom(_name: string, value: unknown): unknown {
   return typeof value === "function" || typeof (value as { fit?: unknown } | null)?.fit === "function"
     ? "custom"
     : value;
+}
+
+export function choicesOf(model: object): Choice[] {
+  return model instanceof BaseModel ? model.choices : [];
+}
+
+/** Rebuilds a method's model. `loadChild` loads a composite's inner models. */
+export type Loader = (state: Saved, facts: Facts<never>, loadChild: (saved: Saved) => BaseModel) => BaseModel;
+
+/** Undefined for a model of the user's own. */
+export function priorsOf(model: unknown): ClassPriors | undefined {
+  return model instanceof BaseModel ? model.priors : undefined;
 }

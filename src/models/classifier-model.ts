@@ -1,11 +1,23 @@
 import { Matrix } from "ml-matrix";
-import { argmax, type Dense, rowOf, toMatrix } from "../data/dense.js";
+import { type Dense, toMatrix } from "../data/dense.js";
 import { EvofeatError } from "../data/errors.js";
-import type { Classification, Classifier, Data, Label, PredictOptions, Row } from "../data/interfaces.js";
+import type {
+  Classification,
+  Classifier,
+  Data,
+  Facts,
+  Label,
+  OnlyPriors,
+  PredictOptions,
+  ProbabilityOptions,
+  Row,
+} from "../data/interfaces.js";
 import { between, checkOptions, type Rules } from "../data/options.js";
-import { hasNoRows, tableOf } from "../data/to-view.js";
+import { asOneRow, hasNoRows } from "../data/to-view.js";
 import type { View } from "../data/view.js";
-import { BaseModel, type Facts, frozen } from "./base-model.js";
+import { type ClassPriors, oddsFactors, priorsRule, reweigh } from "../heads/priors.js";
+import { argmaxOfRows } from "../linalg/rows.js";
+import { BaseModel, frozen } from "./base-model.js";
 import { warningsAgainst } from "./unlike-rows.js";
 
 /** Stands for a class's index where a row gets no class. */
@@ -14,6 +26,7 @@ export const REJECTED = -1;
 const predictRules: Rules<PredictOptions> = {
   maxDistance: between(0, Number.POSITIVE_INFINITY),
   reject: between(0, 1),
+  priors: priorsRule,
 };
 
 /** What every model that labels rows shares. A subclass gives the probabilities, and the rest follows from them. */
@@ -29,46 +42,68 @@ export abstract class ClassifierModel<L extends Label = Label, Options extends o
     this.classes = frozen([...classes]);
   }
 
-  /** Rows × classes. */
+  /** Rows × classes, under the usual priors. */
   protected abstract probabilities(view: View): Dense;
 
-  /** The options that `winners` obeys. Any other is refused. */
+  /** The same, with each class's odds multiplied by its factor. */
+  protected probabilitiesUnder(view: View, factors: Float64Array | null): Dense {
+    return reweigh(this.probabilities(view), factors);
+  }
+
+  /** The ways to reject that `winners` obeys. Any other is refused. */
   protected predictOptions(): readonly (keyof PredictOptions)[] {
     return [];
   }
 
-  /** Each row's class as an index, or `REJECTED`. By default it is the most probable, and the first among equals. */
-  protected winners(view: View, _options: PredictOptions): Int32Array {
-    const found = this.probabilities(view);
-    return new Int32Array(found.rows).map((_, row) => argmax(rowOf(found, row)));
+  /**
+   * Each row's class as an index, or `REJECTED`. By default it is the most probable, and the first among equals.
+   * `chosen` has the classes where other priors than the usual ones have settled them.
+   */
+  protected winners(view: View, _options: PredictOptions, chosen: Int32Array | null): Int32Array {
+    return chosen ?? argmaxOfRows(this.probabilities(view));
   }
 
   /** Each row's label, or null where the options reject the row. */
-  predict(X: Data): L[];
+  predict(X: Data, options?: OnlyPriors): L[];
   predict(X: Data, options: PredictOptions | undefined): (L | null)[];
   predict(X: Data, options?: PredictOptions): (L | null)[] {
     const checked = checkPredictOptions(this.method, options, this.predictOptions());
+    const factors = oddsFactors(this.priors, this.classes, checked.priors);
     if (hasNoRows(X)) return [];
-    return Array.from(this.winners(this.check(X), checked), (winner) => this.classes[winner] ?? null);
+    const view = this.check(X);
+    const chosen = factors && argmaxOfRows(this.probabilitiesUnder(view, factors));
+    return Array.from(this.winners(view, checked, chosen), (winner) => this.classes[winner] ?? null);
   }
 
   /** One row for each row of X, one column for each of `classes`. */
-  predictProba(X: Data): Matrix {
-    return hasNoRows(X) ? new Matrix(0, this.classes.length) : toMatrix(this.probabilities(this.check(X)));
+  predictProba(X: Data, options?: ProbabilityOptions): Matrix {
+    const factors = factorsFor(this, options);
+    if (hasNoRows(X)) return new Matrix(0, this.classes.length);
+    return toMatrix(this.probabilitiesUnder(this.check(X), factors));
   }
 
   /** The label of one row, with its probability and every class in order of theirs. */
-  classify(row: Row): Classification<L>;
+  classify(row: Row, options?: OnlyPriors): Classification<L>;
   classify(row: Row, options: PredictOptions | undefined): Classification<L, L | null>;
   classify(row: Row, options?: PredictOptions): Classification<L, L | null> {
-    const view = this.check(tableOf(row) as Data);
-    return classificationOf(this.classes, this.predict(view, options)[0], this.probabilities(view).values);
+    const view = this.check(asOneRow(row) as Data);
+    const [label] = this.predict(view, options);
+    const factors = oddsFactors(this.priors, this.classes, options?.priors);
+    return classificationOf(this.classes, label, this.probabilitiesUnder(view, factors).values);
   }
 
   /** Sentences on how these rows differ from the training rows. There are none for ordinary rows. */
   warningsFor(X: Data): string[] {
     return hasNoRows(X) ? [] : warningsAgainst(this, this.check(X));
   }
+}
+
+/** The `oddsFactors` that the options of `predictProba` ask for. */
+export function factorsFor(
+  model: { readonly priors: ClassPriors | undefined; readonly classes: readonly Label[] },
+  options: ProbabilityOptions | undefined,
+): Float64Array | null {
+  return oddsFactors(model.priors, model.classes, checkOptions("predictProba", options, { priors: priorsRule }).priors);
 }
 
 /** The options that the caller named, checked. One that is not among those `obeyed` is refused. */
@@ -78,7 +113,9 @@ export function checkPredictOptions(
   obeyed: readonly (keyof PredictOptions)[],
 ): PredictOptions {
   const checked = checkOptions("predict", options, predictRules);
-  const option = (Object.keys(checked) as (keyof PredictOptions)[]).find((name) => !obeyed.includes(name));
+  const option = (Object.keys(checked) as (keyof PredictOptions)[]).find(
+    (name) => name !== "priors" && !obeyed.includes(name),
+  );
   if (option === undefined) return checked;
   const advice = obeyed.length > 0 ? `Use ${obeyed.join(" or ")}` : "Leave it out";
   throw new EvofeatError(

@@ -1,6 +1,6 @@
-import { faintColumns } from "../columns/bounds.js";
+import { lowVarianceColumns } from "../columns/bounds.js";
 import { evenlySpaced, range } from "../data/dense.js";
-import type { Unlabelled } from "../data/fit.js";
+import type { FitInput } from "../data/fit.js";
 import type { Profile } from "../data/profile.js";
 import type { Steps } from "../data/steps.js";
 import { compareRows } from "../kernels/algebra/compare-rows.js";
@@ -13,7 +13,7 @@ const LEAST_ROWS = 4;
 const MOST_COMPARED = 64;
 
 /** Ends a classifier's fit. Unless the fit is nested, the model gets the profile that `warningsFor` reads. */
-export async function finishFit<Model extends BaseModel>(input: Unlabelled, model: Model): Promise<Model> {
+export async function finishFit<Model extends BaseModel>(input: FitInput, model: Model): Promise<Model> {
   if (!input.nested && input.view.rows >= LEAST_ROWS && model.requiredIndex.length > 0) {
     model.profile = await input.context.run(learnProfile(input, model.requiredIndex));
   }
@@ -21,7 +21,7 @@ export async function finishFit<Model extends BaseModel>(input: Unlabelled, mode
 }
 
 /** Each half of the rows is compared with the other half's ranges, which shows how far new rows ordinarily depart. */
-function* learnProfile({ view, groupOf }: Unlabelled, required: Int32Array): Steps<Profile | undefined> {
+function* learnProfile({ view, groupOf }: FitInput, required: Int32Array): Steps<Profile | undefined> {
   const columns = required.length === view.columns ? null : required;
   const sideOf = groupOf?.includes(1) ? groupOf : range(view.rows);
   const halves = [0, 1].map((side) =>
@@ -29,8 +29,8 @@ function* learnProfile({ view, groupOf }: Unlabelled, required: Int32Array): Ste
   );
   const ranges = [yield* rangesOf(halves[0]), yield* rangesOf(halves[1])];
   const { low, high } = joinRanges(ranges[0], ranges[1]);
-  // Models ignore what lies outside a faint column's range, so that is no cause for a warning.
-  for (const at of faintColumns({ low, high })) {
+  // Models ignore what lies outside a low-variance column's range, so that is no cause for a warning.
+  for (const at of lowVarianceColumns({ low, high })) {
     for (const part of [...ranges, { low, high }]) part.high[at] = part.low[at];
   }
 

@@ -1,5 +1,6 @@
+import { EvofeatError } from "../data/errors.js";
+import { namedNumber } from "../data/options.js";
 import type { View } from "../data/view.js";
-import { requireComponents } from "../methods/discriminant/features.js";
 import { requireBasisSize } from "./lift.js";
 
 /**
@@ -13,4 +14,21 @@ export function requireRoom({ rows, columns }: View, components: number | null, 
   }
   if (components !== null) requireComponents(components, rank, "the rank of the training rows can be");
   requireBasisSize(components ?? Math.min(usual, rank), columns);
+}
+
+/** Refuses more components than there are. `where` completes "components is 9, but … only 4". */
+export function requireComponents(components: number, most: number, where: string): void {
+  if (components <= most) return;
+  throw new EvofeatError(
+    "INVALID_OPTION",
+    `components is ${components}, but ${where} only ${most}. Set components to at most ${most}.`,
+    { option: "components" },
+  );
+}
+
+/** A baseline's components: all `most` of them, or as many as were named. `where` is for `requireComponents`. */
+export function componentsOf(wanted: "auto" | number, most: number, where: string): number {
+  const components = namedNumber(wanted) ?? most;
+  requireComponents(components, most, where);
+  return components;
 }

@@ -76,7 +76,7 @@ export function projectionCovering(projection: Projection, view: View | null): P
 
 export function loadProjection(saved: Saved, featureCount: number): Projection {
   const columns = loadColumnMap(saved.field("columns"), featureCount);
-  const radial = saved.field("radial").added((field) => loadRadialFeatures(field, columns.kept.length));
+  const radial = saved.field("radial").ifPresent((field) => loadRadialFeatures(field, columns.kept.length));
   const basis = saved.field("basis").dense({ rows: radial?.landmarks.columns ?? columns.kept.length });
   const mix = saved.field("mix").optional((field) => field.dense({ rows: basis.columns }));
   return { columns, radial, basis, mix, offset: saved.field("offset").floats((mix ?? basis).columns) };

@@ -1,15 +1,15 @@
 import type { Matrix } from "ml-matrix";
 import { batches, requireFinite } from "../data/batches.js";
-import { type Dense, pickRows, rowOf, stack, toMatrix, zeros } from "../data/dense.js";
+import { type Dense, joinIndices, pickRows, range, rowOf, stack, toMatrix, zeros } from "../data/dense.js";
 import { EvofeatError } from "../data/errors.js";
-import type { Data, KindOf, Label, Labels, PredictOptions } from "../data/interfaces.js";
+import type { Data, Facts, KindOf, Label, Labels, PredictOptions } from "../data/interfaces.js";
 import { compareLabels, type Encoded, pick } from "../data/labels.js";
 import type { View } from "../data/view.js";
-import type { Verdict } from "../heads/nearest-rule.js";
+import type { Verdict } from "../heads/nearest.js";
+import { type ClassPriors, classOfLikeSize, loadPriors } from "../heads/priors.js";
 import { nearestDistances, rejectLimit } from "../heads/rejection.js";
 import type { Saved } from "../saved/load.js";
 import { warningsAfterAdding } from "./added-classes.js";
-import type { Facts } from "./base-model.js";
 import { classesWithout, encodeAdded } from "./class-changes.js";
 import { ClassifierModel, REJECTED } from "./classifier-model.js";
 import { type Importance, rankColumns } from "./importance.js";
@@ -20,8 +20,10 @@ export interface Prototypes<L extends Label = Label> {
   readonly classes: readonly L[];
   /** Classes × features. */
   readonly means: Dense;
-  /** The rows behind each mean. Absent in format version 1. */
+  /** The rows behind each mean. Absent where they are not known. */
   readonly counts?: Int32Array;
+  /** In these, a class that was added after the fit counts as the fitted one nearest to it in size. */
+  readonly priors: ClassPriors;
   /** Held-out rows' distances to their nearest class, ascending. Absent where the model cannot reject by a rate. */
   readonly rejection?: Float64Array;
 }
@@ -29,8 +31,8 @@ export interface Prototypes<L extends Label = Label> {
 /** How a model that `withClasses` or `withoutClasses` gives differs from the one it came from. */
 export interface Revision<L extends Label> {
   readonly prototypes: Prototypes<L>;
-  /** Each class's index in the old model, or −1 where its prototype is new. */
-  readonly sources: readonly number[];
+  /** Each class's index in the old model, or that of the class which a new prototype is treated as. */
+  readonly sources: Int32Array;
   /** Rows that the new model's bounds must take in. */
   readonly covering: View | null;
 }
@@ -43,9 +45,14 @@ type Relabelled<Model, L extends Label, Options extends object> = Omit<Model, ke
 export abstract class PrototypeModel<L extends Label, Options extends object> extends ClassifierModel<L, Options> {
   readonly #prototypes: Prototypes<L>;
 
-  constructor(method: string, facts: Facts<Options>, { classes, means, counts, rejection }: Prototypes<L>) {
+  constructor(method: string, facts: Facts<Options>, { classes, means, counts, priors, rejection }: Prototypes<L>) {
     super(method, facts, classes);
-    this.#prototypes = { classes, means, counts, rejection };
+    this.#prototypes = { classes, means, counts, priors, rejection };
+  }
+
+  /** @internal */
+  override get priors(): ClassPriors {
+    return this.#prototypes.priors;
   }
 
   /** The features of a batch of checked rows. */
@@ -70,12 +77,12 @@ export abstract class PrototypeModel<L extends Label, Options extends object> ex
     return ["maxDistance", "reject"];
   }
 
-  protected override winners(view: View, options: PredictOptions): Int32Array {
+  protected override winners(view: View, options: PredictOptions, chosen: Int32Array | null): Int32Array {
     const { maxDistance = Number.POSITIVE_INFINITY, reject } = options;
     const limit = reject === undefined ? null : rejectLimit(this.#rejection(), reject);
-    const parts = this.#verdicts(view, ({ winners, distances }) => {
+    const parts = this.#verdicts(view, ({ winners, distances }, first) => {
       const isUnknown = limit === null ? [] : Array.from(nearestDistances(distances), (nearest) => nearest > limit);
-      return Array.from(winners, (winner, row) =>
+      return Array.from(chosen?.subarray(first, first + winners.length) ?? winners, (winner, row) =>
         isUnknown[row] || rowOf(distances, row)[winner] > maxDistance ? REJECTED : winner,
       );
     });
@@ -108,10 +115,11 @@ export abstract class PrototypeModel<L extends Label, Options extends object> ex
   withClasses(X: Data, y: Labels): object {
     const view = this.check(X);
     const added = encodeAdded(this.classes, y as Labels<L>, view.rows);
-    const sources = this.classes.map((_, index) => index);
+    const sources = range(this.classes.length);
     const wider = this.revised(this, { prototypes: this.#prototypes, sources, covering: view });
     const { means, counts } = this.#prototypes;
     const pooled = {
+      sources: joinIndices([sources, added.counts.map((rows) => classOfLikeSize(this.priors, rows))]),
       means: stack([means, featureMeans(view, added, (rows) => wider.embed(rows))]),
       counts: counts && Int32Array.from([...counts, ...added.counts]),
     };
@@ -126,30 +134,35 @@ export abstract class PrototypeModel<L extends Label, Options extends object> ex
     const rowByClass = new Map(
       this.classes.map((label, row) => [label, row] as const).filter(([label]) => left.has(label)),
     );
-    return this.#keeping(rowByClass, this.#prototypes, this.warnings) as this;
+    return this.#keeping(
+      rowByClass,
+      { ...this.#prototypes, sources: range(this.classes.length) },
+      this.warnings,
+    ) as this;
   }
 
   /** `rowByClass` picks from `pool`, which holds this model's prototypes and then any new ones. */
   #keeping(
     rowByClass: ReadonlyMap<L, number>,
-    pool: Pick<Prototypes, "means" | "counts">,
+    pool: Pick<Prototypes, "means" | "counts"> & Pick<Revision<L>, "sources">,
     warnings: readonly string[],
   ): PrototypeModel<L, Options> {
     const classes = [...rowByClass.keys()].sort(compareLabels);
     const rows = classes.map((label) => rowByClass.get(label) as number);
     const counts = pool.counts && pick(pool.counts, rows);
-    const prototypes = { ...this.#prototypes, classes, means: pickRows(pool.means, rows), counts };
-    const sources = rows.map((row) => (row < this.classes.length ? row : -1));
+    const sources = pick(pool.sources, rows);
+    const priors = { ...this.priors, counts: this.priors.counts && pick(this.priors.counts, sources) };
+    const prototypes = { ...this.#prototypes, classes, means: pickRows(pool.means, rows), counts, priors };
     const model = this.revised({ ...this, warnings }, { prototypes, sources, covering: null });
     model.profile = this.profile;
     return model;
   }
 
-  #verdicts<T>(view: View, read: (verdict: Verdict) => T): T[] {
+  #verdicts<T>(view: View, read: (verdict: Verdict, first: number) => T): T[] {
     return Array.from(batches(view), ({ first, rows }) => {
       const verdict = this.judge(this.embed(rows));
       requireFinite(verdict.distances, first);
-      return read(verdict);
+      return read(verdict, first);
     });
   }
 }
@@ -173,7 +186,8 @@ export function loadPrototypes(saved: Saved, width: number): Prototypes {
   return {
     classes,
     means: saved.field("means").dense({ rows: classes.length, columns: width }),
-    counts: saved.field("counts").added((counts) => counts.indices(Number.POSITIVE_INFINITY, classes.length)),
-    rejection: saved.field("rejection").added((rejection) => rejection.floats()),
+    counts: saved.field("counts").ifPresent((counts) => counts.indices(Number.POSITIVE_INFINITY, classes.length)),
+    priors: loadPriors(saved.field("priors"), classes.length),
+    rejection: saved.field("rejection").ifPresent((rejection) => rejection.floats()),
   };
 }

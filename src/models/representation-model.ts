@@ -1,14 +1,14 @@
 import { Matrix } from "ml-matrix";
 import { type Dense, zeros } from "../data/dense.js";
 import { EvofeatError } from "../data/errors.js";
-import type { Data, Transformer } from "../data/interfaces.js";
+import type { Data, Facts, Transformer } from "../data/interfaces.js";
 import type { Rule, Rules } from "../data/options.js";
 import { finish, type Steps } from "../data/steps.js";
 import type { View } from "../data/view.js";
 import { mapEachRow, type RowMap } from "../kernels/representations/row-map.js";
 import { Saved } from "../saved/load.js";
 import type { State } from "../saved/save.js";
-import { BaseModel, type Facts } from "./base-model.js";
+import { BaseModel } from "./base-model.js";
 
 /** Four gigabytes of features, from rows that may be far smaller. */
 const MOST_NEW_CELLS = 1 << 29;

@@ -1,9 +1,7 @@
 import type { Matrix } from "ml-matrix";
-import type { Data, Transformer } from "../data/interfaces.js";
-import type { Loader } from "../saved/load.js";
+import type { Data, Facts, Transformer } from "../data/interfaces.js";
 import type { State } from "../saved/save.js";
-import type { Facts } from "./base-model.js";
-import { BaseModel, frozen } from "./base-model.js";
+import { BaseModel, frozen, type Loader } from "./base-model.js";
 
 export interface Selection {
   readonly selected: readonly number[];

@@ -7,7 +7,7 @@ export interface PlainScaling {
   readonly bounds?: {
     readonly low: ArrayLike<number>;
     readonly high: ArrayLike<number>;
-    readonly faint: ArrayLike<number>;
+    readonly lowVariance: ArrayLike<number>;
   };
 }
 
@@ -23,7 +23,7 @@ export function scaleColumns(X: Matrix, { rootFrom, centre, factor, bounds }: Pl
     bounds === undefined ? value : Math.min(Math.max(value, bounds.low[j]), bounds.high[j]);
   const clamped = new Matrix(X.to2DArray().map((row) => row.map(clamp)));
   const scaled = signedRoot(clamped, rootFrom).subRowVector(Array.from(centre)).mulRowVector(Array.from(factor));
-  for (const j of Array.from(bounds?.faint ?? [])) {
+  for (const j of Array.from(bounds?.lowVariance ?? [])) {
     for (let i = 0; i < X.rows; i++) if (clamped.get(i, j) !== X.get(i, j)) scaled.set(i, j, 0);
   }
   return scaled;

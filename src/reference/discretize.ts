@@ -4,8 +4,7 @@ import { mutualInformation } from "./information.js";
 export interface Binning {
   readonly discretize: "deviation" | "frequency" | "width";
   readonly bins: number;
-  /** Models of format version 1 were cut with no regard to heavy tails. */
-  readonly formatVersion?: number;
+  readonly ignoresHeavyTails?: boolean;
 }
 
 /**
@@ -21,7 +20,7 @@ export function cutPoints(column: readonly number[], binning: Binning, classOf?:
   const isCrowded = [...new Set(states)].some((own) => states.filter((s) => s === own).length > crowd);
   const isFar = column.some((value) => Math.abs(value - mean) > (2.5 + 1e-9) * Math.sqrt(variance));
   const keepsValues = binning.discretize === "deviation" && new Set(column).size <= 3;
-  if (binning.discretize === "frequency" || binning.formatVersion === 1 || keepsValues || !isCrowded || !isFar)
+  if (binning.discretize === "frequency" || binning.ignoresHeavyTails || keepsValues || !isCrowded || !isFar)
     return plain;
   const others = winsorizedVersions(column).map((version) => plainCuts(version, binning));
   if (classOf === undefined) return others.find((cuts) => cuts.length > 0) ?? plain;

@@ -1,13 +1,8 @@
 import { EigenvalueDecomposition, inverse, Matrix } from "ml-matrix";
 import { classMeans, type PlainScaling, signedRoot, splitByClass } from "./columns.js";
 
-/** The scaling of that name, for columns that all vary. In format version 1, every column had the whole floor. */
-export function learnScaling(
-  X: Matrix,
-  classOf: ArrayLike<number>,
-  name: string,
-  formatVersion: number = 2,
-): PlainScaling {
+/** The scaling of that name, for columns that all vary. */
+export function learnScaling(X: Matrix, classOf: ArrayLike<number>, name: string): PlainScaling {
   const rootFrom = name.startsWith("root") ? X.min() : null;
   const rooted = signedRoot(X, rootFrom);
   const centre = rooted.mean("column");
@@ -19,9 +14,7 @@ export function learnScaling(
   const ratio = between.map((value, column) => (deviation[column] > 0 ? value / deviation[column] ** 2 : 0));
   const power = name.endsWith("fisher") ? 0.5 : name.endsWith("sharp") ? 2 : 0;
   const meanRatio = Matrix.rowVector(ratio).mean();
-  const floors = ratio.map(
-    (own) => floor * (power === 0 || formatVersion === 1 ? 1 : Math.min(1, Math.max(0, 2 - own / (3 * meanRatio)))),
-  );
+  const floors = ratio.map((own) => floor * (power === 0 ? 1 : Math.min(1, Math.max(0, 2 - own / (3 * meanRatio)))));
   const freedom = Math.max(1, X.rows - splitByClass(X, classOf).length);
   const within = Matrix.pow(withinResiduals(centred, classOf), 2)
     .sum("column")

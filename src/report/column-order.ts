@@ -1,5 +1,5 @@
 import type { ColumnStatistics } from "../evaluation/column-statistics.js";
-import { panelOf } from "../evaluation/panel.js";
+import { selectionOf } from "../evaluation/model-steps.js";
 import { type Inspected, ifSupported } from "./inspect.js";
 import type { Ranking } from "./report.js";
 import type { Subject } from "./subject.js";
@@ -18,7 +18,7 @@ export interface Order {
 /** A model's panel, or else its importances. Null where it has neither. */
 export function orderOf(model: Inspected, { view, classes }: Subject): Order | null {
   const weights = new Array<number>(view.columns).fill(0);
-  const panel = panelOf(model);
+  const panel = selectionOf(model);
   if (panel !== null) {
     const columns = Array.from(panel.selected);
     for (const column of columns) weights[column] = 1;

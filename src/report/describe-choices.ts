@@ -5,7 +5,7 @@ import { readable } from "./subject.js";
 /** What the words in the names of AutoClassifier's members stand for. */
 const GLOSSARY: Readonly<Record<string, string>> = {
   raw: "the values as they are",
-  roots: "their square roots, with telling columns weighted up",
+  roots: "their square roots, with informative columns weighted up",
   squashed: "extreme values drawn in, with a few strong columns weighted up",
   ranks: "each value's rank within its row",
   gradients: "the directions of a picture's edges",

@@ -1,12 +1,11 @@
 import type { FitContext } from "../data/context.js";
 import { fitNested } from "../data/fit.js";
 import type { Transformer } from "../data/interfaces.js";
-import { pick, rowsByClass } from "../data/labels.js";
+import { pick, rowsByClass, type Split } from "../data/labels.js";
 import { toView } from "../data/to-view.js";
 import type { View } from "../data/view.js";
 import { type ColumnStatistics, columnStatistics } from "../evaluation/column-statistics.js";
-import { preparationOf } from "../evaluation/panel.js";
-import type { Split } from "../held-out/folds.js";
+import { preparationOf } from "../evaluation/model-steps.js";
 import { Impute } from "../index.js";
 import type { BaseModel } from "../models/base-model.js";
 import { byF, type Order, orderOf } from "./column-order.js";

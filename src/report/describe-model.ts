@@ -1,5 +1,5 @@
 import { keepsColumns } from "../compose/pipeline/column-flow.js";
-import { stepsOf } from "../evaluation/panel.js";
+import { stepsOf } from "../evaluation/model-steps.js";
 import { type Inspected, ifSupported } from "./inspect.js";
 import { rowPicture, weightPicture } from "./pictures.js";
 import type { Basis, Search, Slicing } from "./report.js";

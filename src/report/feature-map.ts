@@ -1,9 +1,8 @@
 import type { FitContext } from "../data/context.js";
 import { fitNested } from "../data/fit.js";
 import type { Classifier, Estimator, Transformer } from "../data/interfaces.js";
-import { pick } from "../data/labels.js";
+import { pick, type Split } from "../data/labels.js";
 import { Random } from "../data/random.js";
-import type { Split } from "../held-out/folds.js";
 import { DEFE, Impute, Pipeline } from "../index.js";
 import { accuracy } from "../scoring/label-metrics.js";
 import type { FeatureMap } from "./report.js";

@@ -1,5 +1,5 @@
 import type { Estimator, Labels } from "../data/interfaces.js";
-import type { Split } from "../held-out/folds.js";
+import type { Split } from "../data/labels.js";
 import { describeEstimator } from "./describe-estimator.js";
 import { inSentence, interval, listOf, percent, pText, quantity, whole } from "./format.js";
 import { beatsBaseline } from "./headline.js";

@@ -4,10 +4,9 @@ import type { RadialFeatures } from "../columns/radial-features.js";
 import type { Dense } from "../data/dense.js";
 import { sum } from "../data/dense.js";
 import { EvofeatError } from "../data/errors.js";
-import type { Training } from "../data/fit.js";
-import { pick } from "../data/labels.js";
+import { evenSample, pick } from "../data/labels.js";
 import type { Steps } from "../data/steps.js";
-import { evenSample } from "../heads/calibrate.js";
+import type { Table } from "../data/table.js";
 import type { PrincipalAxes } from "../linalg/principal-axes.js";
 import { principalAxes, RANK_TOLERANCE, requireSide } from "../linalg/principal-axes.js";
 import { radialAxes } from "./radial-axes.js";
@@ -42,15 +41,12 @@ export interface Sample {
   readonly scatter: Scatter;
 }
 
-/** The labelled rows of a whole table, or of one fold of it. */
-export type Labelled = Pick<Training, "view" | "classOf" | "counts">;
-
 /** The rows in their principal axes, which may be none. */
-export function* principalEmbedding(rows: Labelled, columns: ColumnMap, kernel: KernelName): Steps<Embedding> {
-  const { classOf, counts } = rows;
-  const view = keptColumns(rows.view, columns.kept);
+export function* principalEmbedding(table: Table, columns: ColumnMap, kernel: KernelName): Steps<Embedding> {
+  const { classOf, counts } = table.target;
+  const view = keptColumns(table.view, columns.kept);
   if (kernel === "rbf") {
-    const { radial, axes, means } = yield* radialAxes(view, columns.scaling, rows);
+    const { radial, axes, means } = yield* radialAxes(view, columns.scaling, table.target);
     return { columns, radial, axes, scatter: { eigenvalues: axes.eigenvalues, means, counts } };
   }
   const axes = yield* principalAxes(view, columns.scaling);
@@ -62,8 +58,8 @@ export function* principalEmbedding(rows: Labelled, columns: ColumnMap, kernel: 
 }
 
 /** The same, for a whole table: it is refused if no direction tells the classes apart. */
-export function* embed(rows: Labelled, columns: ColumnMap, kernel: KernelName): Steps<Embedding> {
-  const embedding = yield* principalEmbedding(rows, columns, kernel);
+export function* embed(table: Table, columns: ColumnMap, kernel: KernelName): Steps<Embedding> {
+  const embedding = yield* principalEmbedding(table, columns, kernel);
   if (!tellsApart(embedding.scatter)) throw sameMeans();
   return embedding;
 }
@@ -74,7 +70,7 @@ export function tellsApart(scatter: Scatter): boolean {
 }
 
 export function* sampleRows(
-  { classOf, groupOf, counts }: Training,
+  { target: { classOf, counts }, groupOf }: Table,
   { columns, radial, axes, scatter }: Embedding,
 ): Steps<Sample> {
   // The size does not depend on the weights, so that every weighting of a table gets the same sample.
@@ -85,9 +81,9 @@ export function* sampleRows(
 }
 
 /** Refuses a table that is too large to embed, before any work starts. */
-export function requireEmbeddable({ view, counts }: Training, kernel: KernelName): void {
+export function requireEmbeddable({ view, target }: Table, kernel: KernelName): void {
   if (kernel === "linear") requireSide(view);
-  requireClassCount(counts.length);
+  requireClassCount(target.counts.length);
 }
 
 export function sameMeans(): EvofeatError {

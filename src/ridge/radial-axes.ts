@@ -2,22 +2,11 @@
 
 import { type RadialFeatures, radialFeatures } from "../columns/radial-features.js";
 import { batches } from "../data/batches.js";
-import {
-  type Dense,
-  diagonalOf,
-  identity,
-  pickRows,
-  rowOf,
-  rowRange,
-  stack,
-  sum,
-  tabulate,
-  zeros,
-} from "../data/dense.js";
+import { type Dense, diagonalOf, identity, pickRows, rowRange, stack, tabulate, zeros } from "../data/dense.js";
 import type { Encoded } from "../data/labels.js";
+import { evenSample } from "../data/labels.js";
 import type { Steps } from "../data/steps.js";
 import type { View } from "../data/view.js";
-import { evenSample } from "../heads/calibrate.js";
 import { cholesky, solveRows } from "../kernels/algebra/cholesky.js";
 import { scaleRows } from "../kernels/algebra/columns.js";
 import { eigen } from "../kernels/algebra/eigen.js";
@@ -26,7 +15,17 @@ import type { Scaling } from "../kernels/panel.js";
 import { median } from "../kernels/representations/medians.js";
 import { radial } from "../kernels/svm/pairs.js";
 import { type PrincipalAxes, RANK_TOLERANCE } from "../linalg/principal-axes.js";
-import { coordinates, meanRow, meansByClass, scaleEachColumn, scaleEachRow, shiftRows } from "../linalg/rows.js";
+import {
+  coordinates,
+  doublyCentred,
+  meanRow,
+  meansByClass,
+  scaleEachColumn,
+  scaleEachRow,
+  shiftRows,
+  summingToZero,
+  transpose,
+} from "../linalg/rows.js";
 
 export const MOST_LANDMARKS = 1000;
 /** The model holds its landmarks, so very wide tables get fewer: at most this many numbers in all. */
@@ -102,13 +101,7 @@ export function* landmarkKernel(view: View, scaling: Scaling, products: Dense): 
   const squares = diagonalOf(products);
   const gamma = 1 / medianSquaredDistance(products, squares);
   const kernel = radial(products, squares, squares, gamma);
-  const centre = meanRow(kernel);
-  const overall = sum(centre) / count;
-  const { values } = kernel;
-  for (let i = 0, at = 0; i < count; i++) {
-    for (let j = 0; j < count; j++, at++) values[at] = values[at] - centre[i] - centre[j] + overall;
-  }
-  return { radial: { gamma, landmarks, squares, centre }, centred: kernel };
+  return { radial: { gamma, landmarks, squares, centre: meanRow(kernel) }, centred: doublyCentred(kernel) };
 }
 
 /** Kernel PCA, where every row is a landmark. */
@@ -116,6 +109,7 @@ function* decomposeExactly({ radial, centred }: LandmarkKernel, { classOf, count
   const { eigenvalues, vectors } = yield* positiveAxes(centred);
   const lengths = eigenvalues.map(Math.sqrt);
   const scores = scaleEachColumn(transpose(vectors), lengths);
+  // A new row's features rely on the weights' summing to zero.
   const weights = summingToZero(scaleEachRow(vectors, (axis) => 1 / lengths[axis]));
   return { radial, eigenvalues, weights, scores, means: yield* meansByClass(scores, classOf, counts.length) };
 }
@@ -124,16 +118,6 @@ function* decomposeExactly({ radial, centred }: LandmarkKernel, { classOf, count
 function* spanOf({ centred }: LandmarkKernel): Steps<Dense> {
   const factor = yield* cholesky(centred, RANK_TOLERANCE * centred.rows);
   return summingToZero(transpose(yield* solveRows(factor, identity(centred.rows))));
-}
-
-/** Weights on the landmarks (any × landmarks) less their mean. A new row's features rely on their summing to zero. */
-function summingToZero(weights: Dense): Dense {
-  const means = new Float64Array(weights.rows).map((_, row) => sum(rowOf(weights, row)) / weights.columns);
-  return tabulate(weights.rows, weights.columns, (i, j) => weights.values[i * weights.columns + j] - means[i]);
-}
-
-function transpose(matrix: Dense): Dense {
-  return writeAsColumns(matrix, zeros(matrix.columns, matrix.rows), 0);
 }
 
 /** Writes the rows as columns of the target, from `first` on. */

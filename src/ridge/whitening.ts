@@ -1,11 +1,10 @@
-import { type Dense, sum, zeros } from "../data/dense.js";
+import { type Dense, sum, tabulate, zeros } from "../data/dense.js";
 import type { Steps } from "../data/steps.js";
 import { multiply } from "../kernels/algebra/product.js";
 import { RANK_TOLERANCE, rowSpace } from "../linalg/principal-axes.js";
 import { coordinates, meanRow, scaleEachColumn, scaleEachRow, shiftRows, squaredLengths } from "../linalg/rows.js";
-
-/** Even with no shrinkage, the null space of S_w needs a finite stretch. */
-const LEAST_RIDGE = 1e-6;
+import { fitAt } from "./path.js";
+import { meanEigenvalue, penaltyOf } from "./penalty.js";
 
 export type WhiteningName = "total" | "within" | "none";
 
@@ -31,11 +30,6 @@ export interface Whitening {
   readonly leverage: number;
 }
 
-/** The shrinkage, from 0 to 1, that adds `ridge` times the mean eigenvalue to each. */
-export function shrinkageOf(ridge: number): number {
-  return ridge / (1 + ridge);
-}
-
 /** The rows' sum of squares about their class means, or 0 where that is only rounding. */
 export function withinSquares({ eigenvalues, means, counts }: Scatter): number {
   const within = sum(eigenvalues) - sum(squaredLengths(means).map((squared, index) => squared * counts[index]));
@@ -51,29 +45,25 @@ export function* learnWhitening(scatter: Scatter, name: WhiteningName, shrinkage
   const { eigenvalues, means, counts } = scatter;
   const rows = sum(counts);
   const rank = eigenvalues.length;
-  const ratio = shrinkage / (1 - shrinkage);
   const within = withinSquares(scatter);
   const plain: Whitening = {
-    centre:
-      name === "total"
-        ? new Float64Array(rank)
-        : meanRow(
-            means,
-            counts.map((count) => Math.sign(count)),
-          ),
+    centre: name === "total" ? new Float64Array(rank) : meanRow(means),
     diagonal: new Float64Array(rank).fill(1),
     axes: zeros(0, rank),
     stretch: new Float64Array(0),
     leverage: 0,
   };
   if (name === "none" || shrinkage === 1 || (name === "within" && within === 0)) return plain;
-  const diagonalFor = (ridge: number): Float64Array => eigenvalues.map((value) => Math.sqrt(rows / (value + ridge)));
-  if (name === "total") return { ...plain, diagonal: diagonalFor((ratio * sum(eigenvalues)) / rank) };
+  if (name === "total") {
+    const ridge = ((shrinkage / (1 - shrinkage)) * sum(eigenvalues)) / rank;
+    return { ...plain, diagonal: eigenvalues.map((value) => Math.sqrt(rows / (value + ridge))) };
+  }
 
-  const unit = within / Math.min(rows - counts.filter((count) => count > 0).length, rank);
-  const diagonal = diagonalFor(Math.max(Math.max(ratio, LEAST_RIDGE) * unit, RANK_TOLERANCE * eigenvalues[0]));
-  const weighted = scaleEachRow(scaleEachColumn(means, diagonal), (index) => Math.sqrt(counts[index] / rows));
-  const { eigenvalues: between, axes } = yield* rowSpace(weighted, 1);
+  const unit = meanEigenvalue(within, rows - counts.length, rank);
+  const targets = scaleEachRow(means, (own) => Math.sqrt(counts[own]));
+  const fit = yield* fitAt({ matrix: eigenvalues, targets }, penaltyOf(shrinkage, unit, eigenvalues[0]));
+  const { values: diagonal } = yield* fit.whiten(tabulate(1, rank, () => Math.sqrt(rows)));
+  const { eigenvalues: between, axes } = yield* rowSpace(fit.whitenedTargets, 1);
   const stretch = between.map((value) => 1 / Math.sqrt(Math.max(1 - value, Number.EPSILON)) - 1);
   return { centre: plain.centre, diagonal, axes, stretch, leverage: 1 / rows };
 }

@@ -1,17 +1,13 @@
 import type { Dense } from "../data/dense.js";
 import { EvofeatError, show } from "../data/errors.js";
-import type { Generation, Json, Label } from "../data/interfaces.js";
+import type { Facts, Generation, Json, Label } from "../data/interfaces.js";
 import { compareLabels, isLabel } from "../data/labels.js";
 import { between, integer, type Rule } from "../data/options.js";
-import type { BaseModel, Facts } from "../models/base-model.js";
 import { fromBase64 } from "./base64.js";
-import { ARRAY_TYPES, checksum, FORMAT_VERSION } from "./save.js";
+import { ARRAY_TYPES, checksum, encode, FORMAT_VERSION, type State } from "./save.js";
 
 /** Deeper nesting than any model has, and shallow enough for the recursion that walks it. */
 const MOST_DEPTH = 200;
-
-/** Rebuilds a method's model. `loadChild` loads a composite's inner models. */
-export type Loader = (state: Saved, facts: Facts<never>, loadChild: (saved: Saved) => BaseModel) => BaseModel;
 
 /** One place in a saved model. Each accessor checks what it returns, so that no kernel sees a wrong shape or index. */
 export class Saved {
@@ -38,9 +34,16 @@ export class Saved {
     return this.value === null ? null : read(this);
   }
 
-  /** For a field that a later format version added: `read(this)`, or undefined where the model has none. */
-  added<T>(read: (saved: Saved) => T): T | undefined {
+  /** For a field that only some models have: `read(this)`, or undefined where the model has none. */
+  ifPresent<T>(read: (saved: Saved) => T): T | undefined {
     return this.value === undefined ? undefined : read(this);
+  }
+
+  /** The same object with some fields set, or with undefined removed. A migration makes its result so. */
+  with(fields: State): Saved {
+    this.require(isRecord(this.value), "an object");
+    const kept = Object.entries(this.value as object).filter(([name]) => !(name in fields));
+    return new Saved({ ...Object.fromEntries(kept), ...(encode(fields) as object) }, this.#path);
   }
 
   list(length?: number): Saved[] {
@@ -145,8 +148,16 @@ export function parseSaved(input: unknown): Saved {
   return new Saved(value, "model");
 }
 
+/** A saved model, with its state as its version wrote it. */
+export interface Opened {
+  readonly version: number;
+  readonly method: string;
+  readonly facts: Facts<never>;
+  readonly state: Saved;
+}
+
 /** Checks a saved model's version, checksum and facts. */
-export function openSaved(saved: Saved): { method: string; facts: Facts<never>; state: Saved } {
+export function openSaved(saved: Saved): Opened {
   const version = saved.field("version").integer(1);
   if (version > FORMAT_VERSION) {
     throw new EvofeatError(
@@ -162,14 +173,13 @@ export function openSaved(saved: Saved): { method: string; facts: Facts<never>; 
   const featureCount = saved.field("featureCount").integer(1);
   const strings = (list: Saved, length?: number): string[] => list.list(length).map((item) => item.string());
   const facts = {
-    formatVersion: version,
     options: options.value as never,
     featureCount,
     featureNames: saved.field("featureNames").optional((names) => strings(names, featureCount)),
     metadata: JSON.parse(JSON.stringify(saved.field("metadata").value ?? null)) as Json,
     warnings: strings(saved.field("warnings")),
   };
-  return { method: saved.field("method").string(), facts, state: saved.field("state") };
+  return { version, method: saved.field("method").string(), facts, state: saved.field("state") };
 }
 
 function requireShallow(value: unknown, depth: number): void {

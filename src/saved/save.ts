@@ -2,7 +2,7 @@ import { EvofeatError } from "../data/errors.js";
 import type { Json } from "../data/interfaces.js";
 import { toBase64 } from "./base64.js";
 
-export const FORMAT_VERSION = 2;
+export const FORMAT_VERSION = 3;
 
 /** V8's longest string is just under 2^29 characters, and base64 writes three bytes as four. */
 const MOST_BYTES = 380_000_000;
@@ -22,7 +22,7 @@ export const ARRAY_TYPES = { f64: Float64Array, i32: Int32Array, u8: Uint8Array 
 
 const FACTS = ["options", "featureCount", "featureNames", "metadata", "warnings"] as const;
 
-type Header = Record<(typeof FACTS)[number], unknown> & { readonly formatVersion: number };
+type Header = Record<(typeof FACTS)[number], unknown>;
 
 export function saveModel(method: string, facts: Header, state: State, profile?: object): SavedModel {
   const bytes = countBytes([state, profile]);
@@ -35,7 +35,7 @@ export function saveModel(method: string, facts: Header, state: State, profile?:
   }
   const header = Object.fromEntries(FACTS.map((name) => [name, facts[name]]));
   const body = encode({ profile, state }) as { readonly [field: string]: Json };
-  const saved = { format: "evofeat", version: facts.formatVersion, method, ...header, ...body } as const;
+  const saved = { format: "evofeat", version: FORMAT_VERSION, method, ...header, ...body } as const;
   return { ...saved, checksum: checksum(saved) };
 }
 
@@ -59,7 +59,8 @@ function countBytes(value: unknown): number {
   return Object.values(value).reduce((total: number, part) => total + countBytes(part), 0);
 }
 
-function encode(value: unknown): Json {
+/** Plain data as JSON, with each typed array as base64. */
+export function encode(value: unknown): Json {
   for (const [type, kind] of Object.entries(ARRAY_TYPES)) {
     if (value instanceof kind) {
       return { type, base64: toBase64(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)) };

@@ -2,9 +2,8 @@ import type { Matrix } from "ml-matrix";
 import { sum } from "../data/dense.js";
 import { EvofeatError, show } from "../data/errors.js";
 import type { Label } from "../data/interfaces.js";
-import { compareLabels } from "../data/labels.js";
+import { compareLabels, type Split } from "../data/labels.js";
 import { callable, either, oneOf, type Rule } from "../data/options.js";
-import type { Split } from "../held-out/folds.js";
 import { accuracy, balancedAccuracy, recallByClass } from "./label-metrics.js";
 import { averagePrecision, rocAuc } from "./ranking-metrics.js";
 

@@ -1,14 +1,17 @@
-import type { Task } from "../data/context.js";
-import { type Dense, zeros } from "../data/dense.js";
+import type { FitContext, Task } from "../data/context.js";
+import { type Dense, sum, toMatrix, zeros } from "../data/dense.js";
 import { EvofeatError } from "../data/errors.js";
-import { fitNested } from "../data/fit.js";
-import type { Classifier, Data, Estimator, Label, RunOptions } from "../data/interfaces.js";
+import { fitNested, type Training } from "../data/fit.js";
+import type { Data, Estimator, Label, Labels, RunOptions } from "../data/interfaces.js";
+import type { Split } from "../data/labels.js";
+import { runOptionsOf } from "../data/table.js";
 import { toView } from "../data/to-view.js";
 import type { View } from "../data/view.js";
-import { type Choice, choicesOf } from "../evaluation/describe-choice.js";
-import type { Split } from "../held-out/folds.js";
-import { dataFor } from "../models/base-model.js";
+import type { ClassPriors } from "../heads/priors.js";
+import { type Choice, choicesOf, dataFor, priorsOf } from "../models/base-model.js";
+import type { ClassifierModel } from "../models/classifier-model.js";
 import { checkPredictions } from "./label-metrics.js";
+import { type Metric, readsLabelsOnly, scoreSplits, type Tested } from "./metric.js";
 
 /** What all the folds of one evaluation share. */
 export interface Dataset {
@@ -22,6 +25,8 @@ export interface FoldInput {
   readonly estimator: Estimator;
   readonly dataset: Dataset;
   readonly split: Split;
+  /** Asked of evofeat's own classifiers. */
+  readonly priors: ClassPriors["usual"] | undefined;
   readonly keepModel: boolean;
   /** Asks for no probabilities, which spares the fit any calibration. */
   readonly labelsOnly: boolean;
@@ -40,14 +45,15 @@ export interface FoldOutput {
 /** Fits on one split's training rows, and predicts its test rows. */
 export const foldTask: Task<FoldInput, FoldOutput> = {
   name: "fold",
-  async run({ estimator, dataset: { view, y, classes, run }, split: { train, test }, keepModel, labelsOnly }, context) {
+  async run({ estimator, dataset, split: { train, test }, priors, keepModel, labelsOnly }, context) {
+    const { view, y, classes, run } = dataset;
     const start = performance.now();
     const at = (values: ArrayLike<Label>, rows: number[]): Label[] => rows.map((row) => values[row]);
     const inner = { ...run, groups: run.groups && at(run.groups, train), standalone: keepModel, labelsOnly };
     context.throwIfAborted();
     const fitted = await fitNested(estimator, view.selectRows(train), at(y, train), context, inner);
     context.throwIfAborted();
-    const model: Partial<Classifier & { warnings: unknown }> = fitted ?? {};
+    const model: Partial<ClassifierModel> = fitted ?? {};
     if (typeof model.predict !== "function") {
       throw new EvofeatError(
         "INVALID_OPTION",
@@ -55,9 +61,10 @@ export const foldTask: Task<FoldInput, FoldOutput> = {
       );
     }
     const rows = dataFor(model, view.selectRows(test));
-    const predictions = model.predict(rows);
+    const options = priors && priorsOf(model) && { priors };
+    const predictions = model.predict(rows, options) as Label[];
     checkPredictions(at(y, test), predictions);
-    const given = labelsOnly ? undefined : model.predictProba?.(rows);
+    const given = labelsOnly ? undefined : model.predictProba?.(rows, options);
     return {
       predictions: Array.from(predictions),
       probabilities: given === undefined ? null : widen(given, model.classes, classes, test.length),
@@ -86,4 +93,57 @@ function widen(given: Data, own: readonly Label[] | undefined, all: readonly Lab
     for (const [column, value] of view.getRow(row).entries()) wide.values[row * all.length + places[column]] = value;
   }
   return wide;
+}
+
+/** One split's rows and results. */
+export interface SplitResult<L extends Label = Label> extends Split, Tested<L> {
+  /** @internal What this split's model chose by itself, which can be told without keeping the model. */
+  readonly choices: readonly Choice[];
+}
+
+/** The splits of one evaluation, and how they are scored. */
+export interface Scoring<L extends Label> {
+  readonly dataset: Dataset;
+  readonly splits: readonly Split[];
+  readonly metric: Metric<L>;
+  /** By default equal under balanced accuracy, and otherwise each model's usual ones. */
+  readonly priors?: ClassPriors["usual"];
+}
+
+/** The checked data, with the run options that every inner fit is given. */
+export function datasetOf(training: Training, y: Labels, run: RunOptions | undefined): Dataset {
+  const { view, target, featureNames, metadata } = training;
+  const groups = run?.groups && Array.from(run.groups);
+  const inner = { ...runOptionsOf(training), groups, featureNames: featureNames ?? undefined, metadata };
+  return { view, y: Array.from(y), classes: target.classes, run: inner };
+}
+
+/** The mean score alone, which is all that a permutation or an inner search needs. */
+export async function meanScore<L extends Label>(
+  estimator: Estimator,
+  scoring: Scoring<L>,
+  context: FitContext,
+): Promise<number> {
+  const wanted = { keepModel: false, labelsOnly: readsLabelsOnly(scoring.metric) };
+  return sum((await fitSplits(estimator, scoring, wanted, context)).scores) / scoring.splits.length;
+}
+
+export async function fitSplits<L extends Label>(
+  estimator: Estimator,
+  { dataset, splits, metric, priors }: Scoring<L>,
+  wanted: Pick<FoldInput, "keepModel" | "labelsOnly">,
+  context: FitContext,
+): Promise<{ outputs: FoldOutput[]; folds: SplitResult<L>[]; scores: number[] }> {
+  // Balanced accuracy counts the classes alike, and so is highest at equal priors.
+  const asked = priors ?? (metric === "balancedAccuracy" ? "equal" : undefined);
+  const inputs = splits.map((split) => ({ estimator, dataset, split, priors: asked, ...wanted }));
+  const outputs = await context.map(foldTask, inputs, "fold");
+  const folds = outputs.map(({ predictions, probabilities, choices }, at) => ({
+    ...splits[at],
+    truth: splits[at].test.map((row) => dataset.y[row] as L),
+    predictions: predictions as L[],
+    probabilities: probabilities && toMatrix(probabilities),
+    choices,
+  }));
+  return { outputs, folds, scores: scoreSplits(metric, folds, dataset.classes as L[]) };
 }

@@ -1,9 +1,9 @@
 import { counted, EvofeatError, show } from "../data/errors.js";
 import type { Labels } from "../data/interfaces.js";
-import { type Encoded, encodeLabels, rowsByClass } from "../data/labels.js";
+import { type Encoded, encodeLabels, rowsByClass, type Split } from "../data/labels.js";
 import { anything, checkOptions, integer, seed } from "../data/options.js";
 import { DEFAULT_SEED, Random } from "../data/random.js";
-import { makeFolds, type Split } from "../held-out/folds.js";
+import { stratify } from "../held-out/stratify.js";
 
 const DEFAULT_FOLDS = 5;
 const MOST_INDICES = 100_000_000;
@@ -11,7 +11,7 @@ const MOST_INDICES = 100_000_000;
 export interface FoldOptions {
   /** Default 5. */
   folds?: number;
-  /** How many times to deal the folds, each time differently. Default 1. */
+  /** How many times to split the rows, each time differently. Default 1. */
   repeats?: number;
   /** One id a row. Rows that share an id, such as a patient's or a query's, share a fold. */
   groups?: Labels;
@@ -45,7 +45,7 @@ export function stratifiedFolds(y: Labels, options?: FoldOptions): Split[] {
   requireRoom(folds * repeats, y.length);
   return Array.from({ length: repeats }, (_, repeat) => {
     const random = new Random(given.seed ?? DEFAULT_SEED, "folds", repeat);
-    return makeFolds(classOf, classes.length, grouping?.classOf ?? null, folds, random);
+    return stratify(classOf, classes.length, grouping?.classOf ?? null, folds, random);
   }).flat();
 }
 

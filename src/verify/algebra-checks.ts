@@ -24,8 +24,8 @@ function randomScaling({ dense, random }: Sample): Scaling {
   if (random.below(2) === 0) return { rootFrom, centre: draw(), factor: draw() };
   const low = draw();
   const high = low.map((value) => value + random.fraction());
-  const faint = range(dense.columns).filter(() => random.below(3) === 0);
-  return { rootFrom, centre: draw().map(Math.abs), factor: draw(), bounds: { low, high, faint } };
+  const lowVariance = range(dense.columns).filter(() => random.below(3) === 0);
+  return { rootFrom, centre: draw().map(Math.abs), factor: draw(), bounds: { low, high, lowVariance } };
 }
 
 const errors: Record<string, KernelCheck["error"]> = {

@@ -1,14 +1,13 @@
 import { Matrix } from "ml-matrix";
 import { argmax, toMatrix } from "../data/dense.js";
 import type { Label } from "../data/interfaces.js";
-import { pick } from "../data/labels.js";
-import { evenSample } from "../heads/calibrate.js";
+import { evenSample, pick } from "../data/labels.js";
 import type { BEFEModel } from "../methods/defe/befe.js";
 import type { DEFEModel } from "../methods/defe/defe.js";
-import { hasOffsets, judgesOutOfFold } from "../methods/defe/plan.js";
+import { judgesOutOfFold } from "../methods/defe/plan.js";
 import { LEAST_SPREAD } from "../methods/defe/search/overlap.js";
 import { KEPT_SPREAD, SHORTFALL_COST } from "../methods/defe/search/prune.js";
-import { type Discriminant, loadDiscriminant } from "../methods/discriminant/model.js";
+import { type Discriminant, type DiscriminantModel, loadDiscriminant } from "../methods/discriminant/model.js";
 import type { Partition, Provenance } from "../methods/discriminant/provenance.js";
 import { loadProvenance } from "../methods/discriminant/provenance.js";
 import { classMeans, scaleColumns } from "../reference/columns.js";
@@ -27,8 +26,8 @@ import {
 } from "../reference/whitening.js";
 import { mostLandmarks } from "../ridge/radial-axes.js";
 import { openSaved, parseSaved } from "../saved/load.js";
-import { calibrationChecks } from "./calibration.js";
 import { type Check, check, distanceToRange, F32_TOLERANCE, relativeError } from "./check.js";
+import { headChecks } from "./head-checks.js";
 
 /** Whitening divides by eigenvalues as small as 1e-10 of the largest, which costs that many digits. */
 const WHITENED_TOLERANCE = 1e-5;
@@ -43,28 +42,38 @@ interface Plain {
   /** The most directions that such rows could span. */
   readonly dimension: number;
   /** A model's basis, for `scaled`. */
-  basisOf(model: DEFEModel): Matrix;
+  basisOf(model: Verifiable): Matrix;
   readonly checks: Check[];
 }
 
-function savedParts(model: DEFEModel): Discriminant<Label> & Provenance {
+/** A model of DEFE, or of ShrinkageLDA, which has no search and always whitens within the classes. */
+type Verifiable = DiscriminantModel<
+  Label,
+  Pick<DEFEModel["options"], "scaling" | "shrinkage" | "distance"> & Partial<DEFEModel["options"]>
+>;
+
+function savedParts(model: Verifiable): Discriminant<Label> & Partial<Provenance> {
   const { state, facts } = openSaved(parseSaved(model.toJSON()));
-  return { ...loadDiscriminant(state, facts), ...loadProvenance(state) };
+  return { ...loadDiscriminant(state, facts), ...("search" in model && loadProvenance(state)) };
 }
 
-function plainRows(model: DEFEModel, X: Matrix, classOf: Int32Array): Plain {
+function plainRows(model: Verifiable, X: Matrix, classOf: Int32Array): Plain {
   const kept = [...Array(X.columns).keys()].filter((column) => X.maxColumn(column) > X.minColumn(column));
   const varying = X.subMatrixColumn(kept);
-  const scaled = scaleColumns(varying, learnScaling(varying, classOf, model.options.scaling, model.formatVersion));
-  const { radial } = savedParts(model).projection;
+  const { radial, columns } = savedParts(model).projection;
+  // A model with no record of its columns' deviations does not say how they were weighted, and is taken at its word.
+  const scaled = scaleColumns(
+    varying,
+    columns.deviations ? learnScaling(varying, classOf, model.options.scaling) : columns.scaling,
+  );
   if (radial === undefined) {
-    const basisOf = (member: DEFEModel): Matrix => member.basis().subMatrixRow(kept);
+    const basisOf = (member: Verifiable): Matrix => member.basis().subMatrixRow(kept);
     return { X, classOf, scaled, scores: principalScores(scaled), dimension: kept.length, basisOf, checks: [] };
   }
   const picked = evenSample(classOf, model.classes.length, mostLandmarks(kept.length));
   const landmarks = radial.squares.length === X.rows ? scaled : scaled.subMatrixRow([...picked]);
   const { scores, toAxes } = kernelScores(scaled, landmarks, medianGamma(landmarks));
-  const basisOf = (member: DEFEModel): Matrix => {
+  const basisOf = (member: Verifiable): Matrix => {
     const { basis, mix } = savedParts(member).projection;
     const own = toAxes.mmul(toMatrix(basis));
     return mix === null ? own : own.mmul(toMatrix(mix));
@@ -73,7 +82,7 @@ function plainRows(model: DEFEModel, X: Matrix, classOf: Int32Array): Plain {
   return { X, classOf, scaled: scores, scores: principalScores(scores), dimension: X.rows, basisOf, checks };
 }
 
-export function verifyDEFE(model: DEFEModel, X: Matrix, classOf: Int32Array): Check[] {
+export function verifyDiscriminant(model: Verifiable, X: Matrix, classOf: Int32Array): Check[] {
   return verifyMember(model, plainRows(model, X, classOf)).checks;
 }
 
@@ -108,15 +117,16 @@ interface Verified {
 }
 
 /** How far the merit of the model's answer falls short of the best, in the worst row. */
-function answers(name: string, model: DEFEModel | BEFEModel, X: Matrix, merits: Matrix): Check {
+function answers(name: string, model: Verifiable | BEFEModel, X: Matrix, merits: Matrix): Check {
   const given = model.predict(X).map((label, row) => merits.get(row, model.classes.indexOf(label)));
   const best = merits.to2DArray().map((row) => row[argmax(row)]);
   return check(name, relativeError(given, best, Matrix.abs(merits).max()), WHITENED_TOLERANCE);
 }
 
-function verifyMember(model: DEFEModel, plain: Plain): Verified {
+function verifyMember(model: Verifiable, plain: Plain): Verified {
   const { X, classOf, scaled, scores } = plain;
-  const { whitening, distance, fitness } = model.options;
+  const { whitening, distance } = model.options;
+  const searched = "search" in model ? (model as DEFEModel) : null;
   const saved = savedParts(model);
   const { partition, calibratedOn } = saved;
   const basis = plain.basisOf(model);
@@ -127,7 +137,7 @@ function verifyMember(model: DEFEModel, plain: Plain): Verified {
   const { ridge, error } = bestRidge(model, plain, basis, spread);
 
   // With a few features the prototypes are means of held-out rows. Where those were held out by group, they are taken as saved.
-  const byOverlap = judgesOutOfFold(model.options) && partition?.prototype.length === 0;
+  const byOverlap = searched !== null && judgesOutOfFold(searched.options) && partition?.prototype.length === 0;
   // Where the class means coincide, all that is left of them is rounding, which the model makes zero.
   const vanish = classMeans(features, classOf).norm() < (WHITENED_TOLERANCE * features.norm()) / X.rows;
   let prototypes = byOverlap ? toMatrix(saved.means) : classMeans(features, classOf).mul(vanish ? 0 : 1);
@@ -136,31 +146,31 @@ function verifyMember(model: DEFEModel, plain: Plain): Verified {
     check("features", relativeError(model.transform(X), features), WHITENED_TOLERANCE),
     check("basis is orthonormal after whitening", error, WHITENED_TOLERANCE),
   ];
-  if (partition !== null && partition.validation.length > 0 && fitness === null) {
+  if (partition && partition.validation.length > 0 && searched?.options.fitness === null) {
     let range: [number, number];
-    if (judgesOutOfFold(model.options)) {
+    if (judgesOutOfFold(searched.options)) {
       const unseen = unseenRows(plain, ridge, classMeans(features, classOf));
       if (byOverlap)
         prototypes = classMeans(unseen.features.subMatrixRow([...partition.fitting]), pick(classOf, partition.fitting));
       range = byOverlap
         ? overlapFitness(unseen.axes, prototypes, classOf, partition)
-        : pruningRange(model, unseen, prototypes, classOf, partition);
+        : pruningRange(searched, unseen, prototypes, classOf, partition);
     } else {
-      range = weightedRange(model, features, classOf, partition);
+      range = weightedRange(searched, features, classOf, partition);
     }
-    const best = model.history.at(-1)?.best;
+    const best = searched.history.at(-1)?.best;
     const size = Math.max(1, Math.abs(range[0]));
     if (best !== undefined) checks.push(check("fitness", distanceToRange(best, range) / size, F32_TOLERANCE));
   }
   const far = distances(features, prototypes, distance);
   checks.push(check("distances", relativeError(model.distances(X), far), WHITENED_TOLERANCE));
-  const merits = nearestScores(features, far, saved.rule);
-  const probabilities = softmax(merits, saved.rule.inverseTemperature);
+  const merits = nearestScores(features, far, distance, saved.rule.head.offsets);
+  const probabilities = softmax(merits, saved.rule.head.inverseTemperature);
   checks.push(check("probabilities", relativeError(model.predictProba(X), probabilities), WHITENED_TOLERANCE));
   checks.push(answers("answers", model, X, merits));
   if (calibratedOn !== undefined && !vanish) {
     const leftOut = { ...leaveOneOut(scores, classOf, ridge), classOf };
-    checks.push(...calibrationChecks(leftOut, calibratedOn, prototypes, saved.rule, hasOffsets(model.options)));
+    checks.push(...headChecks(leftOut, calibratedOn, prototypes, saved.rule, saved.priors.usual === "equal"));
   }
   return { checks, distances: far, probabilities };
 }
@@ -170,7 +180,7 @@ function verifyMember(model: DEFEModel, plain: Plain): Verified {
  * the rows' rank. A member of AutoClassifier, which has no search, never learns the rank and takes the most it could be.
  */
 function bestRidge(
-  { options: { whitening, shrinkage, evolve } }: DEFEModel,
+  { options: { whitening = "within", shrinkage, evolve } }: Verifiable,
   { scores, classOf, dimension }: Plain,
   basis: Matrix,
   spread: Matrix,

@@ -1,9 +1,10 @@
 import { fromMatrix, range, sum } from "../data/dense.js";
-import { countClasses, rowsByClass } from "../data/labels.js";
+import { countClasses, type Fold, rowsByClass } from "../data/labels.js";
 import { finish } from "../data/steps.js";
 import { View } from "../data/view.js";
 import { describeColumns, weighColumns, weightedGrams } from "../kernels/folds/columns.js";
-import { ridgeProducts, type TrialFold } from "../kernels/folds/ridge-products.js";
+import { foldContrasts } from "../kernels/folds/contrasts.js";
+import { tridiagonalProducts } from "../kernels/folds/tridiagonal.js";
 import type { Scaling } from "../kernels/panel.js";
 import { betweenVariances, columnFactor, shrunkProducts, weightedGram } from "../reference/folds.js";
 import type { KernelCheck, Sample } from "./check.js";
@@ -17,7 +18,7 @@ function unscaled(columns: number): Scaling {
 }
 
 /** Some rows in random classes, and some held-out ones. `classOf` is in the order of `rows`. */
-function randomFold({ dense, random }: Sample): TrialFold & { classOf: Int32Array } {
+function randomFold({ dense, random }: Sample): Fold & { classOf: Int32Array } {
   const order = random.shuffle(range(dense.rows));
   const count = 1 + random.below(dense.rows - 1);
   const classCount = 1 + random.below(count);
@@ -59,11 +60,13 @@ const errors: Record<string, KernelCheck["error"]> = {
     const fold = randomFold(sample);
     const [known, unseen] = [fold.rows, fold.test].map((rows) => matrix.subMatrixRow([...rows]));
     const [unit, ridges] = [matrix.columns, [0.003, 1 + random.fraction()]];
-    const found = finish(ridgeProducts(fromMatrix(matrix.mmul(matrix.transpose())), fold, unit, ridges));
+    const { among, toContrasts, toMeans } = foldContrasts(fromMatrix(matrix.mmul(matrix.transpose())), fold, 1 / unit);
+    const found = finish(tridiagonalProducts(among, toContrasts, fold.counts.length, ridges));
     return Math.max(
-      ...ridges.map((ridge, at) =>
-        relativeError(found[at], shrunkProducts(known, fold.classOf, unseen, unit, ridge), 1),
-      ),
+      ...ridges.map((ridge, at) => {
+        const products = toMeans.values.map((plain, cell) => plain - found[at].values[cell]);
+        return relativeError(products, shrunkProducts(known, fold.classOf, unseen, unit, ridge), 1);
+      }),
     );
   },
 };

@@ -1,6 +1,8 @@
 import { fromMatrix } from "../data/dense.js";
-import { brierScores, prototypeDistances } from "../kernels/prototypes/distances.js";
-import { brierScore, distances } from "../reference/nearest-mean.js";
+import { prototypeDistances } from "../kernels/prototypes/distances.js";
+import { withHeadLoss } from "../kernels/prototypes/head.js";
+import { headTotals } from "../reference/head.js";
+import { distances } from "../reference/nearest-mean.js";
 import { F64_TOLERANCE, type KernelCheck, randomMatrix, relativeError } from "./check.js";
 
 export const prototypeChecks: readonly KernelCheck[] = [
@@ -18,12 +20,17 @@ export const prototypeChecks: readonly KernelCheck[] = [
     }),
   ),
   {
-    name: "Brier scores",
+    name: "loss of a head",
     tolerance: F64_TOLERANCE,
     error: ({ dense, matrix, random }) => {
-      const classOf = new Int32Array(dense.rows).map(() => random.below(dense.columns));
-      const expected = Array.from({ length: 11 }, (_, t) => brierScore(matrix, classOf, 0.25 * 2 ** t));
-      return relativeError(brierScores(dense, classOf, 0.25, 11), expected);
+      const truth = new Int32Array(dense.rows).map(() => random.below(dense.columns));
+      const draw = (most: number): Float64Array =>
+        new Float64Array(dense.columns).map(() => most * (1 - random.fraction()));
+      const [noise, logPriors, floors] = [draw(2), draw(5), draw(0.01)];
+      const [beta, a] = [2 ** (10 * random.fraction() - 2), 3 * random.fraction()];
+      const plain = { scores: matrix, truth, noise: [...noise], logPriors: [...logPriors], floors: [...floors] };
+      const found = withHeadLoss({ scores: dense, truth, noise, logPriors, floors }, (loss) => loss(beta, a).slice());
+      return relativeError(found, headTotals(plain, beta, a), 1);
     },
   },
 ];

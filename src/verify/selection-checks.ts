@@ -5,7 +5,7 @@ import { View } from "../data/view.js";
 import { withForwardTable } from "../kernels/selection/forward-table.js";
 import { RIDGE } from "../kernels/selection/pivoted-cholesky.js";
 import { recutColumns } from "../kernels/selection/winsorize.js";
-import { growPanel } from "../methods/selection/grow-panel.js";
+import { addColumns } from "../methods/selection/add-columns.js";
 import { winsorizedVersions } from "../reference/discretize.js";
 import { panelDistances, separation } from "../reference/selection.js";
 import {
@@ -31,7 +31,7 @@ function forwardError({ matrix, random }: Sample): number {
   const { selected, scores, distances } = finish(
     withForwardTable(View.of(fromMatrix(X)), asItIs, (table) =>
       table.withSample(sample, function* (covariance) {
-        const panel = yield* growPanel(covariance, shrinkage, count);
+        const panel = yield* addColumns(covariance, shrinkage, count);
         return { ...panel, distances: panel.cholesky.distances(sample.rows) };
       }),
     ),

@@ -24,8 +24,9 @@ const MOST_ROWS = 40;
 export async function verifySlicingModel(model: SliceAggregateModel, X: Data, y: Labels): Promise<Check[]> {
   const view = toView(X, { columns: model.featureCount });
   const classOf = Array.from(encodeLabels(y, view.rows).classOf);
+  const binning = { ...model.options, ignoresHeavyTails: Object(model.toJSON().state).ignoresHeavyTails };
   const qualityOf = (slice: readonly number[]): number => {
-    const columns = discretize(view.selectColumns(slice).toMatrix(), binningOf(model), classOf);
+    const columns = discretize(view.selectColumns(slice).toMatrix(), binning, classOf);
     const relevance = columns.map((column) => plain.mutualInformation(column, classOf));
     return reference.quality(relevance, plain.informationMatrix(columns));
   };
@@ -54,10 +55,6 @@ export async function verifySlicingModel(model: SliceAggregateModel, X: Data, y:
     check("aggregation", relativeError(model.predictProba(sample), scores), F64_TOLERANCE),
     check("predictions", relativeError(chosen, mean.max("row")), F64_TOLERANCE),
   ];
-}
-
-function binningOf<Options>({ options, formatVersion }: { options: Options; formatVersion: number }): Options {
-  return { ...options, formatVersion };
 }
 
 function relearn(member: Classifier, X: Matrix, classOf: number[], rows: Matrix): Matrix | null {

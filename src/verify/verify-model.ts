@@ -1,3 +1,4 @@
+import { SCALINGS } from "../columns/weighting.js";
 import { EvofeatError, show } from "../data/errors.js";
 import type { Classifier, Data, Labels } from "../data/interfaces.js";
 import { encodeLabels } from "../data/labels.js";
@@ -7,13 +8,14 @@ import type { DEFEModel } from "../methods/defe/defe.js";
 import type { SliceAggregateModel } from "../methods/slicing/fit.js";
 import type { BaseModel } from "../models/base-model.js";
 import { summarise, type Verification } from "./check.js";
-import { verifyBEFE, verifyDEFE } from "./extraction-model.js";
+import { verifyBEFE, verifyDiscriminant } from "./extraction-model.js";
 import { verifySlicingModel } from "./slicing-model.js";
 
 /** Works a model's fitness and answers out again from its training data, with the plain references alone. */
 export async function verifyModel(model: BaseModel & Classifier, X: Data, y: Labels): Promise<Verification> {
-  if (!["defe", "befe", "slice-aggregate"].includes(model?.method)) {
-    const message = `verifyModel was given the method ${show(model?.method)}. Pass a model of DEFE, BEFE or SliceAggregate.`;
+  const isMember = model?.method === "shrinkage-lda" && SCALINGS.includes(Object(model.options).scaling);
+  if (!isMember && !["defe", "befe", "slice-aggregate"].includes(model?.method)) {
+    const message = `verifyModel was given the method ${show(model?.method)}. Pass a model of DEFE, BEFE or SliceAggregate, or a member of AutoClassifier.`;
     throw new EvofeatError("UNSUPPORTED", message);
   }
   const view = toView(X, { columns: model.featureCount });
@@ -24,7 +26,8 @@ export async function verifyModel(model: BaseModel & Classifier, X: Data, y: Lab
       "The classes of y are not the model's. Pass the rows and labels that it was fitted on.",
     );
   }
-  if (model.method === "defe") return summarise(verifyDEFE(model as DEFEModel, view.toMatrix(), classOf));
+  if (model.method === "defe" || isMember)
+    return summarise(verifyDiscriminant(model as DEFEModel, view.toMatrix(), classOf));
   if (model.method === "befe") return summarise(verifyBEFE(model as BEFEModel, view.toMatrix(), classOf));
   return summarise(await verifySlicingModel(model as SliceAggregateModel, X, y));
 }

@@ -1,6 +1,6 @@
 import type { Task } from "../data/context.js";
 import { recipeTask } from "../methods/auto/candidates.js";
-import { membersTask } from "../methods/auto/fit-member.js";
+import { membersTask } from "../methods/auto/members.js";
 import { replicateTask } from "../methods/defe/replicate.js";
 import { informationTask, sliceTableTask, sliceTask, totalsTask } from "../methods/slicing/tasks.js";
 import { foldTask } from "../scoring/score-split.js";

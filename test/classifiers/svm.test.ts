@@ -83,11 +83,11 @@ describe("SVM", () => {
     expect(meanTop((await new SVM().fit(X, y, { groups })).predictProba(X))).toBeLessThan(0.8);
   });
 
-  test("a rare class is lost with a warning, and found with balanced weights", async () => {
+  test("a rare class that overlaps a common one is found at equal priors, and with balanced weights", async () => {
     const { X, y: tenths } = blobs({ rows: 1000, columns: 3, classes: 10, gap: 0 });
     const y = tenths.map((label) => label === 0);
     for (const [at, row] of X.entries()) row[0] += y[at] ? 1 : 0;
-    expect((await new SVM().fit(X, y)).warnings).toEqual([expect.stringContaining('classWeight: "balanced"')]);
+    expect(balancedAccuracy(y, (await new SVM().fit(X, y)).predict(X, { priors: "equal" }))).toBeGreaterThan(0.65);
     const model = await new SVM({ classWeight: "balanced" }).fit(X, y);
     expect(balancedAccuracy(y, model.predict(X))).toBeGreaterThan(0.65);
     expect(model.predictProba(X).mean("column")[1]).toBeGreaterThan(0.35);
@@ -163,7 +163,9 @@ describe("a small class on wide data", () => {
 
   test("draws a warning where it is never predicted", async () => {
     const { X, y } = shifted(0);
-    expect((await new SVM().fit(X, y)).warnings).toEqual([expect.stringMatching(/small class 1.*"balanced"/)]);
+    expect((await new SVM().fit(X, y)).warnings).toEqual([
+      expect.stringMatching(/every training row the class 0.*priors: "equal"/),
+    ]);
   });
 });
 

@@ -8,6 +8,7 @@ import {
   DEFE,
   loadModel,
   Pipeline,
+  ShrinkageLDA,
 } from "../../src/index.js";
 import { createWorkers } from "../../src/workers/index.js";
 import { blobs } from "../support/blobs.js";
@@ -101,7 +102,7 @@ describe("its members", () => {
   test.each(["ranks", "roots"])("of %s have the features that a user would get from their options", async (name) => {
     const { members } = await new AutoClassifier({ representations: [name] }).fit(data.X, data.y);
     for (const { model } of members) {
-      const rebuilt = await new (model.method === "defe" ? DEFE : Pipeline)(model.options).fit(data.X, data.y);
+      const rebuilt = await new ("steps" in model ? Pipeline : ShrinkageLDA)(model.options).fit(data.X, data.y);
       expect(rebuilt.distances(data.unseen.X).sub(model.distances(data.unseen.X)).abs().max()).toBeLessThan(1e-6);
     }
   });
@@ -139,12 +140,12 @@ describe("honesty", () => {
     expect(await bestBrier({ groups })).toBeGreaterThan(0.35);
   });
 
-  test("a class of five rows beside 95 is still predicted", async () => {
+  test("a class of five rows beside 95 is found at equal priors", async () => {
     const draw = (label) => times(1000, (column) => noise() + (label && column < 100 ? 0.7 : 0));
     const y = times(100, (row) => Number(row < 5));
     const unseen = table(200, 2, draw);
     const model = await new AutoClassifier().fit(y.map(draw), y);
-    expect(balancedAccuracy(unseen.y, model.predict(unseen.X))).toBeGreaterThan(0.8);
+    expect(balancedAccuracy(unseen.y, model.predict(unseen.X, { priors: "equal" }))).toBeGreaterThan(0.8);
   });
 
   test("reject turns away about that share of genuine rows, and most of an unknown class", async () => {

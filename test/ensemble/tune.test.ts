@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Tune } from "../../src/compose/tune/fit.js";
 import { describeChoices } from "../../src/evaluation/describe-choice.js";
-import { panelOf } from "../../src/evaluation/panel.js";
+import { selectionOf } from "../../src/evaluation/model-steps.js";
 import { permutationTest } from "../../src/evaluation/permutation-test.js";
 import {
   compare,
@@ -63,10 +63,10 @@ test("keeps groups whole in its inner folds, and obeys folds and metric", async 
   const [calls, groups] = [[], y.map((_, row) => row % 15)];
   const model = await new Tune({ only: nearestRow(calls) }, { folds: 3, metric: () => 7 }).fit(X, y, { groups });
   expect(model.scores).toEqual({ only: 7 });
-  expect(calls.map(({ run }) => [run.groups.length, new Set(run.groups).size])).toEqual([
-    ...Array(3).fill([20, 10]),
-    [30, 15],
-  ]);
+  const trained = calls.map(({ run }) => new Set(run.groups).size);
+  expect(calls.map(({ run }) => run.groups.length)).toEqual(trained.map((count) => 2 * count));
+  expect(trained).toHaveLength(4);
+  expect(trained.reduce((held, count) => held + 15 - count, 0)).toBe(15);
 });
 
 test.each([
@@ -86,9 +86,9 @@ test("a tuned panel needs only its columns, which are traced back to the data's"
   const model = await new Tune({ panel: new Pipeline(steps) }).fit(X.with(0, X[0].with(1, null)), y);
   const [, wide, , narrow] = model.steps;
   const selected = narrow.steps[0].selected.map((column) => wide.selected[column]);
-  expect(panelOf(model).selected).toEqual(selected);
+  expect(selectionOf(model).selected).toEqual(selected);
   expect(model.requiredColumns).toEqual(selected.toSorted((a, b) => a - b));
-  expect(panelOf(await new Pipeline([new PCA(), picking(2)]).fit(X, y))).toBeNull();
+  expect(selectionOf(await new Pipeline([new PCA(), picking(2)]).fit(X, y))).toBeNull();
 });
 
 test("says so where a candidate fails, or where there are too few rows to choose", async () => {

@@ -46,7 +46,10 @@ describe("crossValidate", () => {
     expect(result.classes).toEqual([-1, 0, 1, 2]);
     expect(result.probabilities.getRow(7)).toEqual(result.classes.map((c) => Number(c === result.predictions[7])));
     expect(result.probabilities.get(7, 0)).toBe(0);
-    expect(result.warnings).toEqual([expect.stringContaining("Class -1 is tested by a split that has no training")]);
+    expect(result.warnings).toEqual([
+      expect.stringMatching(/class -1 .*mistyped/),
+      expect.stringContaining("Class -1 is tested by a split that has no training"),
+    ]);
   });
 
   test("uses fewer default folds where five would not each hold two classes", async () => {

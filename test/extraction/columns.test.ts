@@ -27,14 +27,14 @@ describe("bounds", () => {
     },
   );
 
-  test("make a faint column count while it keeps its scale, and not once it is swamped", async () => {
-    const faint = (data, noise) => mapCells(data, (value, j) => (j < 40 ? 1e-20 * value + noise : value));
-    const { X, y } = faint(known, 0);
+  test("make a low-variance column count while it keeps its scale, and not once it is swamped", async () => {
+    const lowVariance = (data, noise) => mapCells(data, (value, j) => (j < 40 ? 1e-20 * value + noise : value));
+    const { X, y } = lowVariance(known, 0);
     const model = await new DEFE({ scaling: "standard" }).fit(X, y);
     const centres = new Matrix(X).mean("column");
     const muted = mapCells(unseen, (value, j) => (j < 40 ? centres[j] : value));
-    expect(largestGap(model.transform(faint(unseen, 1e-9).X), model.transform(muted.X))).toBeLessThan(1e-9);
-    expect(largestGap(model.transform(faint(unseen, 0).X), model.transform(muted.X))).toBeGreaterThan(0.01);
+    expect(largestGap(model.transform(lowVariance(unseen, 1e-9).X), model.transform(muted.X))).toBeLessThan(1e-9);
+    expect(largestGap(model.transform(lowVariance(unseen, 0).X), model.transform(muted.X))).toBeGreaterThan(0.01);
   });
 
   test("widen to take in added classes that lie far outside them", async () => {

@@ -23,6 +23,8 @@ const ascending = (columns) => [...columns].sort((a, b) => a - b);
 /** A step of the user's own that passes rows on, and notes the rows and groups of each fit. */
 function spy(fits, readsLabels) {
   return {
+    // Saying nothing counts as reading them.
+    ...(!readsLabels && { readsLabels }),
     async fit(X, y, run) {
       fits.push({ rows: X.rows, groups: run.groups, labels: readsLabels ? structuredClone(y) : null });
       return { transform: (rows) => rows };
@@ -35,7 +37,7 @@ describe("probabilities", () => {
 
   test("after selection on a real signal are as sure as they are right, and keep the labels", async () => {
     const [before, after] = [[], []];
-    for (const seed of [1, 2, 3, 4, 5, 6]) {
+    for (let seed = 1; seed <= 12; seed++) {
       const { X, y, unseen } = blobs({ rows: 80, columns: 1000, classes: 2, gap: 0.18, seed });
       const model = await new Pipeline([new MRMR({ count: 20 }), new DEFE()]).fit(X, y);
       const [selector, last] = model.steps;

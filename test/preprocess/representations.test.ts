@@ -246,8 +246,8 @@ describe("Convolutions", () => {
 describe("Gradients", () => {
   test("is blind to brightness and contrast, and gives zeros for a flat picture", async () => {
     const changed = [X[0], X[0].map((x) => x * 1e-100), X[0].map((x) => 3 * x + 1e9), X[0].map(() => 9)];
-    const [plain, faint, bright, flat] = await apply(new Gradients(), X, changed, run);
-    expectRows([faint, bright], [plain, plain], 1e-3);
+    const [plain, lowVariance, bright, flat] = await apply(new Gradients(), X, changed, run);
+    expectRows([lowVariance, bright], [plain, plain], 1e-3);
     expect(flat).toEqual(Array(960).fill(0));
   });
 

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect } from "vitest";
 import * as evofeat from "../../src/index.js";
+import { OnlineLDA } from "../../src/index.js";
 import { blobs } from "../support/blobs.js";
 import { plotsDrawn, testInChromium } from "../support/chromium.js";
 import { commandIn } from "../support/command.js";
@@ -58,7 +59,7 @@ testInChromium("on 9-to-1 noise, a method that finds no case is not called a win
   const { X } = blobs({ rows: 200, gap: 0 });
   const y = X.map((_, row) => (row % 10 === 0 ? "case" : "control"));
   const timid = { fit: async () => ({ predict: ({ rows }) => new Array(rows).fill("control") }) };
-  const given = await argumentsFor({ X, y }, { mean: new NearestMean(), timid });
+  const given = await argumentsFor({ X, y }, { mean: new OnlineLDA(), timid });
   const { page } = await openReport(...given);
   expect(given[1].methods[0].pValue).toBeLessThan(0.05);
   const verdict = await page.locator(".verdict").textContent();

@@ -13,6 +13,6 @@ export function blobs({ rows = 60, columns = 40, classes = 3, gap = 1, seed = 1 
 }
 
 /** The share of rows that a model labels rightly. */
-export function score(model, { X, y }) {
-  return model.predict(X).filter((label, row) => label === y[row]).length / y.length;
+export function score(model, { X, y }, options?) {
+  return model.predict(X, options).filter((label, row) => label === y[row]).length / y.length;
 }

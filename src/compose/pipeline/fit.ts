@@ -2,7 +2,7 @@ import { columnDeviations } from "../../columns/deviations.js";
 import { batches } from "../../data/batches.js";
 import { EvofeatError } from "../../data/errors.js";
 import { BaseEstimator } from "../../data/estimator.js";
-import { beginUnlabelled, factsOf, fitNested, type Unlabelled } from "../../data/fit.js";
+import { beginUnlabelled, type FitInput, factsOf, fitNested, warnOfTinyClasses } from "../../data/fit.js";
 import type {
   Classifier,
   DataWithGaps,
@@ -12,11 +12,14 @@ import type {
   RunOptions,
   Transformer,
 } from "../../data/interfaces.js";
+import { encodeLabels } from "../../data/labels.js";
 import type { Rules } from "../../data/options.js";
 import { checkOptions, estimator, type Rule } from "../../data/options.js";
 import type { Steps } from "../../data/steps.js";
+import { labelsOf, PLAIN, runOptionsOf } from "../../data/table.js";
 import { View } from "../../data/view.js";
-import { BaseModel } from "../../models/base-model.js";
+import type { Head } from "../../heads/head.js";
+import { BaseModel, priorsOf } from "../../models/base-model.js";
 import { finishFit } from "../../models/finish-fit.js";
 import type { Forwarded } from "../wrapper-model.js";
 import { keepsColumns, originsOf, projects } from "./column-flow.js";
@@ -48,21 +51,30 @@ export class Pipeline<const List extends readonly Estimator[] = Estimator[]> ext
     super("pipeline", { steps: Object.freeze([...(checked.steps as List)]) });
   }
 
+  override get readsLabels(): boolean {
+    return this.options.steps.some(declaresReadingLabels);
+  }
+
   async fit<L extends Label>(X: DataWithGaps, y?: Labels<L>, run?: RunOptions): Promise<FittedPipeline<List, L>> {
     const input = await beginUnlabelled(X, y, run, { missing: true });
     const { steps } = this.options;
     const { parts, supervised } = await fitSteps(steps, input, y, run?.groups);
-    const mayBeTooSure = supervised !== null && !input.labelsOnly;
-    const inverseTemperature = mayBeTooSure ? await temperatureAfter(supervised, steps, parts, y as Labels) : undefined;
-    const model = new PipelineModel(factsOf(input, this.options), { ...parts, inverseTemperature });
+    const head = supervised && y?.length ? await headAfterRefits(supervised, steps, parts, y) : undefined;
+    if (y?.length && priorsOf(parts.steps.at(-1))) warnOfTinyClasses(input, encodeLabels(y), run);
+    const model = new PipelineModel(factsOf(input, this.options), { ...parts, head });
     return ("predict" in model ? await finishFit(input, model) : model) as FittedPipeline<List, L>;
   }
 }
 
-/** The first step before the last that read the labels, and its input. */
+/** A step of the user's own is taken to read the labels unless it says that it does not. */
+function declaresReadingLabels(step: Estimator): boolean {
+  return step.readsLabels !== false;
+}
+
+/** The first step before the last that reads the labels, and its input. */
 interface Supervised {
   readonly from: number;
-  readonly input: Unlabelled;
+  readonly input: FitInput;
 }
 
 interface Fitted {
@@ -72,7 +84,7 @@ interface Fitted {
 
 async function fitSteps(
   steps: readonly Estimator[],
-  first: Unlabelled,
+  first: FitInput,
   y: Labels | undefined,
   groups: Labels | undefined,
 ): Promise<Fitted> {
@@ -83,13 +95,9 @@ async function fitSteps(
   for (const [at, step] of steps.entries()) {
     const isLast = at === steps.length - 1;
     const context = first.context.child(`step ${at + 1}`);
-    const given = input;
-    const noteReading = (): void => {
-      supervised ??= { from: at, input: given };
-    };
-    const labels = isLast || !y?.length ? y : watched(y, noteReading);
-    const inner = { groups, featureNames: input.featureNames ?? undefined, imageSize: input.imageSize ?? undefined };
-    const model = await fitNested(step, input.view, labels as Labels, context, inner);
+    if (!isLast && declaresReadingLabels(step)) supervised ??= { from: at, input };
+    const inner = { ...runOptionsOf(input), groups, featureNames: input.featureNames ?? undefined };
+    const model = await fitNested(step, input.view, y as Labels, context, inner);
     context.throwIfAborted();
     if (isLast ? Object(model) !== model : !isTransformer(model)) {
       throw new EvofeatError(
@@ -106,50 +114,41 @@ async function fitSteps(
   return { parts: { steps: models, deviations }, supervised };
 }
 
-/** A copy of the labels that tells when the first is read. So even a step of the user's own need declare nothing. */
-function watched(y: Labels, onRead: () => void): Labels {
-  const copy = Array.from({ length: y.length }, (_, row) => (row === 0 ? null : y[row]));
-  const get = (): Label => {
-    onRead();
-    return y[0];
-  };
-  const set = (value: Label): unknown => Object.defineProperty(copy, 0, { value, writable: true });
-  return Object.defineProperty(copy, 0, { get, set }) as Labels;
-}
-
 /** The next step's input, from a step's own input and its output. */
-function inputAfter(model: object, input: Unlabelled, view: View): Unlabelled {
+function inputAfter(model: object, input: FitInput, view: View): FitInput {
   const origins = input.featureNames && originsOf(model);
   const names = origins?.map((column) => input.featureNames?.[column]).filter((name) => name !== undefined);
   const featureNames = names?.length === view.columns ? names : null;
-  return { ...input, view, featureNames, imageSize: keepsColumns(model) ? input.imageSize : null };
+  return { ...input, view, featureNames, shape: keepsColumns(model) ? input.shape : PLAIN };
 }
 
-/** The second temperature of a pipeline's probabilities. The steps before the supervised one are not fitted again. */
-async function temperatureAfter(
+/** The pipeline's own head, where it needs one. The steps before the supervised one are not fitted again. */
+async function headAfterRefits(
   { from, input }: Supervised,
   steps: readonly Estimator[],
   fitted: PipelineParts,
   y: Labels,
-): Promise<number | undefined> {
+): Promise<Head | undefined> {
   const later = steps.slice(from);
   const join = (models: readonly object[]): Classifier =>
     new PipelineModel(factsOf(input, { steps: later }), { steps: models }) as object as Classifier;
-  const last = fitted.steps.at(-1);
+  const priors = priorsOf(fitted.steps.at(-1));
   // The numbers of a user's own model are left as they are, and so are ranks that do not sum to 1.
-  if (!(last instanceof BaseModel && "predictProba" in last)) return undefined;
+  if (!priors?.counts) return undefined;
   const model = join(fitted.steps.slice(from));
   if (Math.abs(model.predictProba(input.view.selectRows([0])).sum() - 1) > 1e-6) return undefined;
+  // Among classes of one size, a head changes no label.
+  if (input.labelsOnly && new Set(priors.counts).size === 1) return undefined;
 
-  const found = await recalibrate(model, input, y, async (part, labels) =>
-    join((await fitSteps(later, part, labels, part.groupOf ?? undefined)).parts.steps),
+  const head = await recalibrate(model, { ...input, target: encodeLabels(y) }, priors.usual, async (part) =>
+    join((await fitSteps(later, part, labelsOf(part), part.groupOf ?? undefined)).parts.steps),
   );
-  if (found === undefined) {
+  if (head === undefined) {
     input.warnings.push(
       `Step ${from + 1} of the pipeline reads the labels, and the rows are too few to fit it again in folds, so the probabilities may be too sure.`,
     );
   }
-  return found;
+  return head;
 }
 
 function* transformInSteps(view: View, step: Transformer): Steps<View> {

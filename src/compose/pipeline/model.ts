@@ -1,18 +1,18 @@
-import type { Matrix } from "ml-matrix";
-import { type Dense, fromMatrix, range, toMatrix } from "../../data/dense.js";
+import { type Dense, range } from "../../data/dense.js";
 import { counted, EvofeatError } from "../../data/errors.js";
-import type { Estimator, Transformer } from "../../data/interfaces.js";
+import type { Estimator, Facts, Transformer } from "../../data/interfaces.js";
 import { finish } from "../../data/steps.js";
 import { toView } from "../../data/to-view.js";
 import { View } from "../../data/view.js";
-import { type ColumnFlow, dataFor, type Facts } from "../../models/base-model.js";
+import { type Head, headAfter, loadHead } from "../../heads/head.js";
+import { classOfLikeSize } from "../../heads/priors.js";
+import { type Choice, type ColumnFlow, choicesOf, dataFor, type Loader } from "../../models/base-model.js";
+import type { ClassifierModel } from "../../models/classifier-model.js";
 import { RepresentationModel } from "../../models/representation-model.js";
 import { SelectorModel } from "../../models/selector-model.js";
-import type { Loader } from "../../saved/load.js";
 import { child, type State } from "../../saved/save.js";
 import { WrapperModel } from "../wrapper-model.js";
 import { columnsBehind, effectsThrough, flowOf } from "./column-flow.js";
-import { temper } from "./temper.js";
 
 export interface PipelineOptions {
   readonly steps: readonly Estimator[];
@@ -22,8 +22,8 @@ export interface PipelineParts {
   readonly steps: readonly object[];
   /** For each step but the last: its features' training deviations where it is a projection, and otherwise null. */
   readonly deviations?: readonly (Float64Array | null)[];
-  /** The power to which the last step's probabilities are raised. Absent where no earlier step read the labels. */
-  readonly inverseTemperature?: number;
+  /** It takes the logarithms of the last step's probabilities. Absent where no earlier step read the labels. */
+  readonly head?: Head;
 }
 
 export class PipelineModel extends WrapperModel<PipelineOptions> {
@@ -49,15 +49,19 @@ export class PipelineModel extends WrapperModel<PipelineOptions> {
     return (this.steps.slice(0, -1) as Transformer[]).reduce(applyStep, view);
   }
 
-  protected override adjust(probabilities: Matrix): Matrix {
-    const { inverseTemperature } = this.#parts;
-    return inverseTemperature === undefined
-      ? probabilities
-      : toMatrix(temper(fromMatrix(probabilities), inverseTemperature));
+  protected override get head(): Head | undefined {
+    return this.#parts.head;
+  }
+
+  /** @internal */
+  override get choices(): Choice[] {
+    return this.steps.flatMap(choicesOf);
   }
 
   protected withInner(last: object): PipelineModel {
-    return new PipelineModel(this, { ...this.#parts, steps: this.steps.with(-1, last) });
+    const head =
+      this.head && headAfter(this.head, sourcesOf(last as ClassifierModel, this.steps.at(-1) as ClassifierModel));
+    return new PipelineModel(this, { ...this.#parts, steps: this.steps.with(-1, last), head });
   }
 
   protected override effectsBehind(effects: Dense): Dense {
@@ -79,6 +83,15 @@ export class PipelineModel extends WrapperModel<PipelineOptions> {
   protected state(): State {
     return { ...this.#parts, steps: this.steps.map((step, at) => child(step, `step ${at + 1} of the pipeline`)) };
   }
+}
+
+/** For each class of a changed classifier, its index before the change, or that of the class which a new one is treated as. */
+function sourcesOf({ classes, priors }: ClassifierModel, before: ClassifierModel): Int32Array {
+  const indexOf = new Map(before.classes.map((label, index) => [label, index]));
+  return Int32Array.from(
+    classes,
+    (label, at) => indexOf.get(label) ?? classOfLikeSize(before.priors, priors?.counts?.[at] ?? 0),
+  );
 }
 
 /** Missing cells pass from step to step, until one fills them or refuses them. */
@@ -106,11 +119,15 @@ export const loadPipeline: Loader = (state, facts, loadChild) => {
   saved.require(steps.slice(0, -1).every(isTransformer), "models that transform, but for the last");
   const deviations = state
     .field("deviations")
-    .added((list) =>
+    .ifPresent((list) =>
       list
         .list(steps.length - 1)
         .map((item, at) => item.optional((values) => values.floats(steps[at + 1].featureCount))),
     );
-  const inverseTemperature = state.field("inverseTemperature").added((value) => value.number(Number.MIN_VALUE, 1));
-  return new PipelineModel(facts, { steps, deviations, inverseTemperature });
+  const head = state.field("head").ifPresent((field) => {
+    const { classes } = steps.at(-1) as Partial<ClassifierModel>;
+    field.require(classes !== undefined, "absent unless the last step classifies");
+    return loadHead(field, classes?.length ?? 0);
+  });
+  return new PipelineModel(facts, { steps, deviations, head });
 };

@@ -3,18 +3,19 @@ import { EvofeatError, show } from "../../data/errors.js";
 import { BaseEstimator } from "../../data/estimator.js";
 import { beginFit, factsOf, fitNested, type Training } from "../../data/fit.js";
 import type { DataWithGaps, Estimator, Label, Labels, RunOptions } from "../../data/interfaces.js";
+import type { Split } from "../../data/labels.js";
 import { autoOr, checkOptions, estimator, integer, type Rule, type Rules, seed } from "../../data/options.js";
-import { DEFAULT_SEED, Random } from "../../data/random.js";
-import { datasetOf, meanScore } from "../../evaluation/cross-validate.js";
-import { makeFolds, type Split } from "../../held-out/folds.js";
+import { DEFAULT_SEED } from "../../data/random.js";
+import { innerFolds } from "../../held-out/folds.js";
 import { BaseModel } from "../../models/base-model.js";
 import { finishFit } from "../../models/finish-fit.js";
 import { type Metric, metricRule, needsTwoClasses } from "../../scoring/metric.js";
+import { datasetOf, meanScore } from "../../scoring/score-split.js";
 import { defaultFoldCount } from "../../scoring/splits.js";
 import type { Forwarded } from "../wrapper-model.js";
 import { TuneModel } from "./model.js";
 
-type Candidates = Readonly<Record<string, Estimator>>;
+type Estimators = Readonly<Record<string, Estimator>>;
 
 export interface TuneOptions {
   /** What the candidates are scored by. Default "accuracy". */
@@ -25,15 +26,15 @@ export interface TuneOptions {
   seed?: number;
 }
 
-type AllOptions<Named extends Candidates = Candidates> = TuneOptions & { readonly candidates: Named };
+type AllOptions<Named extends Estimators = Estimators> = TuneOptions & { readonly candidates: Named };
 type Resolved = Required<AllOptions>;
-type WinnerOf<Named extends Candidates> = Awaited<ReturnType<Named[keyof Named]["fit"]>>;
+type WinnerOf<Named extends Estimators> = Awaited<ReturnType<Named[keyof Named]["fit"]>>;
 
 /** The members that a tuned model passes on unchanged: those of the winner that have nothing to do with labels. */
 type Others<Winner> = Omit<Winner, keyof TuneModel | keyof Forwarded<Winner, Label>>;
 
 /** A tuned model has the members that all its candidates' models have. */
-export type FittedTune<Named extends Candidates, L extends Label> = Forwarded<
+export type FittedTune<Named extends Estimators, L extends Label> = Forwarded<
   WinnerOf<Named>,
   L,
   TuneModel<Resolved, WinnerOf<Named>> & Others<WinnerOf<Named>>
@@ -58,7 +59,7 @@ export const tuneRules: Rules<AllOptions> = {
  * Chooses among estimators by cross-validation on the training rows, and fits the winner on them all. As the choice
  * is part of the fit, `crossValidate` scores it on rows that took no part in it.
  */
-export class Tune<const Named extends Candidates = Candidates> extends BaseEstimator<Resolved> {
+export class Tune<const Named extends Estimators = Estimators> extends BaseEstimator<Resolved> {
   constructor(candidates: Named | AllOptions<Named>, options?: TuneOptions) {
     const isWhole = candidatesRule.accepts(candidates?.candidates) && !estimator.accepts(candidates.candidates);
     const { candidates: _, ...optionRules } = tuneRules;
@@ -118,15 +119,17 @@ export class Tune<const Named extends Candidates = Candidates> extends BaseEstim
   }
 }
 
-/** The folds that can be fitted and scored. A tiny class can leave a fold with one class on a side. */
+/** The folds that can be scored. A tiny class can leave a fold with one class to test. */
 function innerSplits(training: Training, options: Resolved): { folds: number; splits: Split[] } {
-  const { classOf, classes, groupOf, warnings } = training;
+  const { target, groupOf, warnings } = training;
+  const { classOf } = target;
   const units = groupOf === null ? classOf.length : new Set(groupOf).size;
-  const wanted = options.folds === "auto" ? defaultFoldCount(training, groupOf) : options.folds;
+  const wanted = options.folds === "auto" ? defaultFoldCount(target, groupOf) : options.folds;
   const folds = Math.max(2, Math.min(wanted, units));
   const isMixed = (rows: readonly number[]): boolean => rows.some((row) => classOf[row] !== classOf[rows[0]]);
-  const all = makeFolds(classOf, classes.length, groupOf, folds, new Random(options.seed, "tune"));
-  const splits = all.filter(({ train, test }) => isMixed(train) && (isMixed(test) || !needsTwoClasses(options.metric)));
+  const splits = (innerFolds(training, { seed: options.seed, count: folds })?.folds ?? [])
+    .map(({ rows, test }) => ({ train: Array.from(rows.slice().sort()), test: Array.from(test) }))
+    .filter(({ test }) => isMixed(test) || !needsTwoClasses(options.metric));
   if (splits.length > 0 && splits.length < wanted) {
     warnings.push(
       `Tune chose by ${splits.length} of its ${wanted} inner folds: the classes are too small to fill the others.`,

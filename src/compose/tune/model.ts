@@ -1,5 +1,5 @@
-import { BaseModel, type Facts, frozen } from "../../models/base-model.js";
-import type { Loader } from "../../saved/load.js";
+import type { Facts } from "../../data/interfaces.js";
+import { BaseModel, type Choice, choicesOf, frozen, type Loader } from "../../models/base-model.js";
 import { child, type State } from "../../saved/save.js";
 import { WrapperModel } from "../wrapper-model.js";
 
@@ -32,6 +32,11 @@ export class TuneModel<Options extends object = object, Winner extends object = 
       Object.defineProperty(this, name, { get });
     }
     Object.freeze(this);
+  }
+
+  /** @internal */
+  override get choices(): Choice[] {
+    return [{ kind: "setting", name: this.best, weight: 1 }, ...choicesOf(this.model)];
   }
 
   protected withInner(model: object): TuneModel<Options> {

@@ -9,7 +9,7 @@ import { splitRecord } from "./records.js";
 import type { Variant } from "./variants.js";
 
 /** How the file's lines and cells map to examples and fields. */
-export interface Plan extends Fields {
+export interface Mapping extends Fields {
   /** For each cell of a line: its field, or in a transposed file its example. −1 where it is neither. */
   readonly places: readonly number[];
   /** What a transposed file's header gives. */
@@ -23,7 +23,7 @@ export interface Plan extends Fields {
 export const FIRST_CELLS = 20;
 
 /** One line an example. */
-export function planByCell(layout: Layout, records: Iterable<Line>, settings: Settings, variant: Variant): Plan {
+export function planByCell(layout: Layout, records: Iterable<Line>, settings: Settings, variant: Variant): Mapping {
   const { width, header, sample, separator } = layout;
   const column = (at: number): string[] => sample.map(({ cells }) => cells[at] ?? "");
   const nominal = new Map<number, Set<string>>();

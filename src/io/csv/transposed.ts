@@ -9,7 +9,7 @@ import { columnsNamed, findColumn, listed, type Names, numberKey, patternOf, rej
 import { PREVIEW_ROWS } from "../table/role-report.js";
 import type { Field, Verdict } from "../table/roles.js";
 import type { Layout } from "./layout.js";
-import type { Plan } from "./plan.js";
+import type { Mapping } from "./plan.js";
 import { splitRecord } from "./records.js";
 import type { Variant } from "./variants.js";
 
@@ -17,7 +17,7 @@ import type { Variant } from "./variants.js";
 const MOST_CANDIDATES = 8;
 
 /** One line a feature. The header names the samples, and the other columns name or describe the features. */
-export function planByLine(layout: Layout, records: Iterable<Line>, settings: Settings, variant: Variant): Plan {
+export function planByLine(layout: Layout, records: Iterable<Line>, settings: Settings, variant: Variant): Mapping {
   const { separator, width, header, sample } = layout;
   const heads = Array.from({ length: width }, (_, at) => header?.[at]);
   const [ignore, keep] = [settings.ignore, settings.keep].map((columns) => rejoined(columns ?? [], heads));

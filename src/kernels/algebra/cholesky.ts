@@ -4,7 +4,7 @@ import { type Arena, roundUp, withArenaSteps } from "../arena.js";
 
 /**
  * The lower triangular L with L·Lᵀ = matrix + ridge·I, for a positive semi-definite matrix of which the lower triangle
- * is read, and a positive ridge. It is padded to a side that is a multiple of 4, and is for `solveRows` and `solveVector` alone.
+ * is read, and a positive ridge. It is padded to a side that is a multiple of 4, and is for this file's solvers alone.
  */
 export function cholesky(matrix: Dense, ridge: number): Steps<Dense> {
   return withArenaSteps(factorIn, matrix, ridge);
@@ -57,13 +57,19 @@ function* solveIn(arena: Arena, factor: Dense, rows: Dense): Steps<Dense> {
   return result;
 }
 
-/** (L·Lᵀ)⁻¹·x. `factor` comes from `cholesky`. */
-export function* solveVector(factor: Dense, vector: Float64Array): Steps<Float64Array> {
-  const { values } = yield* solveRows(factor, { rows: 1, columns: vector.length, values: vector });
+/** L⁻ᵀ·x for a row x, in place, which completes the solve that `solveRows` began. */
+export function substituteBack(factor: Dense, values: Float64Array): Float64Array {
+  const cells = factor.values;
   for (let i = values.length - 1; i >= 0; i--) {
-    const row = rowOf(factor, i);
-    values[i] /= row[i];
-    for (let j = 0; j < i; j++) values[j] -= values[i] * row[j];
+    const first = i * factor.columns;
+    const solved = values[i] / cells[first + i];
+    values[i] = solved;
+    for (let j = 0; j < i; j++) values[j] -= solved * cells[first + j];
   }
   return values;
+}
+
+/** (L·Lᵀ)⁻¹·x. `factor` comes from `cholesky`. */
+export function* solveVector(factor: Dense, vector: Float64Array): Steps<Float64Array> {
+  return substituteBack(factor, (yield* solveRows(factor, { rows: 1, columns: vector.length, values: vector })).values);
 }

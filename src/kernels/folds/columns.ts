@@ -1,6 +1,7 @@
 // Work on the columns of several folds at once. A panel holds every row of a few columns, and serves all the folds
 // while it is in the cache, so the table is read once however many there are.
 import { type Dense, zeros } from "../../data/dense.js";
+import type { ClassRows } from "../../data/labels.js";
 import type { Steps } from "../../data/steps.js";
 import { panels, type View } from "../../data/view.js";
 import { type Arena, roundUp, withArena, withArenaSteps } from "../arena.js";
@@ -10,12 +11,6 @@ import { allocateRow } from "../representations/row-map.js";
 
 /** An odd number of cache lines, so that the rows of a panel do not compete for the same places in the cache. */
 const WIDTH = 248;
-
-/** Some rows of a table, class by class, and how many each class has: at least one. */
-export interface ClassRows {
-  readonly rows: Int32Array;
-  readonly counts: Int32Array;
-}
 
 export interface ColumnDescriptions {
   /** Of the last set of rows, as is `variance`. */

@@ -4,17 +4,20 @@ import { BaseEstimator } from "../../data/estimator.js";
 import type { Training } from "../../data/fit.js";
 import { beginFit, factsOf, fitNested } from "../../data/fit.js";
 import type { Data, Label, Labels, RunOptions } from "../../data/interfaces.js";
+import { pick } from "../../data/labels.js";
 import type { Rules } from "../../data/options.js";
 import { autoOr, checkOptions, integer, seed } from "../../data/options.js";
 import { DEFAULT_SEED, Random } from "../../data/random.js";
+import { labelsOf, runOptionsOf, type Table, withColumns } from "../../data/table.js";
+import { type Folds, innerFolds } from "../../held-out/folds.js";
 import { finishFit } from "../../models/finish-fit.js";
 import { requireEmbeddable } from "../../ridge/embedding.js";
 import { DEFE } from "../defe/defe.js";
 import { baggedWeights } from "./bagged-selection.js";
 import type { Candidate, Tried } from "./candidates.js";
-import { brierOf, recipeTask } from "./candidates.js";
-import type { MembersJob } from "./fit-member.js";
-import { membersTask, modelOf, withSteps } from "./fit-member.js";
+import { recipeTask } from "./candidates.js";
+import type { MembersJob } from "./members.js";
+import { memberModel, membersTask } from "./members.js";
 import type { Member } from "./model.js";
 import { EnsembleModel } from "./model.js";
 import type { RepresentationName } from "./recipes.js";
@@ -22,8 +25,6 @@ import { RECIPES, REPRESENTATIONS, recipesFor } from "./recipes.js";
 import type { Represented } from "./represent.js";
 import { quickToRead, represent } from "./represent.js";
 import { kindOfTable } from "./table-kind.js";
-import type { Trial } from "./trial.js";
-import { MOST_ROWS, planTrial } from "./trial.js";
 
 export interface AutoClassifierOptions {
   /** "auto" tries those that suit the table. docs/auto-classifier.md describes each. */
@@ -40,6 +41,15 @@ export type AutoClassifierModel<L extends Label = Label> = EnsembleModel<L, Reso
 
 /** There the members' fits take most of the time, and a few are as accurate as many. */
 const MOST_MEMBERS_OF_LONG_TABLE = 3;
+/** A fold's cost is cubic in its rows, so a longer table is judged on a sample. */
+const MOST_ROWS = 500;
+const MOST_CLASSES = 125;
+/** The held-out answers that candidates are compared on. More would hardly change the weights. */
+const ANSWERS = 200;
+/** Up to this many rows, every row is held out even so. */
+const MOST_ROWS_FOR_ALL_FOLDS = 400;
+/** Fewer rows than this cannot tell candidates apart. */
+const LEAST_HELD_OUT = 10;
 
 export const autoClassifierRules: Rules<AutoClassifierOptions> = {
   representations: autoOr({
@@ -68,42 +78,63 @@ export class AutoClassifier extends BaseEstimator<Settings> {
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<AutoClassifierModel<L>> {
     const given = await beginFit(X, y, run);
     const training = { ...given, view: await given.context.run(quickToRead(given.view)) };
-    const { context, classes } = training;
+    const { context, target } = training;
     requireEmbeddable(training, "linear");
     const wanted = this.options.representations;
     const representations = wanted === "auto" ? recipesFor(await context.run(kindOfTable(training))) : wanted;
     const options = { ...this.options, representations };
 
-    const trial = planTrial(training, options.seed);
-    const results = trial === null ? [] : await tryRecipes(training, trial, options);
+    const folds = planFolds(training, options.seed);
+    const results = folds === null ? [] : await tryRecipes(training, folds, options);
     const candidates = results.flatMap((result) => result.candidates);
-    const chosen = trial === null || candidates.length === 0 ? [] : await fitMembers(training, results, trial, options);
-    const members = chosen.length > 0 ? chosen : [await fallBack(training, y, trial, options.seed)];
-    const tried = candidates.map((candidate) => ({ name: candidate.name, brier: brierOf(candidate) }));
-    const parts = { classes, members: members as Member<L>[], candidates: tried.sort((a, b) => a.brier - b.brier) };
-    return finishFit(training, new EnsembleModel(factsOf(training, options), parts));
+    const chosen = folds === null || candidates.length === 0 ? [] : await fitMembers(training, results, folds, options);
+    const members = (chosen.length > 0 ? chosen : [await fallBack(training, folds, options.seed)]) as Member<L>[];
+    const tried = candidates
+      .map(({ name, calibration }) => ({ name, brier: calibration.brier }))
+      .sort((a, b) => a.brier - b.brier);
+    return finishFit(
+      training,
+      new EnsembleModel(factsOf(training, options), { classes: target.classes, members, candidates: tried }),
+    );
   }
 }
 
-function tryRecipes({ view, imageSize, context }: Training, trial: Trial, options: Resolved): Promise<Tried[]> {
-  const shared = { view: view.selectRows(trial.rows), trial, rows: view.rows, imageSize, seed: options.seed };
-  const jobs = options.representations.map((recipe: RepresentationName) => ({ ...shared, recipe }));
-  return context.map(recipeTask, jobs, "trial");
+/** Null where too few rows can be held out. */
+function planFolds(table: Table, seed: number): Folds | null {
+  const enoughAnswers = table.view.rows > MOST_ROWS_FOR_ALL_FOLDS ? ANSWERS : undefined;
+  const folds = innerFolds(table, {
+    seed,
+    mostRows: MOST_ROWS,
+    mostClasses: MOST_CLASSES,
+    leastAnswers: ANSWERS,
+    enoughAnswers,
+  });
+  const heldOut = new Set(folds?.folds.flatMap(({ test }) => [...test])).size;
+  return folds && heldOut >= Math.max(LEAST_HELD_OUT, Math.min(ANSWERS, folds.rows.length) / 2) ? folds : null;
+}
+
+function tryRecipes({ view, context }: Training, folds: Folds, { representations, seed }: Resolved): Promise<Tried[]> {
+  return context.map(
+    recipeTask,
+    representations.map((recipe: RepresentationName) => ({ recipe, folds, rows: view.rows, seed })),
+    "trial",
+  );
 }
 
 /** Weights the candidates, and fits those that got any weight on all the rows. The heaviest comes first. */
 async function fitMembers(
   training: Training,
   results: readonly Tried[],
-  trial: Trial,
+  folds: Folds,
   { bags, maxMembers, seed }: Resolved,
 ): Promise<Member<Label>[]> {
-  const { view, imageSize, classes, classOf, counts, groupOf, context } = training;
+  const { view, groupOf, context } = training;
   const all = results.flatMap((result) => result.candidates);
   const most = view.rows > MOST_ROWS ? Math.min(maxMembers, MOST_MEMBERS_OF_LONG_TABLE) : maxMembers;
+  const unitOf = groupOf ? pick(groupOf, all[0].rows) : all[0].rows;
   const errors = all.map((candidate) => candidate.errors);
   const weights = await context.run(
-    baggedWeights(errors, trial.unitOf, { bags, maxMembers: most }, new Random(seed, "bags")),
+    baggedWeights(errors, unitOf, { bags, maxMembers: most }, new Random(seed, "bags")),
   );
   const weightOf = (candidate: Candidate): number => weights[all.indexOf(candidate)];
 
@@ -111,35 +142,37 @@ async function fitMembers(
   for (const result of results) {
     const candidates = result.candidates.filter((candidate) => weightOf(candidate) > 0);
     if (candidates.length === 0) continue;
-    const { steps } = RECIPES[candidates[0].recipe];
-    const table = result.represented ?? (await represent(steps, { view, imageSize, seed }, context));
-    if (table === null) continue;
-    tables.push(table);
-    jobs.push({ view: table.view, classes, classOf, counts, groupOf, candidates, trial, seed });
+    const represented =
+      result.represented ?? (await represent(RECIPES[candidates[0].recipe].steps, training, seed, context));
+    if (represented === null) continue;
+    tables.push(represented);
+    jobs.push({
+      table: withColumns(training, represented.view),
+      candidates,
+      isSampled: folds.rows.length < view.rows,
+      seed,
+    });
   }
   const members = (await context.map(membersTask, jobs, "member")).flatMap((outputs, at) =>
-    outputs.flatMap((fitted, place) => {
+    outputs.flatMap((parts, place) => {
       const candidate = jobs[at].candidates[place];
-      const model = fitted && withSteps(tables[at], modelOf(fitted, candidate, jobs[at]));
-      return model === null ? [] : [{ name: candidate.name, weight: weightOf(candidate), model }];
+      return parts === null
+        ? []
+        : [{ name: candidate.name, weight: weightOf(candidate), model: memberModel(tables[at], parts) }];
     }),
   );
   const total = sum(members.map(({ weight }) => weight));
   return members.map((member) => ({ ...member, weight: member.weight / total })).sort((a, b) => b.weight - a.weight);
 }
 
-async function fallBack(
-  { view, groupOf, context, warnings }: Training,
-  y: Labels,
-  trial: Trial | null,
-  seed: number,
-): Promise<Member<Label>> {
+async function fallBack(training: Training, folds: Folds | null, seed: number): Promise<Member<Label>> {
+  const { view, groupOf, context, warnings } = training;
   const reason =
-    trial === null
+    folds === null
       ? `There are too few ${groupOf === null ? "rows" : "groups"} in each class for folds`
       : "No representation tells the classes apart";
   warnings.push(`${reason}, so AutoClassifier falls back on default DEFE.`);
-  const model = await fitNested(new DEFE({ seed }), view, y, context, { groups: groupOf ?? undefined });
+  const model = await fitNested(new DEFE({ seed }), view, labelsOf(training), context, runOptionsOf(training));
   warnings.push(...model.warnings);
   return { name: "defe", weight: 1, model };
 }

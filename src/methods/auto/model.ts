@@ -3,16 +3,17 @@ import type { Classifying } from "../../compose/wrapper-model.js";
 import { batches } from "../../data/batches.js";
 import type { Dense } from "../../data/dense.js";
 import { fromMatrix, joinIndices, sum, zeros } from "../../data/dense.js";
-import type { Label, PredictOptions, Transformer } from "../../data/interfaces.js";
+import type { Facts, Label, PredictOptions, Transformer } from "../../data/interfaces.js";
 import type { View } from "../../data/view.js";
-import type { BaseModel, Facts } from "../../models/base-model.js";
-import { frozen } from "../../models/base-model.js";
+import type { ClassPriors } from "../../heads/priors.js";
+import { reweigh } from "../../heads/priors.js";
+import type { BaseModel } from "../../models/base-model.js";
+import { type Choice, frozen, type Loader } from "../../models/base-model.js";
 import { ClassifierModel, REJECTED } from "../../models/classifier-model.js";
-import type { Loader } from "../../saved/load.js";
 import type { State } from "../../saved/save.js";
 import { child } from "../../saved/save.js";
 
-/** A DEFE model, or a pipeline that ends in one. */
+/** A projection with its head, or a pipeline that ends in one. */
 export type MemberModel<L extends Label = Label> = BaseModel & Classifying<L> & { readonly steps?: readonly object[] };
 
 export interface Member<L extends Label> {
@@ -24,7 +25,7 @@ export interface Member<L extends Label> {
   readonly model: MemberModel<L>;
 }
 
-interface Tried {
+interface CandidateScore {
   readonly name: string;
   /** The mean Brier score of its held-out answers: 0 is perfect, and lower is better. */
   readonly brier: number;
@@ -33,7 +34,7 @@ interface Tried {
 interface Parts<L extends Label> {
   readonly classes: readonly L[];
   readonly members: readonly Member<L>[];
-  readonly candidates: readonly Tried[];
+  readonly candidates: readonly CandidateScore[];
 }
 
 /** The model of AutoClassifier: the weighted mean of its members' probabilities. */
@@ -41,7 +42,7 @@ export class EnsembleModel<L extends Label, Options extends object> extends Clas
   /** The heaviest first. */
   readonly members: readonly Member<L>[];
   /** Every one that was tried, the best first. */
-  readonly candidates: readonly Tried[];
+  readonly candidates: readonly CandidateScore[];
   #chains: readonly Chain<L>[] | undefined;
 
   constructor(facts: Facts<Options>, { classes, members, candidates }: Parts<L>) {
@@ -51,10 +52,25 @@ export class EnsembleModel<L extends Label, Options extends object> extends Clas
     Object.freeze(this);
   }
 
+  /** @internal */
+  override get priors(): ClassPriors | undefined {
+    return this.members[0].model.priors;
+  }
+
+  /** @internal */
+  override get choices(): Choice[] {
+    return this.members.map(({ name, weight }) => ({ kind: "member", name, weight }));
+  }
+
   protected probabilities(view: View): Dense {
+    return this.probabilitiesUnder(view, null);
+  }
+
+  /** Each member answers under the priors. Reweighing their mean would let the least sure member decide a rare class. */
+  protected override probabilitiesUnder(view: View, factors: Float64Array | null): Dense {
     const mean = zeros(view.rows, this.classes.length);
     for (const { first, weight, last, rows } of this.#inputs(view)) {
-      const { values } = fromMatrix(last.predictProba(rows));
+      const { values } = reweigh(fromMatrix(last.predictProba(rows)), factors);
       for (let at = 0; at < values.length; at++) mean.values[first * mean.columns + at] += weight * values[at];
     }
     return { ...mean, values: mean.values.map((probability) => Math.min(1, probability)) };
@@ -65,12 +81,12 @@ export class EnsembleModel<L extends Label, Options extends object> extends Clas
   }
 
   /** A row is rejected where the members that reject it hold at least half of the weight. */
-  protected override winners(view: View, options: PredictOptions): Int32Array {
-    const winners = super.winners(view, options);
+  protected override winners(view: View, options: PredictOptions, chosen: Int32Array | null): Int32Array {
+    const winners = super.winners(view, options, chosen);
     if (options.reject === undefined) return winners;
     const against = new Float64Array(view.rows);
     for (const { first, weight, last, rows } of this.#inputs(view)) {
-      for (const [row, label] of last.predict(rows, options).entries())
+      for (const [row, label] of last.predict(rows, { reject: options.reject }).entries())
         if (label === null) against[first + row] += weight;
     }
     return winners.map((winner, row) => (against[row] >= 0.5 ? REJECTED : winner));

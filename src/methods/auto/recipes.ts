@@ -1,5 +1,6 @@
 // The ways in which AutoClassifier can see a table, and which of them suit it.
 
+import type { ScalingName } from "../../columns/weighting.js";
 import type { BaseEstimator } from "../../data/estimator.js";
 import type { Estimator } from "../../data/interfaces.js";
 import type { RepresentationModel } from "../../models/representation-model.js";
@@ -10,12 +11,11 @@ import { Gradients } from "../../steps/gradients/fit.js";
 import { Normalize } from "../../steps/normalize/fit.js";
 import { SavitzkyGolay } from "../../steps/savitzky-golay/fit.js";
 import { Squash } from "../../steps/squash/fit.js";
-import type { ScalingName } from "../defe/options.js";
 
 /** Pictures are known by `run.imageSize`, and curves by neighbouring columns that are alike. */
 export type TableKind = "pictures" | "curves" | "unordered";
 
-/** Steps that need no labels, then a DEFE with this scaling. */
+/** Steps that need no labels, then shrinkage LDA under this scaling. */
 export interface Recipe {
   readonly steps: readonly StepName[];
   readonly scaling: ScalingName;

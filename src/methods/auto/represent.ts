@@ -1,12 +1,11 @@
-import { LEAST_RANGE } from "../../columns/varying-columns.js";
+import { someColumnVaries } from "../../columns/varying-columns.js";
 import { batches } from "../../data/batches.js";
 import type { FitContext } from "../../data/context.js";
-import type { Unlabelled } from "../../data/fit.js";
 import { fitNested } from "../../data/fit.js";
 import type { Estimator } from "../../data/interfaces.js";
 import type { Steps } from "../../data/steps.js";
+import { runOptionsOf, type Table } from "../../data/table.js";
 import { View } from "../../data/view.js";
-import { columnRanges } from "../../kernels/algebra/columns.js";
 import type { BaseModel } from "../../models/base-model.js";
 import { RepresentationModel } from "../../models/representation-model.js";
 import { SelectorModel } from "../../models/selector-model.js";
@@ -25,15 +24,17 @@ export interface Represented {
 /** Fits the steps in turn. Null where one is given rows that are all alike, as ranks are where the columns' order never changes. */
 export async function represent(
   steps: readonly StepName[],
-  { view, imageSize, seed }: Pick<Unlabelled, "view" | "imageSize"> & { readonly seed: number },
+  table: Table<unknown>,
+  seed: number,
   context: FitContext,
 ): Promise<Represented | null> {
   const [estimators, models]: [Estimator[], BaseModel[]] = [[], []];
+  let { view } = table;
   for (const step of steps) {
     if (!(await context.run(someColumnVaries(view)))) return null;
     const estimator = makeStep(step, view.columns, seed);
     const model = await fitNested(estimator, view, undefined as never, context.child(step), {
-      imageSize: (step === "gradients" && imageSize) || undefined,
+      imageSize: step === "gradients" ? runOptionsOf(table).imageSize : undefined,
     });
     if (model instanceof SelectorModel) {
       if (model.selected.length === view.columns) continue;
@@ -43,15 +44,6 @@ export async function represent(
     models.push(model);
   }
   return { estimators, models, view };
-}
-
-export function* someColumnVaries(view: View): Steps<boolean> {
-  // Two rows nearly always show it.
-  for (const rows of [view.selectRows([0, view.rows - 1]), view]) {
-    const { low, high } = yield* columnRanges(rows);
-    if (low.some((value, column) => high[column] - value >= LEAST_RANGE)) return true;
-  }
-  return false;
 }
 
 /** A fit reads its table some thirty times, and plain arrays are ten times as slow to read as typed ones. */

@@ -1,14 +1,14 @@
 import { keptColumns } from "../../columns/column-map.js";
+import { someColumnVaries } from "../../columns/varying-columns.js";
 import type { Dense } from "../../data/dense.js";
 import { evenlySpaced, range, rowOf, sum } from "../../data/dense.js";
-import type { Unlabelled } from "../../data/fit.js";
 import type { Steps } from "../../data/steps.js";
+import type { Table } from "../../data/table.js";
 import type { View } from "../../data/view.js";
 import { scaleRows } from "../../kernels/algebra/columns.js";
 import { unbounded } from "../../kernels/panel.js";
 import { standardizeColumns } from "../../steps/standardize/fit.js";
 import type { TableKind } from "./recipes.js";
-import { someColumnVaries } from "./represent.js";
 
 /** Smaller pictures have no gradients to speak of, and shorter rows no shapes. */
 const LEAST_PICTURE_SIDE = 4;
@@ -20,8 +20,8 @@ const STRETCH = 100;
 /** In a curve, neighbours differ by less than this part of what any two columns do. */
 const MOST_NEIGHBOUR_DIFFERENCE = 0.35;
 
-export function* kindOfTable({ view, imageSize }: Unlabelled): Steps<TableKind> {
-  if (imageSize !== null && Math.min(imageSize.width, imageSize.height) >= LEAST_PICTURE_SIDE) return "pictures";
+export function* kindOfTable({ view, shape }: Table<unknown>): Steps<TableKind> {
+  if (shape.kind === "picture" && Math.min(shape.width, shape.height) >= LEAST_PICTURE_SIDE) return "pictures";
   return (yield* hasOrderedColumns(view)) ? "curves" : "unordered";
 }
 

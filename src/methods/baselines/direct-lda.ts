@@ -1,17 +1,19 @@
 import { keptColumns } from "../../columns/column-map.js";
 import { warnOfMixedUnits } from "../../columns/mixed-units.js";
 import { centreColumns } from "../../columns/varying-columns.js";
-import { rescale } from "../../columns/weighting.js";
+import { centreAll } from "../../columns/weighting.js";
 import { type Dense, pickRows, range, sum } from "../../data/dense.js";
 import { BaseEstimator } from "../../data/estimator.js";
 import { beginFit, factsOf, type Training } from "../../data/fit.js";
 import type { Data, Label, Labels, RunOptions } from "../../data/interfaces.js";
 import type { Rules } from "../../data/options.js";
-import { autoOr, checkOptions, integer } from "../../data/options.js";
+import { autoOr, checkOptions, integer, namedNumber, type Resolved } from "../../data/options.js";
 import { DEFAULT_SEED } from "../../data/random.js";
 import type { Steps } from "../../data/steps.js";
-import { headFor } from "../../heads/head.js";
-import { calibrateFolds, dealFolds, foldProducts, noProducts } from "../../held-out/refit-folds.js";
+import { type Table, withColumns } from "../../data/table.js";
+import { judge, nearestOf, uncalibrated } from "../../heads/fit-nearest.js";
+import { genuineDistances } from "../../heads/rejection.js";
+import { calibrationFolds, refitEachFold, refittedDistances } from "../../held-out/refit.js";
 import { classMoments } from "../../kernels/algebra/columns.js";
 import { eigen } from "../../kernels/algebra/eigen.js";
 import { gram, multiply, transposed } from "../../kernels/algebra/product.js";
@@ -19,10 +21,8 @@ import { type Scaling, unbounded } from "../../kernels/panel.js";
 import { rowSpace } from "../../linalg/principal-axes.js";
 import { columnRange, coordinates, residuals, scaleEachRow, squaredLengths } from "../../linalg/rows.js";
 import { finishFit } from "../../models/finish-fit.js";
-import { requireRoom } from "../../models/limits.js";
-import { type Labelled, requireClassCount, sameMeans } from "../../ridge/embedding.js";
-import type { Resolved } from "../defe/options.js";
-import { namedNumber, planComponents } from "../defe/plan.js";
+import { componentsOf, requireRoom } from "../../models/limits.js";
+import { requireClassCount, sameMeans } from "../../ridge/embedding.js";
 import { DiscriminantModel } from "../discriminant/model.js";
 
 export interface DirectLDAOptions {
@@ -54,14 +54,15 @@ export class DirectLDA extends BaseEstimator<Settings> {
 }
 
 function* learn<L extends Label>(training: Training<L>, options: Settings): Steps<DirectLDAModel<L>> {
-  const { classes, counts } = training;
+  const { classes, counts } = training.target;
   requireClassCount(counts.length);
   requireRoom(training.view, namedNumber(options.components), counts.length - 1, true);
   const columns = yield* centreColumns(training.view);
   yield* warnOfMixedUnits(training, columns, false);
-  const all = yield* directAxes({ ...training, view: keptColumns(training.view, columns.kept) }, columns.scaling);
+  const table = withColumns(training, keptColumns(training.view, columns.kept));
+  const all = yield* directAxes(table, columns.scaling);
   if (all === null) throw sameMeans();
-  const components = planComponents(
+  const components = componentsOf(
     options.components,
     all.means.columns,
     "the dimensions that the class means span are",
@@ -69,15 +70,20 @@ function* learn<L extends Label>(training: Training<L>, options: Settings): Step
   const leading = (matrix: Dense): Dense => columnRange(matrix, 0, Math.min(components, matrix.columns));
 
   // These features have no closed form for leaving a row out, so folds are fitted to calibrate on.
-  const folds = dealFolds(training, range(training.view.rows), columns.kept, DEFAULT_SEED);
-  const results = [];
-  for (const fold of folds) {
-    const scaling = yield* rescale(fold.train.view, fold.train, null, "none");
-    const own = yield* directAxes(fold.train, scaling);
-    const unseen = own && (yield* multiply({ view: fold.test, scaling }, leading(own.basis)));
-    results.push(own && unseen ? yield* foldProducts(unseen, leading(own.means)) : noProducts(fold));
-  }
-  const head = headFor(leading(all.means), "euclidean", yield* calibrateFolds(folds, results, counts));
+  const folds = calibrationFolds(table, DEFAULT_SEED) ?? calibrationFolds({ ...table, groupOf: null }, DEFAULT_SEED);
+  const held =
+    folds &&
+    (yield* refitEachFold(folds, function* (train, test) {
+      const scaling = yield* centreAll(train);
+      const own = yield* directAxes(train, scaling);
+      return (
+        own && { rows: yield* multiply({ view: test, scaling }, leading(own.basis)), prototypes: leading(own.means) }
+      );
+    }));
+  const calibration = held ? judge(held, { distance: "euclidean" }).calibration : uncalibrated("euclidean");
+  const genuine =
+    held && genuineDistances(yield* refittedDistances(held, "euclidean"), held.truth, counts, "euclidean");
+  const head = nearestOf({ means: leading(all.means), counts }, calibration, genuine);
   const projection = { columns, basis: leading(all.basis), mix: null, offset: new Float64Array(components) };
   return new DiscriminantModel("direct-lda", factsOf(training, { components }), {
     projection,
@@ -89,7 +95,7 @@ function* learn<L extends Label>(training: Training<L>, options: Settings): Step
 
 /** The basis (columns × features) and the class means (classes × features). Null if the class means coincide. */
 function* directAxes(
-  { view, classOf, counts }: Labelled,
+  { view, target: { classOf, counts } }: Table,
   forNewRows: Scaling,
 ): Steps<{ basis: Dense; means: Dense } | null> {
   const scaling = unbounded(forNewRows);

@@ -1,15 +1,15 @@
 import type { ColumnMap } from "../../columns/column-map.js";
 import { columnEffects, coveringRows, keptColumns, loadColumnMap } from "../../columns/column-map.js";
-import { type Dense, tabulate } from "../../data/dense.js";
-import type { Label } from "../../data/interfaces.js";
+import type { Dense } from "../../data/dense.js";
+import type { Facts, Label } from "../../data/interfaces.js";
 import type { View } from "../../data/view.js";
-import type { NearestRule, Verdict } from "../../heads/nearest-rule.js";
-import { classSlopes, judgeNearest, loadRule, ruleAfter, saveRule } from "../../heads/nearest-rule.js";
+import type { NearestRule, Verdict } from "../../heads/nearest.js";
+import { classSlopes, judgeNearest, loadRule, ruleAfter } from "../../heads/nearest.js";
 import { scaleRows } from "../../kernels/algebra/columns.js";
-import type { Facts } from "../../models/base-model.js";
+import { transpose } from "../../linalg/rows.js";
+import type { Loader } from "../../models/base-model.js";
 import type { Prototypes, Revision } from "../../models/prototype-model.js";
 import { loadPrototypes, PrototypeModel } from "../../models/prototype-model.js";
-import type { Loader } from "../../saved/load.js";
 import type { State } from "../../saved/save.js";
 
 export type NearestMeanOptions = Record<string, never>;
@@ -40,13 +40,7 @@ export class NearestMeanModel<L extends Label = Label> extends PrototypeModel<L,
   /** @internal */
   classEffects(): Dense {
     const { columns, means, rule } = this.#parts;
-    const slopes = classSlopes(means, rule);
-    const weights = tabulate(
-      slopes.columns,
-      slopes.rows,
-      (column, own) => slopes.values[own * slopes.columns + column],
-    );
-    return columnEffects(weights, columns, this.featureCount);
+    return columnEffects(transpose(classSlopes(means, rule)), columns, this.featureCount);
   }
 
   protected revised(
@@ -70,8 +64,8 @@ export class NearestMeanModel<L extends Label = Label> extends PrototypeModel<L,
   }
 
   protected state(): State {
-    const { columns, classes, means, counts, rejection, rule } = this.#parts;
-    return { columns, classes, means, counts, rejection, rule: saveRule(rule) };
+    const { columns, classes, means, counts, priors, rejection, rule } = this.#parts;
+    return { columns, classes, means, counts, priors, rejection, rule };
   }
 }
 

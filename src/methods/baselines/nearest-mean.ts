@@ -1,18 +1,27 @@
 import { keptColumns } from "../../columns/column-map.js";
 import { warnOfMixedUnits } from "../../columns/mixed-units.js";
 import { centreColumns } from "../../columns/varying-columns.js";
+import { evenlySpaced } from "../../data/dense.js";
 import { BaseEstimator } from "../../data/estimator.js";
 import { beginFit, factsOf, type Training } from "../../data/fit.js";
 import type { Data, Label, Labels, RunOptions } from "../../data/interfaces.js";
+import { evenSample, pick } from "../../data/labels.js";
 import { checkOptions } from "../../data/options.js";
 import type { Steps } from "../../data/steps.js";
-import { headFor } from "../../heads/head.js";
-import { classMoments } from "../../kernels/algebra/columns.js";
+import { judge, nearestOf } from "../../heads/fit-nearest.js";
+import { genuineDistances } from "../../heads/rejection.js";
+import { leavePointsOut } from "../../held-out/leave-one-out.js";
+import { relativeDistances } from "../../held-out/products.js";
+import { classMoments, scaleRows } from "../../kernels/algebra/columns.js";
 import { unbounded } from "../../kernels/panel.js";
+import { meanRow, shiftRows } from "../../linalg/rows.js";
 import { finishFit } from "../../models/finish-fit.js";
-import { calibrateNearestMean } from "./calibrate-nearest-mean.js";
 import type { NearestMeanOptions, NearestMeanParts } from "./nearest-mean-model.js";
 import { NearestMeanModel } from "./nearest-mean-model.js";
+
+const CALIBRATION_ROWS = 2000;
+/** Those rows are copied, so very wide tables get fewer. */
+const MOST_COPIED_CELLS = 1 << 23;
 
 /** Gives each row the class whose mean is nearest. */
 export class NearestMean extends BaseEstimator<NearestMeanOptions> {
@@ -28,14 +37,28 @@ export class NearestMean extends BaseEstimator<NearestMeanOptions> {
 }
 
 function* learn<L extends Label>(training: Training<L>): Steps<NearestMeanParts<L>> {
-  const { view, classes, classOf, counts } = training;
+  const { view, target } = training;
+  const { classes, classOf, counts } = target;
   const columns = yield* centreColumns(view);
   const varying = keptColumns(view, columns.kept);
   const { means } = yield* classMoments(varying, classOf, counts, columns.scaling);
 
   yield* warnOfMixedUnits(training, columns, false);
-  const calibrated = yield* calibrateNearestMean(varying, unbounded(columns.scaling), training, means);
+  const most = Math.min(CALIBRATION_ROWS, Math.ceil(MOST_COPIED_CELLS / Math.max(varying.columns, counts.length)));
+  const sample = evenSample(classOf, counts.length, most);
+  const rows = pick(sample, evenlySpaced(sample.length, 2 * most));
+  const centre = meanRow(means);
+  const [points, prototypes] = [scaleRows(varying.selectRows(rows), unbounded(columns.scaling)), means].map((part) =>
+    shiftRows(part, () => centre),
+  );
+  const held = yield* leavePointsOut(points, { classOf: pick(classOf, rows), counts }, prototypes, 0);
+  const distances = relativeDistances(held.answers, held.answers.squares, "euclidean");
   // The rest of a row's group pulls the mean towards it too, so with groups these distances set no honest limit.
-  const rejection = training.groupOf === null ? calibrated.rejection : null;
-  return { columns, classes, counts, ...headFor(means, "euclidean", { ...calibrated, rejection }) };
+  const genuine = training.groupOf === null ? genuineDistances(distances, held.truth, counts, "euclidean") : null;
+  return {
+    columns,
+    classes,
+    counts,
+    ...nearestOf({ means, counts }, judge(held, { distance: "euclidean" }).calibration, genuine),
+  };
 }

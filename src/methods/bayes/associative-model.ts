@@ -1,16 +1,17 @@
 import type { Dense } from "../../data/dense.js";
 import { rowOf, sum } from "../../data/dense.js";
-import type { Label } from "../../data/interfaces.js";
+import type { Facts, Label } from "../../data/interfaces.js";
 import { between, integer } from "../../data/options.js";
 import type { View } from "../../data/view.js";
+import type { ClassPriors } from "../../heads/priors.js";
 import type { RuleBase } from "../../kernels/bayes/scores.js";
 import { ruleScores } from "../../kernels/bayes/scores.js";
 import { wordsFor } from "../../kernels/information/states.js";
-import type { Facts } from "../../models/base-model.js";
+import type { Loader } from "../../models/base-model.js";
 import { ClassifierModel } from "../../models/classifier-model.js";
-import type { Loader } from "../../saved/load.js";
 import type { State } from "../../saved/save.js";
 import { loadCuts } from "../../steps/discretize/cuts.js";
+import { type ClassWeight, usualPriors } from "../class-weight.js";
 
 /** Sets of items × (64-bit words of training rows + classes): a second or two for each row that is classified. */
 const MOST_WORK = 1e9;
@@ -43,13 +44,21 @@ export function isAffordable({ planes, classSizes, maxItems }: RuleBase): boolea
 }
 
 /** The model of AssociativeClassifier. */
-export class RuleModel<L extends Label, Options extends object> extends ClassifierModel<L, Options> {
+export class RuleModel<L extends Label, Options extends { readonly classWeight: ClassWeight }> extends ClassifierModel<
+  L,
+  Options
+> {
   readonly #base: LearnedRules;
 
   constructor(facts: Facts<Options>, classes: readonly L[], base: LearnedRules) {
     super("associative", facts, classes);
     this.#base = base;
     Object.freeze(this);
+  }
+
+  /** @internal */
+  override get priors(): ClassPriors {
+    return { usual: usualPriors(this.options.classWeight), counts: this.#base.classSizes };
   }
 
   protected probabilities(view: View): Dense {

@@ -46,8 +46,9 @@ export class AssociativeClassifier extends BaseEstimator<Settings> {
 
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<AssociativeClassifierModel<L>> {
     const training = await beginFit(X, y, run);
-    const { view, context, classes } = training;
-    const base = await context.run(learnAssociative(view, training, this.options));
+    const { view, context, target } = training;
+    const { classes } = target;
+    const base = await context.run(learnAssociative(view, target, this.options));
     if (!isAffordable(base)) {
       throw new EvofeatError(
         "LIMIT_EXCEEDED",

@@ -21,7 +21,7 @@ import {
   discretizeRules,
   resolveDiscretizing,
 } from "../../steps/discretize/discretize.js";
-import { type ClassWeight, classWeightRule, classWeights, warnOfSmallClass } from "../class-weight.js";
+import { type ClassWeight, classWeightRule, classWeights, usualPriors, warnOfSmallClass } from "../class-weight.js";
 import { BayesModel, LARGEST_PARAMETER } from "./naive-bayes-model.js";
 
 /** They take 800 MB. */
@@ -58,7 +58,8 @@ export class NaiveBayes extends BaseEstimator<Settings> {
 
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<NaiveBayesModel<L>> {
     const training = await beginFit(X, y, run);
-    const { view, classes, context } = training;
+    const { view, target, context } = training;
+    const { classes, counts } = target;
     const { options } = this;
     if (view.columns * classes.length * (options.likelihood === "gaussian" ? 2 : options.bins) > MOST_PARAMETERS) {
       throw new EvofeatError(
@@ -69,21 +70,25 @@ export class NaiveBayes extends BaseEstimator<Settings> {
     }
     const columns = options.likelihood === "gaussian" ? await context.run(gaussianColumns(view)) : undefined;
     const likelihoods = await context.run(
-      learnBayes(columns ? keptColumns(view, columns.kept) : view, training, options),
+      learnBayes(columns ? keptColumns(view, columns.kept) : view, target, options),
     );
     for (const [column, centre] of columns?.scaling.centre.entries() ?? []) {
       const means = rowOf(likelihoods.table, 2 * column);
       for (let c = 0; c < means.length; c++) means[c] -= centre;
     }
     warnOfSmallClass("NaiveBayes", training);
-    return finishFit(training, new BayesModel(factsOf(training, options), classes, likelihoods, columns));
+    const priors = { usual: usualPriors(options.classWeight), counts };
+    return finishFit(training, new BayesModel(factsOf(training, options), { classes, priors, likelihoods, columns }));
   }
 }
 
 /** A squared distance from even a column's limit would outweigh the row, so a cell beyond it is read as the mean. */
 function* gaussianColumns(view: View): Steps<ColumnMap> {
   const { kept, scaling } = yield* centreColumns(view);
-  return { kept, scaling: { ...scaling, bounds: scaling.bounds && { ...scaling.bounds, faint: range(kept.length) } } };
+  return {
+    kept,
+    scaling: { ...scaling, bounds: scaling.bounds && { ...scaling.bounds, lowVariance: range(kept.length) } },
+  };
 }
 
 export function learnBayes(view: View, labels: Encoded, options: Settings): Steps<Likelihoods> {

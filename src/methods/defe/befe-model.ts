@@ -1,28 +1,20 @@
 import type { Matrix } from "ml-matrix";
 import { inAllColumns } from "../../columns/column-map.js";
 import { type Dense, sum, toMatrix } from "../../data/dense.js";
-import type { Generation, Label } from "../../data/interfaces.js";
+import type { Facts, Generation, Label } from "../../data/interfaces.js";
 import { oneOf } from "../../data/options.js";
-import {
-  judgeNearest,
-  loadRule,
-  type NearestRule,
-  ruleAfter,
-  saveRule,
-  type Verdict,
-} from "../../heads/nearest-rule.js";
-import { columnRange, joinColumns, scaleEachRow } from "../../linalg/rows.js";
-import { type Facts, frozen } from "../../models/base-model.js";
+import { judgeNearest, loadRule, type NearestRule, ruleAfter, type Verdict } from "../../heads/nearest.js";
+import { average, columnRange, joinColumns, scaleEachRow } from "../../linalg/rows.js";
+import { frozen, type Loader } from "../../models/base-model.js";
 import { linearWeights, loadProjection, type Projection, projectionCovering } from "../../models/projection.js";
 import { ProjectionModel } from "../../models/projection-model.js";
 import { loadPrototypes, type Prototypes, type Revision } from "../../models/prototype-model.js";
-import type { Loader } from "../../saved/load.js";
 import type { State } from "../../saved/save.js";
 import type { EvolvedModel } from "../discriminant/model.js";
 import { evolvedModel } from "../discriminant/model.js";
 import type { Provenance } from "../discriminant/provenance.js";
 import { loadProvenance, SPACES, type Space } from "../discriminant/provenance.js";
-import { average, type Fusion, fuse } from "./fusion.js";
+import { type Fusion, fuse } from "./fusion.js";
 
 /** The options that belong to the bag, and not to its members. */
 export interface Bagging {
@@ -34,9 +26,8 @@ export interface Bagging {
 }
 
 /** A member's features are the next `components` of the ensemble's. */
-export interface Member {
-  /** Absent in format version 1, where it is the ensemble's. */
-  readonly scaling?: string;
+export interface Replicate {
+  readonly scaling: string;
   readonly space: Space;
   readonly shrinkage: number;
   readonly components: number;
@@ -51,7 +42,7 @@ interface Parts<L extends Label> extends Prototypes<L> {
   /** Where they chose among several: the factors of the scaling that `basis()` applies to. */
   readonly basisFactor?: Float64Array;
   readonly fusion: Fusion;
-  readonly members: readonly Member[];
+  readonly members: readonly Replicate[];
 }
 
 /** The model of BEFE. */
@@ -79,15 +70,15 @@ export class BaggedModel<L extends Label, Options extends Bagging> extends Proje
   }
 
   #memberModel(
-    { scaling, space, shrinkage, components, ...member }: Member,
+    { scaling, space, shrinkage, components, ...member }: Replicate,
     index: number,
   ): EvolvedModel<L, Omit<Options, keyof Bagging>> {
     const { replicates: _count, resample: _by, replicateShare: _share, fusion: _fusion, ...shared } = this.options;
     const { from, means } = this.#heads[index];
-    const { projections, classes, counts } = this.#parts;
+    const { projections, classes, counts, priors } = this.#parts;
     const projection = featureRange(projections, from, components) as Projection;
-    const facts = { ...this, options: { ...shared, ...(scaling && { scaling }), space, shrinkage, components } };
-    return evolvedModel("defe", facts, { ...member, projection, classes, counts, means });
+    const facts = { ...this, options: { ...shared, scaling, space, shrinkage, components } };
+    return evolvedModel("defe", facts, { ...member, projection, classes, counts, priors, means });
   }
 
   basis(): Matrix {
@@ -124,10 +115,10 @@ export class BaggedModel<L extends Label, Options extends Bagging> extends Proje
   }
 
   protected state(): State {
-    const { projections, basisFactor, classes, means, counts, rejection, fusion, members } = this.#parts;
+    const { projections, basisFactor, classes, means, counts, priors, rejection, fusion, members } = this.#parts;
     const [projection, ...further] = projections;
     const scalings = { projection, further: further.length > 0 ? further : undefined, basisFactor };
-    return { ...scalings, classes, means, counts, rejection, fusion, members: members.map(saveMember) };
+    return { ...scalings, classes, means, counts, priors, rejection, fusion, members: members.map(saveMember) };
   }
 }
 
@@ -140,8 +131,8 @@ function featureRange([first, ...rest]: readonly Projection[], from: number, cou
   return { ...first, mix: columnRange(mix, from, from + count), offset: offset.slice(from, from + count) };
 }
 
-function saveMember({ scaling, space, shrinkage, components, rule, rejection, provenance }: Member): State {
-  return { scaling, space, shrinkage, components, rejection, rule: saveRule(rule), ...provenance };
+function saveMember({ scaling, space, shrinkage, components, rule, rejection, provenance }: Replicate): State {
+  return { scaling, space, shrinkage, components, rejection, rule, ...provenance };
 }
 
 function meanHistory(histories: readonly (readonly Generation[])[]): Generation[] {
@@ -155,19 +146,19 @@ function meanHistory(histories: readonly (readonly Generation[])[]): Generation[
 }
 
 export const loadBEFE: Loader = (state, facts) => {
-  const saved = [state.field("projection"), ...(state.field("further").added((further) => further.list()) ?? [])];
+  const saved = [state.field("projection"), ...(state.field("further").ifPresent((further) => further.list()) ?? [])];
   const projections = saved.map((projection) => loadProjection(projection, facts.featureCount));
   const prototypes = loadPrototypes(state, sum(projections.map(({ offset }) => offset.length)));
   const members = state
     .field("members")
     .list()
     .map((member) => ({
-      scaling: member.field("scaling").added((scaling) => scaling.string()),
+      scaling: member.field("scaling").string(),
       space: member.field("space").matching<Space>(oneOf(...SPACES)),
       shrinkage: member.field("shrinkage").number(0, 1),
       components: member.field("components").integer(1),
       rule: loadRule(member.field("rule"), prototypes.classes.length),
-      rejection: member.field("rejection").added((rejection) => rejection.floats()),
+      rejection: member.field("rejection").ifPresent((rejection) => rejection.floats()),
       provenance: loadProvenance(member),
     }));
   let total = 0;
@@ -181,7 +172,7 @@ export const loadBEFE: Loader = (state, facts) => {
   return new BaggedModel(facts, {
     ...prototypes,
     projections,
-    basisFactor: state.field("basisFactor").added((factor) => factor.floats(projections[0].columns.kept.length)),
+    basisFactor: state.field("basisFactor").ifPresent((factor) => factor.floats(projections[0].columns.kept.length)),
     fusion: state.field("fusion").matching(oneOf("vote", "average")),
     members,
   });

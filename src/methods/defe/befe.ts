@@ -1,28 +1,27 @@
+import { scalingName } from "../../columns/weighting.js";
 import { type Dense, stack } from "../../data/dense.js";
 import { BaseEstimator } from "../../data/estimator.js";
 import { beginFit, factsOf } from "../../data/fit.js";
 import type { Data, Label, Labels, RunOptions } from "../../data/interfaces.js";
-import { checkOptions, integer, oneOf, type Rules } from "../../data/options.js";
+import { checkOptions, integer, oneOf, type Resolved, type Rules } from "../../data/options.js";
 import type { Steps } from "../../data/steps.js";
-import { ifFinite } from "../../heads/head.js";
-import { rejectionQuantiles } from "../../heads/rejection.js";
+import { ifFinite, rejectionQuantiles } from "../../heads/rejection.js";
 import { orthonormalise } from "../../kernels/algebra/gram-schmidt.js";
-import { coordinates, joinColumns, scaleEachColumn } from "../../linalg/rows.js";
+import { average, coordinates, joinColumns, scaleEachColumn } from "../../linalg/rows.js";
 import { finishFit } from "../../models/finish-fit.js";
 import { liftProjection } from "../../models/lift.js";
 import type { Projection } from "../../models/projection.js";
 import type { Embedding } from "../../ridge/embedding.js";
 import type { Bagging } from "./befe-model.js";
 import { BaggedModel } from "./befe-model.js";
-import { average } from "./fusion.js";
-import type { DEFESettings, Resolved } from "./options.js";
+import type { DEFESettings } from "./options.js";
 import { defeRules } from "./options.js";
-import { resolvedOptions, scalingName, warningsOf } from "./outcome.js";
+import { resolvedOptions, warningsOf } from "./outcome.js";
 import { LEAST_REPLICATE_CLASSES, planBag, planResampling, withBagging } from "./plan.js";
 import type { Subspace } from "./replicate.js";
 import { replicateTask } from "./replicate.js";
 import { chooseWeightings } from "./replicate-choices.js";
-import { runStages } from "./stages.js";
+import { stagePlan } from "./stage.js";
 
 type BEFESettings = DEFESettings & Bagging;
 export type BEFEOptions = Partial<BEFESettings>;
@@ -47,7 +46,8 @@ export class BEFE extends BaseEstimator<BEFESettings> {
 
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<BEFEModel<L>> {
     const training = await beginFit(X, y, run);
-    const { context, classes, counts, warnings } = training;
+    const { context, warnings } = training;
+    const { classes, counts } = training.target;
     const { replicates, resample, replicateShare, fusion, ...settings } = this.options;
     const plan = planBag(settings, training);
     const resampling = planResampling(this.options, classes.length);
@@ -55,7 +55,7 @@ export class BEFE extends BaseEstimator<BEFESettings> {
       warnings.push(`Class replicates need at least ${LEAST_REPLICATE_CLASSES} classes, so resample is "rows".`);
     }
 
-    const staged = await context.run(runStages(training, plan));
+    const staged = await context.run(stagePlan(training, plan));
     const chosen = chooseWeightings(staged, replicates, { plan, resampling });
     // Members of one weighting stand together, so that their features can come from one projection.
     const order = Array.from(chosen.keys()).sort((a, b) => chosen[a] - chosen[b]);
@@ -82,7 +82,7 @@ export class BEFE extends BaseEstimator<BEFESettings> {
       ...{ replicates, resample: resampling.by, replicateShare, fusion },
     };
     const means = joinColumns(subspaces.map((subspace) => subspace.means));
-    const prototypes = { classes, counts, means, rejection: fusedRejection(subspaces) };
+    const prototypes = { classes, counts, means, priors: subspaces[0].priors, rejection: fusedRejection(subspaces) };
     const parts = { ...prototypes, projections, basisFactor, fusion, members };
     return finishFit(training, new BaggedModel(factsOf(training, options), parts));
   }
@@ -90,7 +90,7 @@ export class BEFE extends BaseEstimator<BEFESettings> {
 
 /** The quantiles of the held-out rows' distances, which are the members' mean as for any other row. */
 function fusedRejection(subspaces: readonly Subspace[]): Float64Array | undefined {
-  const parts = subspaces.map(({ heldOut }) => heldOut);
+  const parts = subspaces.map(({ distances }) => distances);
   return parts.every((part) => part !== null) ? ifFinite(rejectionQuantiles(average(parts))) : undefined;
 }
 

@@ -1,16 +1,16 @@
 import { BaseEstimator } from "../../data/estimator.js";
 import { beginFit, factsOf } from "../../data/fit.js";
 import type { Data, Label, Labels, RunOptions } from "../../data/interfaces.js";
-import { checkOptions } from "../../data/options.js";
+import { checkOptions, type Resolved } from "../../data/options.js";
 import { finishFit } from "../../models/finish-fit.js";
 import { liftProjection } from "../../models/lift.js";
 import type { EvolvedModel } from "../discriminant/model.js";
 import { evolvedModel } from "../discriminant/model.js";
-import { type DEFEOptions, type DEFESettings, defeRules, type Resolved } from "./options.js";
+import { type DEFEOptions, type DEFESettings, defeRules } from "./options.js";
 import { resolvedOptions, warningsOf } from "./outcome.js";
 import { planFit, withPreset } from "./plan.js";
 import { findSubspace } from "./replicate.js";
-import { runStages } from "./stages.js";
+import { stagePlan } from "./stage.js";
 
 export type DEFEModel<L extends Label = Label> = EvolvedModel<L, Resolved<DEFESettings>>;
 
@@ -22,19 +22,20 @@ export class DEFE extends BaseEstimator<DEFESettings> {
 
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<DEFEModel<L>> {
     const training = await beginFit(X, y, run);
-    const { context, classes, counts } = training;
+    const { context } = training;
+    const { classes, counts } = training.target;
     const plan = planFit(this.options, training);
-    const [staged] = await context.run(runStages(training, plan));
+    const [staged] = await context.run(stagePlan(training, plan));
     const subspace = await context.run(
       findSubspace({ problem: staged.problem, plan, resampling: null, index: 0 }, context),
     );
-    const { combinations, offset, means, rule, rejection, provenance } = subspace;
+    const { combinations, offset, means, rule, priors, rejection, provenance } = subspace;
     const projection = await context.run(liftProjection(staged.embedding, combinations, offset));
     training.warnings.push(...warningsOf(this.options, plan, training, staged, [subspace]));
     const facts = factsOf(training, resolvedOptions(this.options, staged, subspace));
     return finishFit(
       training,
-      evolvedModel(this.method, facts, { projection, classes, counts, means, rule, rejection, provenance }),
+      evolvedModel(this.method, facts, { projection, classes, counts, means, rule, priors, rejection, provenance }),
     );
   }
 }

@@ -1,15 +1,8 @@
-import { argmax, type Dense, range, rowOf, zeros } from "../../data/dense.js";
-import type { Verdict } from "../../heads/nearest-rule.js";
-import { squaredLengths } from "../../linalg/rows.js";
+import { type Dense, rowOf, zeros } from "../../data/dense.js";
+import type { Verdict } from "../../heads/nearest.js";
+import { argmaxOfRows, average, squaredLengths } from "../../linalg/rows.js";
 
 export type Fusion = "vote" | "average";
-
-/** The mean of matrices of one shape. */
-export function average(parts: readonly Dense[]): Dense {
-  const mean = zeros(parts[0].rows, parts[0].columns);
-  for (const { values } of parts) for (let at = 0; at < values.length; at++) mean.values[at] += values[at];
-  return { ...mean, values: mean.values.map((total) => total / parts.length) };
-}
 
 /**
  * Joins the members' verdicts. Distances are their mean. "average" averages the probabilities. "vote" is eq. 17 and
@@ -20,8 +13,7 @@ export function fuse(verdicts: readonly Verdict[], fusion: Fusion): Verdict {
   const distances = average(verdicts.map((verdict) => verdict.distances));
   const shares =
     fusion === "vote" ? voteShares(verdicts, distances) : average(verdicts.map((one) => one.probabilities()));
-  const winners = range(shares.rows).map((row) => argmax(rowOf(shares, row)));
-  return { distances, winners, probabilities: () => shares };
+  return { distances, winners: argmaxOfRows(shares), probabilities: () => shares };
 }
 
 function voteShares(verdicts: readonly Verdict[], distances: Dense): Dense {

@@ -1,9 +1,12 @@
 // An option of DEFE or BEFE is obeyed, or else a warning says why it was not.
+
+import { WEIGHTINGS } from "../../columns/weighting.js";
 import { show } from "../../data/errors.js";
+import { namedNumber } from "../../data/options.js";
+import type { Staged } from "../discriminant/stages.js";
 import type { DEFESettings } from "./options.js";
-import { changedSearchOptions, namedNumber, type Plan, switchedBy, WEIGHTINGS } from "./plan.js";
+import { changedSearchOptions, type Plan, switchedBy } from "./plan.js";
 import type { Subspace } from "./replicate.js";
-import type { Staged } from "./stages.js";
 
 export function optionWarnings(
   settings: DEFESettings,

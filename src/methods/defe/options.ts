@@ -1,3 +1,4 @@
+import { SCALINGS, type ScalingName } from "../../columns/weighting.js";
 import { autoOr, between, callable, either, flag, integer, oneOf, type Rules } from "../../data/options.js";
 import { type EvolutionOptions, evolutionRules } from "../../evolution/evolve.js";
 import type { Distance } from "../../kernels/prototypes/distances.js";
@@ -6,18 +7,6 @@ import { KERNELS, type KernelName } from "../../ridge/embedding.js";
 import type { WhiteningName } from "../../ridge/whitening.js";
 import type { Space } from "../discriminant/provenance.js";
 import { SPACES } from "../discriminant/provenance.js";
-
-export const SCALINGS = [
-  "none",
-  "standard",
-  "fisher",
-  "sharp",
-  "root",
-  "root-standard",
-  "root-fisher",
-  "root-sharp",
-] as const;
-export type ScalingName = (typeof SCALINGS)[number];
 
 /** docs/extraction.md describes each option. */
 export interface DEFEOptions extends EvolutionOptions {
@@ -42,11 +31,6 @@ export interface DEFEOptions extends EvolutionOptions {
 }
 
 export type DEFESettings = Required<DEFEOptions>;
-
-/** Options as a model records them. */
-export type Resolved<Settings> = {
-  [Name in keyof Settings]: Name extends "fitness" ? "custom" | null : Exclude<Settings[Name], "auto">;
-};
 
 export const defeRules: Rules<DEFEOptions> = {
   preset: oneOf("tuned", "paper"),

@@ -1,18 +1,15 @@
 // What a fit of DEFE or BEFE tells its caller: the options as it settled them, and its warnings.
 
 import type { Weighted } from "../../columns/weighting.js";
+import { scalingName } from "../../columns/weighting.js";
 import type { Training } from "../../data/fit.js";
+import type { Resolved } from "../../data/options.js";
 import type { Problem } from "../discriminant/features.js";
+import type { Staged } from "../discriminant/stages.js";
 import { optionWarnings } from "./option-warnings.js";
-import type { DEFESettings, Resolved, ScalingName } from "./options.js";
+import type { DEFESettings } from "./options.js";
 import { type Plan, validationRowsOf } from "./plan.js";
 import type { Subspace } from "./replicate.js";
-import type { Staged } from "./stages.js";
-
-export function scalingName({ kind, columns }: Weighted): ScalingName {
-  if (columns.scaling.rootFrom === null) return kind;
-  return kind === "none" ? "root" : `root-${kind}`;
-}
 
 export function resolvedOptions(
   settings: DEFESettings,

@@ -1,28 +1,26 @@
-// Turns options into what a fit does. Nothing else in extraction reads `preset`, `validationRows` or an "auto".
+// Turns options into what a fit does. Nothing else reads `preset`, `validationRows` or an "auto".
 
 import type { Weighting, WeightingKind } from "../../columns/weighting.js";
+import { WEIGHTINGS } from "../../columns/weighting.js";
 import { EvofeatError } from "../../data/errors.js";
-import type { Training } from "../../data/fit.js";
+import { namedNumber } from "../../data/options.js";
+import type { Table } from "../../data/table.js";
 import type { EvolutionOptions } from "../../evolution/evolve.js";
 import { evolutionDefaults } from "../../evolution/evolve.js";
 import type { Distance } from "../../kernels/prototypes/distances.js";
 import { requireRoom } from "../../models/limits.js";
-import type { KernelName } from "../../ridge/embedding.js";
-import type { WhiteningName } from "../../ridge/whitening.js";
-import { shrinkageOf } from "../../ridge/whitening.js";
-import { requireComponents } from "../discriminant/features.js";
+import { SHRINKAGES, shrinkageOf } from "../../ridge/penalty.js";
 import type { Space } from "../discriminant/provenance.js";
-import type { Whitenings } from "../discriminant/whitenings.js";
+import type { Staging } from "../discriminant/stages.js";
+import { gridOf } from "../discriminant/whitenings.js";
 import type { Bagging } from "./befe-model.js";
-import type { DEFEOptions, DEFESettings, ScalingName } from "./options.js";
+import type { DEFEOptions, DEFESettings } from "./options.js";
 import type { FirstAxes } from "./search/first-axes.js";
 import type { OverlapSearch } from "./search/overlap.js";
 import type { PaperSearch } from "./search/paper.js";
 import type { Resampling } from "./search/partition.js";
 import type { PruneSearch } from "./search/prune.js";
 
-/** Smooth spectra hide their classes in directions of very little variance, and need the first. */
-const SHRINKAGES = [0.00003, 0.003, 0.03, 0.3, 3].map(shrinkageOf);
 /** With few features, the least shrinkage lets too much noise through. */
 const FEW_FEATURE_SHRINKAGES = [0.03, 0.1, 0.3, 1, 3].map(shrinkageOf);
 /** Class replicates need two classes on each side. */
@@ -33,17 +31,11 @@ const TUNED_PATIENCE = 10;
 export type SearchPlan = PaperSearch | PruneSearch | OverlapSearch | FirstAxes;
 
 /** A fit of DEFE or BEFE, with nothing left to look up. Where a list is given, held-out rows choose from it. */
-export interface Plan {
+export interface Plan extends Staging {
   readonly weighting: Weighting;
   /** Further kinds of weighting, with the same roots, that BEFE's replicates may choose instead. */
   readonly rivals: readonly WeightingKind[];
-  readonly kernel: KernelName;
-  /** The paper's model has no bounds on the values of new rows, and no offsets for small classes. */
-  readonly asPublished: boolean;
-  readonly whitenings: Whitenings;
-  readonly distances: readonly Distance[];
   readonly search: SearchPlan;
-  readonly seed: number;
 }
 
 /** Fills in what the caller did not name from the preset. `byClasses` says that BEFE is to resample classes. */
@@ -107,9 +99,9 @@ export function judgesOutOfFold({ validationRows }: Pick<DEFESettings, "validati
   return validationRows === "leave-one-out";
 }
 
-/** Whether a model with these settings makes up for small classes. */
-export function hasOffsets({ preset }: Pick<DEFESettings, "preset">): boolean {
-  return preset !== "paper";
+/** Whether a model with these settings follows the paper. */
+export function isAsPublished({ preset }: Pick<DEFESettings, "preset">): boolean {
+  return preset === "paper";
 }
 
 /** `validationRows` as a model records it. */
@@ -137,7 +129,7 @@ export function changedSearchOptions(settings: DEFESettings): (keyof DEFESetting
 }
 
 /** The plan for these settings, on a table with these classes. */
-export function planFit(settings: DEFESettings, { view, counts }: Training): Plan {
+export function planFit(settings: DEFESettings, { view, target: { counts } }: Table): Plan {
   const { scaling, kernel, whitening, shrinkage, distance, seed } = settings;
   const search = planSearch(settings, counts.length);
   if (kernel === "linear") requireRoom(view, namedNumber(settings.components), counts.length - 1, false);
@@ -151,10 +143,10 @@ export function planFit(settings: DEFESettings, { view, counts }: Training): Pla
     weighting: scaling === "auto" ? automatic : WEIGHTINGS[scaling],
     rivals: [],
     kernel,
-    asPublished: settings.preset === "paper",
-    whitenings: planWhitenings(
+    asPublished: isAsPublished(settings),
+    grid: gridOf(
       whitening === "auto" ? "within" : whitening,
-      shrinkage,
+      namedNumber(shrinkage),
       isFew ? FEW_FEATURE_SHRINKAGES : SHRINKAGES,
     ),
     distances: distance === "auto" ? eitherDistance : [distance],
@@ -164,35 +156,13 @@ export function planFit(settings: DEFESettings, { view, counts }: Training): Pla
 }
 
 /** BEFE's plan: DEFE's, but where that would weight wide data by Fisher's ratio, the replicates have a choice. */
-export function planBag(settings: DEFESettings, training: Training): Plan {
-  const plan = planFit(settings, training);
-  const { rows, columns } = training.view;
+export function planBag(settings: DEFESettings, table: Table): Plan {
+  const plan = planFit(settings, table);
+  const { rows, columns } = table.view;
   // With many rows a column, whitening undoes any weighting, and there is nothing to choose.
   const hasChoice =
     settings.scaling === "auto" && plan.weighting.kind === "fisher" && judgesOutOfFold(settings) && 4 * columns > rows;
   return hasChoice ? { ...plan, rivals: ["sharp", "standard", "none"] } : plan;
-}
-
-export const WEIGHTINGS: Record<ScalingName, Weighting> = {
-  none: { kind: "none", roots: "never" },
-  standard: { kind: "standard", roots: "never" },
-  fisher: { kind: "fisher", roots: "never" },
-  sharp: { kind: "sharp", roots: "never" },
-  root: { kind: "none", roots: "always" },
-  "root-sharp": { kind: "sharp", roots: "always" },
-  "root-standard": { kind: "standard", roots: "always" },
-  "root-fisher": { kind: "fisher", roots: "always" },
-};
-
-export function planWhitenings(
-  name: WhiteningName,
-  shrinkage: "auto" | number,
-  grid: readonly number[] = SHRINKAGES,
-): Whitenings {
-  if (shrinkage !== "auto") return { name, shrinkages: [shrinkage], triesUnshrunk: false };
-  return name === "total"
-    ? { name, shrinkages: [0], triesUnshrunk: false }
-    : { name, shrinkages: grid, triesUnshrunk: true };
 }
 
 function planSearch(settings: DEFESettings, classCount: number): SearchPlan {
@@ -225,16 +195,4 @@ export function planResampling(settings: DEFESettings & Bagging, classCount: num
 export function evolutionOf(settings: Required<EvolutionOptions>): Required<EvolutionOptions> {
   const { populationSize, generations, crossoverRate, mutationRate, patience, seed } = settings;
   return { populationSize, generations, crossoverRate, mutationRate, patience, seed };
-}
-
-/** The number that the caller named, or null where the fit is to decide. */
-export function namedNumber(value: "auto" | number): number | null {
-  return value === "auto" ? null : value;
-}
-
-/** A baseline's components: all `most` of them, or as many as were named. `where` is for `requireComponents`. */
-export function planComponents(wanted: "auto" | number, most: number, where: string): number {
-  const components = namedNumber(wanted) ?? most;
-  requireComponents(components, most, where);
-  return components;
 }

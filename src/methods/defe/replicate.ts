@@ -13,7 +13,7 @@ import type { Found, SearchRun } from "./search/search.js";
 import { rowsOfRun } from "./search/search.js";
 
 /** One search: DEFE's own, on all rows, or one of BEFE's. */
-export interface Replicate {
+export interface ReplicateJob {
   readonly problem: Problem;
   readonly plan: Plan;
   readonly resampling: Resampling | null;
@@ -30,16 +30,19 @@ export function randomOf({ seed }: Plan, index: number): Random {
   return new Random(seed, "search", index);
 }
 
-export function* findSubspace({ problem, plan, resampling, index }: Replicate, context: FitContext): Steps<Subspace> {
+export function* findSubspace(
+  { problem, plan, resampling, index }: ReplicateJob,
+  context: FitContext,
+): Steps<Subspace> {
   const found = yield* runSearch(problem, plan.search, {
     resampling,
     random: randomOf(plan, index),
     context,
   });
-  const { space, candidate, validationPerClass } = found;
+  const { space, chosen, validationPerClass } = found;
   const { calibratedOn, ...features } = yield* featuresAlong(problem, found);
   const provenance = { ...found.provenance, calibratedOn };
-  return { ...features, space, shrinkage: candidate.shrinkage, provenance, validationPerClass };
+  return { ...features, space, shrinkage: chosen.shrinkage, provenance, validationPerClass };
 }
 
 function runSearch(problem: Problem, search: SearchPlan, run: SearchRun): Steps<Found> {
@@ -55,7 +58,7 @@ function runSearch(problem: Problem, search: SearchPlan, run: SearchRun): Steps<
   }
 }
 
-export const replicateTask: Task<Replicate, Subspace> = {
+export const replicateTask: Task<ReplicateJob, Subspace> = {
   name: "replicate",
   run: (replicate, context) => context.run(findSubspace(replicate, context)),
 };

@@ -1,10 +1,12 @@
 import type { Dense } from "../../data/dense.js";
 import type { Steps } from "../../data/steps.js";
-import { multiply } from "../../kernels/algebra/product.js";
+import type { Judging } from "../../heads/fit-nearest.js";
+import { pointsWithProducts } from "../../held-out/products.js";
 import { rowSpace } from "../../linalg/principal-axes.js";
-import { coordinates, scaleEachColumn } from "../../linalg/rows.js";
+import { coordinates } from "../../linalg/rows.js";
 import { type Scatter, whiten } from "../../ridge/whitening.js";
-import type { Candidate } from "./whitenings.js";
+import type { Whitened } from "./whitenings.js";
+import { bestWhitened, type Scored } from "./whitenings.js";
 
 /** LDA's axes, and the rows in them as if each had not been seen. */
 export interface Discriminants {
@@ -16,22 +18,35 @@ export interface Discriminants {
   readonly unseen: Dense;
 }
 
-export function* discriminants(scatter: Scatter, { whitening, outOfFold }: Candidate): Steps<Discriminants> {
+export function* discriminants(scatter: Scatter, { whitening, heldOut }: Whitened): Steps<Discriminants> {
   const whitened = yield* whiten(scatter.means, whitening);
   const { axes } = yield* rowSpace(whitened);
   const means = yield* coordinates(whitened, axes);
-  return { axes, means, unseen: yield* pointsWithProducts(outOfFold.products, means) };
+  return { axes, means, unseen: yield* pointsWithProducts(heldOut.answers.products, means) };
 }
 
-/** The points (rows × discriminant axes) that have these inner products (rows × classes) with the class means. */
-export function pointsWithProducts(products: Dense, means: Dense): Steps<Dense> {
-  const squares = new Float64Array(means.columns);
-  for (const [at, value] of means.values.entries()) squares[at % means.columns] += value * value;
-  return multiply(
-    products,
-    scaleEachColumn(
-      means,
-      squares.map((value) => 1 / value),
-    ),
-  );
+/** No search: all of LDA's axes, under the shrinkage that suits the given rows of the sample. */
+export function* allAxes(
+  problem: Scored & Judging,
+  calibrationRows: Int32Array,
+): Steps<Directions & { lda: Discriminants }> {
+  const chosen = bestWhitened(problem, calibrationRows);
+  const lda = yield* discriminants(problem.scatter, chosen);
+  return { chosen, lda, directions: lda.axes, calibrationRows };
+}
+
+/** A subspace of one whitening's whitened space. */
+export interface Directions {
+  readonly chosen: Whitened;
+  /** Features × principal axes, orthonormal. */
+  readonly directions: Dense;
+  /**
+   * The whitening's discriminant axes, where the directions lie in their span. Held-out rows are known only there, so
+   * other directions take the whitening's own calibration, and cannot reject by a rate.
+   */
+  readonly lda?: Discriminants;
+  /** Classes × features, where the prototypes are not simply the class means. */
+  readonly prototypes?: Dense;
+  /** The rows of the sample that give the calibration, unless the chosen has refitted folds. */
+  readonly calibrationRows: Int32Array;
 }

@@ -1,16 +1,15 @@
 import type { Matrix } from "ml-matrix";
 import type { Dense } from "../../data/dense.js";
-import type { Generation, Label } from "../../data/interfaces.js";
+import type { Facts, Generation, Label } from "../../data/interfaces.js";
 import { finish } from "../../data/steps.js";
-import type { NearestRule, Verdict } from "../../heads/nearest-rule.js";
-import { classSlopes, judgeNearest, loadRule, ruleAfter, saveRule } from "../../heads/nearest-rule.js";
+import type { NearestRule, Verdict } from "../../heads/nearest.js";
+import { classSlopes, judgeNearest, loadRule, ruleAfter } from "../../heads/nearest.js";
 import { coordinates } from "../../linalg/rows.js";
-import type { Facts } from "../../models/base-model.js";
-import { frozen } from "../../models/base-model.js";
+import { frozen, type Loader } from "../../models/base-model.js";
 import { basisMatrix, loadProjection, type Projection, projectionCovering } from "../../models/projection.js";
 import { ProjectionModel } from "../../models/projection-model.js";
 import { loadPrototypes, type Prototypes, type Revision } from "../../models/prototype-model.js";
-import type { Loader, Saved } from "../../saved/load.js";
+import type { Saved } from "../../saved/load.js";
 import type { State } from "../../saved/save.js";
 import type { Provenance, Search } from "./provenance.js";
 import { loadProvenance } from "./provenance.js";
@@ -60,8 +59,8 @@ export class DiscriminantModel<L extends Label = Label, Options extends object =
   }
 
   protected state(): State {
-    const { projection, classes, means, counts, rejection, rule, provenance } = this.#parts;
-    return { projection, classes, means, counts, rejection, rule: saveRule(rule), ...provenance };
+    const { projection, classes, means, counts, priors, rejection, rule, provenance } = this.#parts;
+    return { projection, classes, means, counts, priors, rejection, rule, ...provenance };
   }
 }
 

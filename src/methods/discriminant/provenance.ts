@@ -30,7 +30,7 @@ export interface Provenance {
   readonly history: readonly Generation[];
   /** The training rows' parts in the search, so that its fitness can be worked out again; null where it cannot. */
   readonly partition: Partition | null;
-  /** The training rows whose plain leave-one-out scores gave the temperature and offsets. Absent where other scores did. */
+  /** The training rows whose plain leave-one-out scores gave the head. Absent where other scores did. */
   readonly calibratedOn?: Int32Array;
 }
 
@@ -48,6 +48,6 @@ export function loadProvenance(state: Saved): Provenance {
       prototype: rows(saved, "prototype"),
       validation: rows(saved, "validation"),
     })),
-    calibratedOn: state.field("calibratedOn").added((saved) => saved.indices(Number.POSITIVE_INFINITY)),
+    calibratedOn: state.field("calibratedOn").ifPresent((saved) => saved.indices(Number.POSITIVE_INFINITY)),
   };
 }

@@ -8,6 +8,7 @@ import type { Steps } from "../../data/steps.js";
 import { View } from "../../data/view.js";
 import { gram, multiply, type Operand, transposed } from "../../kernels/algebra/product.js";
 import type { Scaling } from "../../kernels/panel.js";
+import { absorb } from "../../ridge/metric.js";
 import type { Saved } from "../../saved/load.js";
 import type { State } from "../../saved/save.js";
 
@@ -107,31 +108,6 @@ export function* keepClasses<L extends Label>(memory: Memory<L>, classes: readon
     return yield* remember(emptyMemory(), viewOf(examples.map(valuesOf)), examples.map(labelOf));
   }
   return { ...memory, classes, counts, examples, sums: { ...memory.sums, means: pickRows(memory.sums.means, places) } };
-}
-
-/**
- * Welford's update: takes rows into their classes' `means` and `counts`, in place. A row x that joins n others with
- * mean m gives the contrast √(n/(n + 1))·(x − m). The contrasts' outer products add up to the gain in scatter.
- */
-export function absorb({ rows, columns, values }: Dense, classOf: Int32Array, means: Dense, counts: Int32Array): Dense {
-  const result = new Float64Array(values.length);
-  const centres = means.values;
-  let found = 0;
-  for (let row = 0; row < rows; row++) {
-    const others = counts[classOf[row]]++;
-    const share = 1 / (others + 1);
-    const factor = Math.sqrt(others * share);
-    const from = row * columns;
-    const own = classOf[row] * columns;
-    const to = found * columns;
-    for (let column = 0; column < columns; column++) {
-      const gap = values[from + column] - centres[own + column];
-      centres[own + column] += share * gap;
-      result[to + column] = factor * gap;
-    }
-    if (others > 0) found++;
-  }
-  return { rows: found, columns, values: result.subarray(0, found * columns) };
 }
 
 export function sampleOf<L extends Label>(examples: readonly Example<L>[]): Example<L>[] {

@@ -39,7 +39,7 @@ export class OnlineLDA extends BaseEstimator<Required<OnlineLDAOptions>> {
     const memory = await context.run(remember(emptyMemory<KindOf<L>>(), view, labels));
     await context.run(addWarnings(training));
     const rule = await context.run(learnRule(memory, this.options));
-    return new OnlineLDAModel(factsOf(training, this.options), memory, rule);
+    return new OnlineLDAModel(factsOf(training, this.options), memory, { rule });
   }
 }
 

@@ -1,21 +1,23 @@
 import type { Matrix } from "ml-matrix";
 import { batches, requireFinite } from "../../data/batches.js";
 import { argmax, type Dense, range, rowOf, stack, sum, toMatrix } from "../../data/dense.js";
-import type { Data, Label, Labels, PredictOptions } from "../../data/interfaces.js";
+import type { Data, Facts, Label, Labels, PredictOptions } from "../../data/interfaces.js";
 import { oneOf } from "../../data/options.js";
 import { finish } from "../../data/steps.js";
 import { hasNoRows } from "../../data/to-view.js";
 import type { View } from "../../data/view.js";
+import { fitHead, NO_NOISE } from "../../heads/fit-head.js";
+import type { ClassPriors } from "../../heads/priors.js";
 import { nearestDistances, rejectLimit } from "../../heads/rejection.js";
 import { softmax } from "../../kernels/math.js";
-import { type Facts, frozen } from "../../models/base-model.js";
+import { frozen, type Loader } from "../../models/base-model.js";
 import { classesWithout, encodeAdded } from "../../models/class-changes.js";
 import { ClassifierModel, REJECTED } from "../../models/classifier-model.js";
 import { nameRows } from "../../models/unlike-rows.js";
-import { type Loader, Saved } from "../../saved/load.js";
+import { Saved } from "../../saved/load.js";
 import type { State } from "../../saved/save.js";
 import { keepClasses, loadMemory, type Memory, remember, saveMemory } from "./examples.js";
-import { type Judged, learnRule, leavable, type OnlineRule, type OnlineSettings } from "./rule.js";
+import { learnRule, leavable, type OnlineRule, type OnlineSettings, type OnlineVerdict } from "./rule.js";
 
 const UNCALIBRATED =
   "No class has two different examples, so probabilities are a guess and reject turns no row away. " +
@@ -34,11 +36,16 @@ export class OnlineLDAModel<L extends Label = Label> extends ClassifierModel<L, 
   readonly #memory: Memory<L>;
   /** Worked out at the first question, so that a run of changes costs one decomposition. */
   #rule: OnlineRule | undefined;
+  #inverseTemperature: number | undefined;
   /** `classify` asks twice about its row: for the label, and for the probabilities. */
-  readonly #judged = new WeakMap<View, Judged>();
+  readonly #judged = new WeakMap<View, OnlineVerdict>();
 
   /** @internal */
-  constructor(facts: Facts<OnlineSettings>, memory: Memory<L>, rule?: OnlineRule) {
+  constructor(
+    facts: Facts<OnlineSettings>,
+    memory: Memory<L>,
+    known: { rule?: OnlineRule; inverseTemperature?: number } = {},
+  ) {
     const { classes, counts, sums } = memory;
     const warnings = facts.warnings.filter((warning) => warning !== UNCALIBRATED && warning !== STALE_SCATTER);
     if (leavable(memory).examples.length === 0) warnings.push(UNCALIBRATED);
@@ -46,8 +53,14 @@ export class OnlineLDAModel<L extends Label = Label> extends ClassifierModel<L, 
     super("online-lda", { ...facts, warnings }, classes);
     this.counts = frozen([...counts]);
     this.#memory = memory;
-    this.#rule = rule;
+    this.#rule = known.rule;
+    this.#inverseTemperature = known.inverseTemperature;
     Object.freeze(this);
+  }
+
+  /** @internal Examples come as an app meets them, and their numbers say little of how common a class is. */
+  override get priors(): ClassPriors {
+    return { usual: "equal", counts: this.#memory.counts };
   }
 
   /** A model that has also seen these examples, of known classes or new ones. */
@@ -70,7 +83,7 @@ export class OnlineLDAModel<L extends Label = Label> extends ClassifierModel<L, 
   override warningsFor(X: Data): string[] {
     if (hasNoRows(X)) return [];
     const found = nearestDistances(this.#judge(this.check(X)).euclidean);
-    const ordinary = this.#learned().heldOut("euclidean");
+    const ordinary = this.#learned().nearest("euclidean");
     if (ordinary.length < LEAST_HELD_OUT) return [];
     const farthest = ordinary[ordinary.length - 1];
     const beyond = (limit: number): number[] => [...found.keys()].filter((row) => found[row] > limit);
@@ -86,22 +99,32 @@ export class OnlineLDAModel<L extends Label = Label> extends ClassifierModel<L, 
     return ["maxDistance", "reject"];
   }
 
-  protected override winners(view: View, { maxDistance, reject = 0 }: PredictOptions): Int32Array {
+  protected override winners(
+    view: View,
+    { maxDistance, reject = 0 }: PredictOptions,
+    chosen: Int32Array | null,
+  ): Int32Array {
     const { distance } = this.options;
     const { scores, [distance]: distances } = this.#judge(view);
-    const limit = Math.min(rejectLimit(this.#learned().heldOut(distance), reject), maxDistance ?? Infinity);
+    const limit = Math.min(rejectLimit(this.#learned().nearest(distance), reject), maxDistance ?? Infinity);
     return range(view.rows).map((row) => {
-      const winner = argmax(rowOf(scores, row));
+      const winner = chosen?.[row] ?? argmax(rowOf(scores, row));
       return rowOf(distances, row)[winner] > limit ? REJECTED : winner;
     });
   }
 
   protected probabilities(view: View): Dense {
-    return softmax(this.#judge(view).scores, this.#learned().inverseTemperature);
+    return softmax(this.#judge(view).scores, this.#temperature());
   }
 
   protected state(): State {
-    return saveMemory(this.#memory);
+    return { ...saveMemory(this.#memory), inverseTemperature: this.#temperature() };
+  }
+
+  /** The scores make up for small classes already, since a class of one example must be able to win at once. */
+  #temperature(): number {
+    this.#inverseTemperature ??= fitHead(this.#learned().leftOut, NO_NOISE).inverseTemperature;
+    return this.#inverseTemperature;
   }
 
   #learned(): OnlineRule {
@@ -109,20 +132,27 @@ export class OnlineLDAModel<L extends Label = Label> extends ClassifierModel<L, 
     return this.#rule;
   }
 
-  #judge(view: View): Judged {
+  #judge(view: View): OnlineVerdict {
     const known = this.#judged.get(view);
     if (known !== undefined) return known;
     const parts = Array.from(batches(view), ({ rows }) => finish(this.#learned().judge(rows)));
-    const whole = (name: keyof Judged): Dense => requireFinite(stack(parts.map((part) => part[name])), 0);
+    const whole = (name: keyof OnlineVerdict): Dense => requireFinite(stack(parts.map((part) => part[name])), 0);
     const judged = { scores: whole("scores"), cosine: whole("cosine"), euclidean: whole("euclidean") };
     if (view.rows === 1) this.#judged.set(view, judged);
     return judged;
   }
 }
 
-export const loadOnlineLDA: Loader = (state, facts) => {
+export function loadOnlineSettings(facts: Facts): OnlineSettings {
   const options = new Saved(facts.options, "model.options");
-  options.field("shrinkage").number(0, 1);
-  options.field("distance").matching(oneOf("cosine", "euclidean"));
-  return new OnlineLDAModel(facts, finish(loadMemory(state, facts.featureCount)));
+  return {
+    shrinkage: options.field("shrinkage").number(0, 1),
+    distance: options.field("distance").matching(oneOf("cosine", "euclidean")),
+  };
+}
+
+export const loadOnlineLDA: Loader = (state, facts) => {
+  const inverseTemperature = state.field("inverseTemperature").number(Number.MIN_VALUE);
+  const memory = finish(loadMemory(state, facts.featureCount));
+  return new OnlineLDAModel({ ...facts, options: loadOnlineSettings(facts) }, memory, { inverseTemperature });
 };

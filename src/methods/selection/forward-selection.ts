@@ -8,12 +8,13 @@ import type { Data, Labels, RunOptions } from "../../data/interfaces.js";
 import { autoOr, between, checkOptions, integer, type Rules, seed } from "../../data/options.js";
 import { DEFAULT_SEED } from "../../data/random.js";
 import type { Steps } from "../../data/steps.js";
+import type { Table } from "../../data/table.js";
 import { withForwardTable } from "../../kernels/selection/forward-table.js";
 import { SelectorModel } from "../../models/selector-model.js";
 import { requireColumns } from "../../steps/discretize/discretize.js";
+import { addColumns } from "./add-columns.js";
 import { chooseShrinkage } from "./choose-shrinkage.js";
 import { evenOutColumns } from "./forward-scaling.js";
-import { growPanel } from "./grow-panel.js";
 
 const DEFAULT_COUNT = 10;
 const FALLBACK_SHRINKAGE = 0.3;
@@ -57,7 +58,7 @@ export class ForwardSelection extends BaseEstimator<Settings> {
   }
 }
 
-function requireSize({ view, classes }: Training, { count }: Settings): void {
+function requireSize({ view, target: { classes } }: Table, { count }: Settings): void {
   if (classes.length > MOST_CLASSES) {
     throw new EvofeatError(
       "LIMIT_EXCEEDED",
@@ -75,14 +76,15 @@ function requireSize({ view, classes }: Training, { count }: Settings): void {
 }
 
 function* select(training: Training, settings: Settings): Steps<ForwardSelectionModel> {
-  const { view, classOf, counts, context, warnings } = training;
+  const { view, context, warnings } = training;
+  const { classOf, counts } = training.target;
   const { kept, scaling } = (yield* weightColumns(training, { kind: "standard", roots: "if-better" })).columns;
   const count = settings.count === "auto" ? Math.min(DEFAULT_COUNT, kept.length) : settings.count;
   requireColumns("ForwardSelection", "count", count, kept.length, view.columns);
   // Only the choice of roots is taken. Centring before the tails are pulled in could cost a column all its digits.
   const roots = { ...scaling, centre: new Float64Array(kept.length), factor: new Float64Array(kept.length).fill(1) };
   return yield* withForwardTable(keptColumns(view, kept), roots, function* (table) {
-    yield* evenOutColumns(table, training);
+    yield* evenOutColumns(table, training.target);
     let shrinkage =
       settings.shrinkage === "auto"
         ? yield* chooseShrinkage(table, training, count, settings.seed)
@@ -97,7 +99,7 @@ function* select(training: Training, settings: Settings): Steps<ForwardSelection
     const onPick = (done: number): void => context.report({ stage: "selection", done, total: count });
     const { selected, scores } = yield* table.withSample(
       { rows: Array.from(range(view.rows)), classOf, counts },
-      (covariance) => growPanel(covariance, options.shrinkage, count, onPick),
+      (covariance) => addColumns(covariance, options.shrinkage, count, onPick),
     );
     return new SelectorModel("forward-selection", factsOf(training, options), {
       selected: selected.map((at) => kept[at]),

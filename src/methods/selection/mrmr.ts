@@ -49,12 +49,18 @@ export class MRMR extends BaseEstimator<Settings> {
   async fit(X: Data, y: Labels, run?: RunOptions): Promise<MRMRModel> {
     const training = await beginFit(X, y, run);
     const { view, context } = training;
-    const { columns, planes } = await context.run(discretizeByClass(view, training, this.options));
+    const { columns, planes } = await context.run(discretizeByClass(view, training.target, this.options));
     const count = this.options.count === "auto" ? Math.min(DEFAULT_COUNT, columns.length) : this.options.count;
     requireColumns("MRMR", "count", count, columns.length, view.columns);
     const options = { ...this.options, count };
     const { selected, scores } = await context.run(
-      selectGreedily({ planes, classSizes: training.counts, Criterion: CRITERIA[options.criterion], count, context }),
+      selectGreedily({
+        planes,
+        classSizes: training.target.counts,
+        Criterion: CRITERIA[options.criterion],
+        count,
+        context,
+      }),
     );
     return new SelectorModel(this.method, factsOf(training, options), {
       selected: selected.map((at) => columns[at]),

@@ -1,20 +1,13 @@
 import { type Dense, range, zeros } from "../../data/dense.js";
 import { countDominated } from "../../kernels/slicing/dominance.js";
-
-/** AP: the mean of the slices' probabilities. */
-export function averageProbabilities(slices: readonly Dense[]): Dense {
-  const mean = zeros(slices[0].rows, slices[0].columns);
-  for (const { values } of slices) for (let at = 0; at < values.length; at++) mean.values[at] += values[at];
-  for (let at = 0; at < mean.values.length; at++) mean.values[at] /= slices.length;
-  return mean;
-}
+import { average } from "../../linalg/rows.js";
 
 /**
  * PEA (eq. 4). For each class the rows are ranked by how many others they dominate, then by their mean probability.
  * A row scores (rows − r) ÷ rows, where r rows rank above it.
  */
 export function paretoScores(slices: readonly Dense[]): Dense {
-  const mean = averageProbabilities(slices);
+  const mean = average(slices);
   const { rows, columns } = mean;
   const scores = zeros(rows, columns);
   for (let c = 0; c < columns; c++) {

@@ -32,20 +32,20 @@ export interface FoundSlices {
   readonly history: readonly Generation[];
 }
 
-interface Problem extends SearchPlan {
+interface SlicingProblem extends SearchPlan {
   readonly planes: Planes;
   readonly relevance: Float64Array;
   readonly context: FitContext;
 }
 
-interface Candidates {
+interface Searched {
   readonly slicings: readonly Uint8Array[];
   readonly history: readonly Generation[];
   /** Each column's summed information with all columns, where the search found that out. */
   readonly totals?: Float64Array;
 }
 
-const SEARCHES: Record<SearchPlan["search"], (problem: Problem, start: Uint8Array) => Promise<Candidates>> = {
+const SEARCHES: Record<SearchPlan["search"], (problem: SlicingProblem, start: Uint8Array) => Promise<Searched>> = {
   none: async (_, start) => ({ slicings: [start], history: [] }),
   matrix: searchWithMatrix,
   rows: searchWithoutMatrix,
@@ -58,14 +58,15 @@ export async function findSlices(
   settings: SliceSettings,
   matrixColumns?: number,
 ): Promise<FoundSlices> {
-  const { view, context, counts, warnings } = training;
+  const { view, context, target, warnings } = training;
+  const { counts } = target;
   if (view.columns > MOST_COLUMNS) {
     throw new EvofeatError(
       "LIMIT_EXCEEDED",
       `X has ${view.columns} columns, and SliceAggregate takes at most ${MOST_COLUMNS}. Select fewer first, such as with MRMR in a Pipeline.`,
     );
   }
-  const { columns, planes } = await context.run(discretizeByClass(view, training, settings));
+  const { columns, planes } = await context.run(discretizeByClass(view, target, settings));
   const plan = planSearch(settings, columns.length, view.columns, matrixColumns);
   const { options } = plan;
   warnings.push(...plan.warnings);
@@ -89,7 +90,7 @@ export async function findSlices(
   return { options, front, history: candidates.history };
 }
 
-async function climbWide(problem: Problem): Promise<Candidates> {
+async function climbWide(problem: SlicingProblem): Promise<Searched> {
   const { sweeps } = problem;
   const { slices, seed } = problem.options;
   const { labels, totals, start } = await searchWide(problem, {
@@ -100,7 +101,7 @@ async function climbWide(problem: Problem): Promise<Candidates> {
   return { slicings: [labels], history: [{ best: start, mean: start }], totals };
 }
 
-async function searchWithMatrix(problem: Problem, start: Uint8Array): Promise<Candidates> {
+async function searchWithMatrix(problem: SlicingProblem, start: Uint8Array): Promise<Searched> {
   const { planes, relevance, options, context } = problem;
   const blocks = await context.map(informationTask, blocksOf(planes), "information block");
   return context.run(
@@ -119,7 +120,7 @@ async function searchWithMatrix(problem: Problem, start: Uint8Array): Promise<Ca
 }
 
 function* refine(
-  { options, sweeps, context }: Problem,
+  { options, sweeps, context }: SlicingProblem,
   search: SliceSearch,
   starts: Uint8Array[],
 ): Steps<Uint8Array[]> {
@@ -134,7 +135,7 @@ function* refine(
   return prune(nonDominated(ends), pareto ? options.archiveSize : 1).map(({ labels }) => labels);
 }
 
-async function searchWithoutMatrix(problem: Problem, labels: Uint8Array): Promise<Candidates> {
+async function searchWithoutMatrix(problem: SlicingProblem, labels: Uint8Array): Promise<Searched> {
   const { planes, relevance, options, context } = problem;
   const start = { slices: options.slices, labels };
   const inputs = blocksOf(planes).map((block) => ({ ...block, ...start }));

@@ -2,6 +2,7 @@ import { EvofeatError } from "../../data/errors.js";
 import { BaseEstimator } from "../../data/estimator.js";
 import { beginFit, factsOf } from "../../data/fit.js";
 import type { Classifier, Data, Label, Labels, RunOptions } from "../../data/interfaces.js";
+import { labelsOf } from "../../data/table.js";
 import { BaseModel } from "../../models/base-model.js";
 import { finishFit } from "../../models/finish-fit.js";
 import { findSlices } from "./find-slices.js";
@@ -19,9 +20,10 @@ export class SliceAggregate extends BaseEstimator<SliceSettings> {
 
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<SliceAggregateModel<L>> {
     const training = await beginFit(X, y, run);
-    const { view, context, classes, classOf, groupOf, featureNames, warnings } = training;
+    const { view, context, groupOf, featureNames, warnings } = training;
+    const { classes } = training.target;
     const { options, front, history } = await findSlices(training, this.options);
-    const labels = Array.from(classOf, (index) => classes[index]);
+    const labels = labelsOf(training);
     const inputs = front[0].slices.map((columns) => ({
       classifier: options.classifier,
       view: view.selectColumns(columns),

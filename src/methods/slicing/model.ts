@@ -2,17 +2,18 @@ import type { Matrix } from "ml-matrix";
 import type { Dense } from "../../data/dense.js";
 import { tabulate, toMatrix } from "../../data/dense.js";
 import { EvofeatError } from "../../data/errors.js";
-import type { Classifier, Data, Generation, Label } from "../../data/interfaces.js";
-import { oneOf } from "../../data/options.js";
+import type { Classifier, Data, Facts, Generation, Label, ProbabilityOptions } from "../../data/interfaces.js";
+import { flag, oneOf } from "../../data/options.js";
 import { hasNoRows } from "../../data/to-view.js";
 import type { View } from "../../data/view.js";
-import type { Facts } from "../../models/base-model.js";
-import { type BaseModel, dataFor, frozen } from "../../models/base-model.js";
-import { ClassifierModel } from "../../models/classifier-model.js";
-import type { Loader, Saved } from "../../saved/load.js";
+import { type ClassPriors, reweigh } from "../../heads/priors.js";
+import { average } from "../../linalg/rows.js";
+import { type BaseModel, dataFor, frozen, type Loader, priorsOf } from "../../models/base-model.js";
+import { ClassifierModel, factorsFor } from "../../models/classifier-model.js";
+import type { Saved } from "../../saved/load.js";
 import type { State } from "../../saved/save.js";
 import { child } from "../../saved/save.js";
-import { averageProbabilities, paretoScores } from "./aggregate.js";
+import { paretoScores } from "./aggregate.js";
 
 /** Ranking them takes a few seconds a class, and the time grows with the square of the rows. */
 const MOST_RANKED_ROWS = 200_000;
@@ -41,6 +42,8 @@ interface Parts<L extends Label> {
   readonly front: readonly Slices[];
   readonly members: readonly Classifier<L>[];
   readonly history: readonly Generation[];
+  /** True where φ was measured on columns that were cut with no regard to heavy tails. */
+  readonly ignoresHeavyTails?: boolean;
 }
 
 /** The model of SliceAggregate. */
@@ -58,25 +61,33 @@ export class SlicedModel<L extends Label, Options extends Answering>
   readonly front: readonly Slices[] | null;
   /** The best and the mean of the slicings' mean φ, by generation. */
   readonly history: readonly Generation[];
+  readonly #ignoresHeavyTails: boolean | undefined;
 
-  constructor(facts: Facts<Options>, { classes, front, members, history }: Parts<L>) {
+  constructor(facts: Facts<Options>, { classes, front, members, history, ignoresHeavyTails }: Parts<L>) {
     super("slice-aggregate", facts, classes);
     this.slices = frozen(front[0].slices);
     this.quality = frozen(front[0].quality);
     this.members = Object.freeze(members);
     this.front = this.options.slicing === "pareto" ? frozen(front) : null;
     this.history = frozen(history);
+    this.#ignoresHeavyTails = ignoresHeavyTails;
     Object.freeze(this);
+  }
+
+  /** @internal */
+  override get priors(): ClassPriors | undefined {
+    return priorsOf(this.members[0]);
   }
 
   /** The members' mean, which `predict` and `classify` use under either aggregation. */
   protected probabilities(view: View): Dense {
-    return averageProbabilities(this.#opinions(view));
+    return average(this.#opinions(view));
   }
 
   /** Under "pareto" aggregation these are ranks among the rows of this call, and a row's need not sum to 1. */
-  override predictProba(X: Data): Matrix {
-    if (this.options.aggregation === "average" || hasNoRows(X)) return super.predictProba(X);
+  override predictProba(X: Data, options?: ProbabilityOptions): Matrix {
+    if (this.options.aggregation === "average" || hasNoRows(X)) return super.predictProba(X, options);
+    const factors = factorsFor(this, options);
     const view = this.check(X);
     if (view.rows > MOST_RANKED_ROWS) {
       throw new EvofeatError(
@@ -85,7 +96,7 @@ export class SlicedModel<L extends Label, Options extends Answering>
           'Pass fewer, or use aggregation "average".',
       );
     }
-    return toMatrix(paretoScores(this.#opinions(view)));
+    return toMatrix(paretoScores(this.#opinions(view).map((opinion) => reweigh(opinion, factors))));
   }
 
   /** Each member's probabilities, in the order of `classes`. */
@@ -119,6 +130,7 @@ export class SlicedModel<L extends Label, Options extends Answering>
       })),
       members: this.members.map((member) => child(member, "the classifier of its slices")),
       history: this.history,
+      ignoresHeavyTails: this.#ignoresHeavyTails,
     };
   }
 }
@@ -151,5 +163,12 @@ export const loadSliceAggregate: Loader = (state, facts, loadChild) => {
       item.require(member.featureCount === slices[at].length && classifies(member, classes), "its slice's classifier");
       return member as BaseModel & Classifier;
     });
-  return new SlicedModel(facts, { classes, front, members, history: state.field("history").history() });
+  const ignoresHeavyTails = state.field("ignoresHeavyTails").ifPresent((field) => field.matching<boolean>(flag));
+  return new SlicedModel(facts, {
+    classes,
+    front,
+    members,
+    history: state.field("history").history(),
+    ignoresHeavyTails,
+  });
 };

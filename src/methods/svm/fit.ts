@@ -8,6 +8,7 @@ import { BaseEstimator } from "../../data/estimator.js";
 import { beginFit, factsOf, type Training } from "../../data/fit.js";
 import type { Data, Label, Labels, RunOptions } from "../../data/interfaces.js";
 import type { Steps } from "../../data/steps.js";
+import type { Table } from "../../data/table.js";
 import type { View } from "../../data/view.js";
 import { scaleRows } from "../../kernels/algebra/columns.js";
 import { gram, multiply, type Operand, transposed } from "../../kernels/algebra/product.js";
@@ -17,6 +18,7 @@ import { withPairSolver } from "../../kernels/svm/pairs.js";
 import { withRowSolver } from "../../kernels/svm/rows.js";
 import { finishFit } from "../../models/finish-fit.js";
 import { standardizeColumns } from "../../steps/standardize/fit.js";
+import { usualPriors } from "../class-weight.js";
 import { machineCount } from "./machines.js";
 import { SVMModel, type SVMParts } from "./model.js";
 import { type SolverSettings, type SVMOptions, type SVMSettings, svmSettings } from "./options.js";
@@ -53,7 +55,7 @@ export class SVM extends BaseEstimator<SVMSettings> {
   }
 }
 
-function requireRoom({ view: { rows, columns }, classes }: Training, { kernel }: SVMSettings): void {
+function requireRoom({ view: { rows, columns }, target: { classes } }: Table, { kernel }: SVMSettings): void {
   const refuse = (reason: string): never => {
     throw new EvofeatError("LIMIT_EXCEEDED", `X has ${rows} rows of ${columns} columns. ${reason}`);
   };
@@ -82,7 +84,8 @@ function* learn<L extends Label>(
   const byRows = options.kernel === "linear" && !suitsGram(table.view.rows, table.view.columns);
   const tolerance = options.tolerance !== "auto" ? options.tolerance : byRows ? 0.01 : 0.001;
   const { coefficients, gamma, biases, rule } = yield* solve(table, byRows, training, { ...options, tolerance });
-  const common = { classes: training.classes, columns, biases, rule };
+  const { classes, counts } = training.target;
+  const common = { classes, priors: { usual: usualPriors(options.classWeight), counts }, columns, biases, rule };
   if (gamma === null) {
     const weights = yield* multiply(transposed(table), transposed(coefficients));
     const deviations = options.standardize ? undefined : yield* columnDeviations(table.view, table.scaling);

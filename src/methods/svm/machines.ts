@@ -1,4 +1,5 @@
 import { type Dense, rowOf, sum, tabulate } from "../../data/dense.js";
+import type { Head } from "../../heads/head.js";
 import { softmax } from "../../kernels/math.js";
 
 /** An SVM has one two-class machine for each class against the rest, or with two classes just the second's. */
@@ -12,19 +13,22 @@ export function classDecisions(decisions: Dense): Dense {
   return columns > 1 ? decisions : tabulate(rows, 2, (row, side) => (2 * side - 1) * values[row]);
 }
 
-/** P(class) = softmax(inverseTemperature·decision + the class's offset). */
-export interface SoftmaxRule {
-  readonly inverseTemperature: number;
-  readonly offsets: Float64Array;
+/** A class's score is slope·decision + its shift. */
+export interface SVMRule {
+  readonly slope: number;
+  readonly shifts: Float64Array;
+  readonly head: Head;
 }
 
-/** The rule's log-odds, up to a constant for each row. Both matrices are rows × classes. */
-export function logitsOf(decisions: Dense, { inverseTemperature, offsets }: SoftmaxRule): Dense {
-  const values = decisions.values.map((decision, at) => inverseTemperature * decision + offsets[at % offsets.length]);
-  return { ...decisions, values };
+/** Both matrices are rows × classes. */
+export function scoresOf(decisions: Dense, { slope, shifts }: Omit<SVMRule, "head">): Dense {
+  return {
+    ...decisions,
+    values: decisions.values.map((decision, at) => slope * decision + shifts[at % shifts.length]),
+  };
 }
 
-/** Platt scaling, which models of format version 1 use: 1 / (1 + exp(−slope·decision − offset)) for each machine. */
+/** Platt scaling, which a saved model may have in the place of a rule: 1 / (1 + exp(−slope·decision − offset)) for each machine. */
 export interface Sigmoids {
   readonly slopes: Float64Array;
   readonly offsets: Float64Array;

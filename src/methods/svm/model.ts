@@ -1,28 +1,22 @@
 import type { Matrix } from "ml-matrix";
 import { type ColumnMap, keptColumns, loadColumnMap } from "../../columns/column-map.js";
 import { batches, requireFinite } from "../../data/batches.js";
-import { argmax, type Dense, range, rowOf, stack, toMatrix, zeros } from "../../data/dense.js";
+import { type Dense, rowOf, stack, toMatrix, zeros } from "../../data/dense.js";
 import { EvofeatError } from "../../data/errors.js";
-import type { Data, Label, PredictOptions } from "../../data/interfaces.js";
+import type { Data, Facts, Label, PredictOptions } from "../../data/interfaces.js";
 import { View } from "../../data/view.js";
+import { applyHead, loadHead } from "../../heads/head.js";
+import { type ClassPriors, loadPriors } from "../../heads/priors.js";
 import { scaleRows } from "../../kernels/algebra/columns.js";
 import { project } from "../../kernels/algebra/product.js";
-import { softmax } from "../../kernels/math.js";
 import { radial } from "../../kernels/svm/pairs.js";
-import { squaredLengths } from "../../linalg/rows.js";
-import type { Facts } from "../../models/base-model.js";
+import { argmaxOfRows, squaredLengths } from "../../linalg/rows.js";
+import type { Loader } from "../../models/base-model.js";
 import { ClassifierModel } from "../../models/classifier-model.js";
 import { type Importance, rankColumns } from "../../models/importance.js";
-import type { Loader } from "../../saved/load.js";
+import type { Saved } from "../../saved/load.js";
 import type { State } from "../../saved/save.js";
-import {
-  classDecisions,
-  logitsOf,
-  machineCount,
-  plattProbabilities,
-  type Sigmoids,
-  type SoftmaxRule,
-} from "./machines.js";
+import { classDecisions, machineCount, plattProbabilities, type Sigmoids, type SVMRule, scoresOf } from "./machines.js";
 
 /** The options of SVM as a fit settled them. A linear model has no gamma. */
 interface Resolved {
@@ -36,10 +30,11 @@ interface Resolved {
   seed: number;
 }
 
-export type SVMParts<L extends Label> = Boundaries<L> & ({ readonly rule: SoftmaxRule } | Sigmoids);
+export type SVMParts<L extends Label> = Boundaries<L> & ({ readonly rule: SVMRule } | { readonly sigmoids: Sigmoids });
 
 interface Boundaries<L extends Label> {
   readonly classes: readonly L[];
+  readonly priors: ClassPriors;
   readonly columns: ColumnMap;
   /** One column a machine. One row for each kept column, or under `radial` for each support vector. */
   readonly weights: Dense;
@@ -63,17 +58,22 @@ export class SVMModel<L extends Label = Label> extends ClassifierModel<L, Resolv
     Object.freeze(this);
   }
 
-  /** A model of format version 1 takes the largest decision, even where another class is more probable. */
-  protected override winners(view: View, options: PredictOptions): Int32Array {
-    if ("rule" in this.#parts) return super.winners(view, options);
-    const decisions = classDecisions(this.#decide(view));
-    return range(decisions.rows).map((row) => argmax(rowOf(decisions, row)));
+  /** @internal */
+  override get priors(): ClassPriors {
+    return this.#parts.priors;
+  }
+
+  /** Under sigmoids the largest decision wins, even where another class is more probable. */
+  protected override winners(view: View, options: PredictOptions, chosen: Int32Array | null): Int32Array {
+    return "rule" in this.#parts || chosen
+      ? super.winners(view, options, chosen)
+      : argmaxOfRows(classDecisions(this.#decide(view)));
   }
 
   protected probabilities(view: View): Dense {
     const [parts, decisions] = [this.#parts, this.#decide(view)];
-    if (!("rule" in parts)) return plattProbabilities(decisions, parts);
-    return softmax(requireFinite(logitsOf(classDecisions(decisions), parts.rule), 0));
+    if (!("rule" in parts)) return plattProbabilities(decisions, parts.sigmoids);
+    return applyHead(requireFinite(scoresOf(classDecisions(decisions), parts.rule), 0), parts.rule.head);
   }
 
   /** Each row's decision value for each of `classes` against the rest. The margins lie at ±1. */
@@ -144,18 +144,23 @@ export const loadSVM: Loader = (state, facts) => {
   const weights = state
     .field("weights")
     .dense({ rows: kernel?.vectors.columns ?? columns.kept.length, columns: machines });
-  const perMachine = (name: string): Float64Array => state.field(name).floats(machines);
-  const rule = state.field("rule").added((saved) => ({
-    inverseTemperature: saved.field("inverseTemperature").number(Number.MIN_VALUE),
-    offsets: saved.field("offsets").floats(classes.length),
-  }));
+  const perMachine = (saved: Saved, name: string): Float64Array => saved.field(name).floats(machines);
+  const sigmoids = state
+    .field("sigmoids")
+    .ifPresent((saved) => ({ slopes: perMachine(saved, "slopes"), offsets: perMachine(saved, "offsets") }));
+  const ruleOf = (saved: Saved): SVMRule => ({
+    slope: saved.field("slope").number(Number.MIN_VALUE),
+    shifts: saved.field("shifts").floats(classes.length),
+    head: loadHead(saved.field("head"), classes.length),
+  });
   return new SVMModel(facts, {
     classes,
+    priors: loadPriors(state.field("priors"), classes.length),
     columns,
-    biases: perMachine("biases"),
-    ...(rule === undefined ? { slopes: perMachine("slopes"), offsets: perMachine("offsets") } : { rule }),
+    biases: perMachine(state, "biases"),
+    ...(sigmoids ? { sigmoids } : { rule: ruleOf(state.field("rule")) }),
     weights,
-    deviations: state.field("deviations").added((saved) => saved.floats(columns.kept.length)),
+    deviations: state.field("deviations").ifPresent((saved) => saved.floats(columns.kept.length)),
     radial: kernel,
   });
 };

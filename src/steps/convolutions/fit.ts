@@ -1,5 +1,5 @@
 import { counted, EvofeatError } from "../../data/errors.js";
-import { BaseEstimator } from "../../data/estimator.js";
+import { UnsupervisedEstimator } from "../../data/estimator.js";
 import { beginUnlabelled, factsOf } from "../../data/fit.js";
 import type { Data, Labels, RunOptions } from "../../data/interfaces.js";
 import { checkOptions } from "../../data/options.js";
@@ -12,7 +12,7 @@ import { ConvolutionsModel, type ConvolutionsOptions, convolutionsRules } from "
  * Describes each curve by how often random dilated filters rise above thresholds drawn from the training rows, after
  * MiniRocket (Dempster, Schmidt and Webb, 2021).
  */
-export class Convolutions extends BaseEstimator<Required<ConvolutionsOptions>> {
+export class Convolutions extends UnsupervisedEstimator<Required<ConvolutionsOptions>> {
   constructor(options?: ConvolutionsOptions) {
     super("convolutions", {
       count: 2000,

@@ -1,4 +1,5 @@
 import { sum } from "../../data/dense.js";
+import type { Facts } from "../../data/interfaces.js";
 import { integer, type Rules, seed } from "../../data/options.js";
 import {
   type FilterGroup,
@@ -6,9 +7,9 @@ import {
   TAPS,
   THRESHOLDS_PER_FILTER,
 } from "../../kernels/representations/convolutions.js";
-import type { Facts } from "../../models/base-model.js";
+import type { Loader } from "../../models/base-model.js";
 import { RepresentationModel, withCheckedOptions } from "../../models/representation-model.js";
-import type { Loader, Saved } from "../../saved/load.js";
+import type { Saved } from "../../saved/load.js";
 
 export interface ConvolutionsOptions {
   /** The features to make. 2,000 by default. */

@@ -1,5 +1,5 @@
 import { varyingColumns } from "../../columns/varying-columns.js";
-import { BaseEstimator } from "../../data/estimator.js";
+import { UnsupervisedEstimator } from "../../data/estimator.js";
 import { beginUnlabelled, factsOf } from "../../data/fit.js";
 import type { Data, Labels, RunOptions } from "../../data/interfaces.js";
 import { checkOptions } from "../../data/options.js";
@@ -9,7 +9,7 @@ type NoOptions = Record<string, never>;
 export type DropConstantModel = SelectorModel<NoOptions>;
 
 /** Keeps the columns that vary, so that no other can sway a step that mixes columns. Its `scores` are their ranges. */
-export class DropConstant extends BaseEstimator<NoOptions> {
+export class DropConstant extends UnsupervisedEstimator<NoOptions> {
   constructor(options?: NoOptions) {
     super("drop-constant", checkOptions("DropConstant", options, {}) as NoOptions);
   }

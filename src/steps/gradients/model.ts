@@ -1,9 +1,8 @@
-import type { ImageSize } from "../../data/interfaces.js";
+import type { Facts, ImageSize } from "../../data/interfaces.js";
 import { either, integer, type Rule, type Rules } from "../../data/options.js";
 import { gradientHistograms } from "../../kernels/representations/gradients.js";
-import type { Facts } from "../../models/base-model.js";
+import type { Loader } from "../../models/base-model.js";
 import { RepresentationModel, withCheckedOptions } from "../../models/representation-model.js";
-import type { Loader } from "../../saved/load.js";
 
 export interface GradientsOptions {
   /** The cells along each side of the picture, for one grid or for several. [4, 8] by default. */

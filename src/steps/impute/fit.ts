@@ -1,6 +1,6 @@
 import { counted } from "../../data/errors.js";
-import { BaseEstimator } from "../../data/estimator.js";
-import { beginUnlabelled, factsOf, type Unlabelled } from "../../data/fit.js";
+import { UnsupervisedEstimator } from "../../data/estimator.js";
+import { beginUnlabelled, type FitInput, factsOf } from "../../data/fit.js";
 import type { DataWithGaps, Labels, RunOptions } from "../../data/interfaces.js";
 import type { Rules } from "../../data/options.js";
 import { checkOptions, oneOf } from "../../data/options.js";
@@ -30,7 +30,7 @@ const STRATEGIES: Record<Resolved["strategy"], (known: Float64Array) => number> 
 export const imputeRules: Rules<ImputeOptions> = { strategy: oneOf("mean", "median", "most-frequent") };
 
 /** Fills NaN, null, undefined and holes with a value learned from each column's training rows. */
-export class Impute extends BaseEstimator<Resolved> {
+export class Impute extends UnsupervisedEstimator<Resolved> {
   constructor(options?: ImputeOptions) {
     super("impute", { strategy: "mean", ...checkOptions("Impute", options, imputeRules) });
   }
@@ -42,7 +42,7 @@ export class Impute extends BaseEstimator<Resolved> {
   }
 }
 
-function* learnFills({ view, warnings }: Unlabelled, choose: (known: Float64Array) => number): Steps<Float64Array> {
+function* learnFills({ view, warnings }: FitInput, choose: (known: Float64Array) => number): Steps<Float64Array> {
   const width = Math.ceil(CELLS_PER_STEP / view.rows);
   const [cells, known] = [new Float64Array(view.rows * width), new Float64Array(view.rows)];
   const fills = new Float64Array(view.columns);

@@ -1,10 +1,9 @@
 import type { Matrix } from "ml-matrix";
-import type { DataWithGaps, Transformer } from "../../data/interfaces.js";
+import type { DataWithGaps, Facts, Transformer } from "../../data/interfaces.js";
 import { toView } from "../../data/to-view.js";
-import type { ColumnFlow, Facts } from "../../models/base-model.js";
-import { BaseModel } from "../../models/base-model.js";
+import type { ColumnFlow } from "../../models/base-model.js";
+import { BaseModel, type Loader } from "../../models/base-model.js";
 import { mapRows } from "../../models/map-rows.js";
-import type { Loader } from "../../saved/load.js";
 import type { State } from "../../saved/save.js";
 
 export interface ImputeOptions {

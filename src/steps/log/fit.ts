@@ -1,4 +1,4 @@
-import { BaseEstimator } from "../../data/estimator.js";
+import { UnsupervisedEstimator } from "../../data/estimator.js";
 import { beginUnlabelled, factsOf } from "../../data/fit.js";
 import type { Data, Labels, RunOptions } from "../../data/interfaces.js";
 import { checkOptions } from "../../data/options.js";
@@ -6,7 +6,7 @@ import { RepresentationModel } from "../../models/representation-model.js";
 import { LogModel, type LogOptions, logRules } from "./model.js";
 
 /** Takes the logarithm of each value plus an offset. */
-export class Log extends BaseEstimator<Required<LogOptions>> {
+export class Log extends UnsupervisedEstimator<Required<LogOptions>> {
   constructor(options?: LogOptions) {
     super("log", { offset: 1, base: 2, ...checkOptions("Log", options, logRules) });
   }

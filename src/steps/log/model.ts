@@ -1,8 +1,8 @@
+import type { Facts } from "../../data/interfaces.js";
 import { between, type Rules } from "../../data/options.js";
 import { logarithms } from "../../kernels/representations/row-scaling.js";
-import type { ColumnFlow, Facts } from "../../models/base-model.js";
+import type { ColumnFlow, Loader } from "../../models/base-model.js";
 import { RepresentationModel, withCheckedOptions } from "../../models/representation-model.js";
-import type { Loader } from "../../saved/load.js";
 
 export interface LogOptions {
   /** Added to each value first, so that zeros have a logarithm. 1 by default. */

@@ -1,4 +1,4 @@
-import { BaseEstimator } from "../../data/estimator.js";
+import { UnsupervisedEstimator } from "../../data/estimator.js";
 import { beginUnlabelled, factsOf } from "../../data/fit.js";
 import type { Data, Labels, RunOptions } from "../../data/interfaces.js";
 import { checkOptions } from "../../data/options.js";
@@ -6,7 +6,7 @@ import { RepresentationModel } from "../../models/representation-model.js";
 import { NormalizeModel, type NormalizeOptions, normalizeRules } from "./model.js";
 
 /** Scales or ranks each row by itself, so that its overall size no longer counts. */
-export class Normalize extends BaseEstimator<Required<NormalizeOptions>> {
+export class Normalize extends UnsupervisedEstimator<Required<NormalizeOptions>> {
   constructor(options?: NormalizeOptions) {
     super("normalize", { by: "length", ...checkOptions("Normalize", options, normalizeRules) });
   }

@@ -1,9 +1,9 @@
+import type { Facts } from "../../data/interfaces.js";
 import { oneOf, type Rules } from "../../data/options.js";
 import type { RowMap } from "../../kernels/representations/row-map.js";
 import { perMillion, rowRanks, unitRows } from "../../kernels/representations/row-scaling.js";
-import type { ColumnFlow, Facts } from "../../models/base-model.js";
+import type { ColumnFlow, Loader } from "../../models/base-model.js";
 import { RepresentationModel, withCheckedOptions } from "../../models/representation-model.js";
-import type { Loader } from "../../saved/load.js";
 
 export interface NormalizeOptions {
   /**

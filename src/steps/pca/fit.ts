@@ -1,15 +1,14 @@
 import { keptColumns, withoutBounds } from "../../columns/column-map.js";
 import { centreColumns } from "../../columns/varying-columns.js";
 import { sum, tabulate } from "../../data/dense.js";
-import { BaseEstimator } from "../../data/estimator.js";
+import { UnsupervisedEstimator } from "../../data/estimator.js";
 import { beginUnlabelled, factsOf } from "../../data/fit.js";
 import type { Data, Labels, RunOptions } from "../../data/interfaces.js";
 import type { Rules } from "../../data/options.js";
-import { autoOr, checkOptions, flag, integer } from "../../data/options.js";
+import { autoOr, checkOptions, flag, integer, namedNumber } from "../../data/options.js";
 import { principalAxes, requireSide } from "../../linalg/principal-axes.js";
-import { namedNumber, planComponents } from "../../methods/defe/plan.js";
 import { liftProjection } from "../../models/lift.js";
-import { requireRoom } from "../../models/limits.js";
+import { componentsOf, requireRoom } from "../../models/limits.js";
 import { PCAModel } from "./model.js";
 
 export interface PCAOptions {
@@ -24,7 +23,7 @@ type Settings = Required<PCAOptions>;
 export const pcaRules: Rules<PCAOptions> = { components: autoOr(integer(1)), whiten: flag };
 
 /** Principal component analysis. It needs no labels. */
-export class PCA extends BaseEstimator<Settings> {
+export class PCA extends UnsupervisedEstimator<Settings> {
   constructor(options?: PCAOptions) {
     const named = checkOptions("PCA", options, pcaRules);
     super("pca", { components: "auto", whiten: false, ...named });
@@ -38,7 +37,7 @@ export class PCA extends BaseEstimator<Settings> {
     requireRoom(view, namedNumber(wanted), view.rows, false);
     const columns = withoutBounds(await context.run(centreColumns(view)));
     const axes = await context.run(principalAxes(keptColumns(view, columns.kept), columns.scaling));
-    const components = planComponents(wanted, axes.eigenvalues.length, "the rank of the training rows is");
+    const components = componentsOf(wanted, axes.eigenvalues.length, "the rank of the training rows is");
     const variances = axes.eigenvalues.slice(0, components).map((value) => value / (view.rows - 1));
     const combinations = tabulate(components, components, (i, j) =>
       i !== j ? 0 : whiten ? 1 / Math.sqrt(variances[i]) : 1,

@@ -1,12 +1,12 @@
 import { counted, EvofeatError } from "../../data/errors.js";
-import { BaseEstimator } from "../../data/estimator.js";
+import { UnsupervisedEstimator } from "../../data/estimator.js";
 import { beginUnlabelled, factsOf } from "../../data/fit.js";
 import type { Data, Labels, RunOptions } from "../../data/interfaces.js";
 import { checkOptions } from "../../data/options.js";
 import { SavitzkyGolayModel, type SavitzkyGolayOptions, savitzkyGolayRules } from "./model.js";
 
 /** Smooths or differentiates each row, by fitting a polynomial to the columns around each column. */
-export class SavitzkyGolay extends BaseEstimator<Required<SavitzkyGolayOptions>> {
+export class SavitzkyGolay extends UnsupervisedEstimator<Required<SavitzkyGolayOptions>> {
   constructor(options?: SavitzkyGolayOptions) {
     const { window = 11, order = 2, derivative = 0 } = checkOptions("SavitzkyGolay", options, savitzkyGolayRules);
     if (order >= window) {

@@ -1,8 +1,8 @@
+import type { Facts } from "../../data/interfaces.js";
 import { integer, type Rules } from "../../data/options.js";
 import { savitzkyGolay } from "../../kernels/representations/savitzky-golay.js";
-import type { ColumnFlow, Facts } from "../../models/base-model.js";
+import type { ColumnFlow, Loader } from "../../models/base-model.js";
 import { RepresentationModel, withCheckedOptions } from "../../models/representation-model.js";
-import type { Loader } from "../../saved/load.js";
 
 export interface SavitzkyGolayOptions {
   /** The neighbouring columns that each polynomial is fitted to. An odd number, 11 by default. */

@@ -1,5 +1,5 @@
 import { sum } from "../../data/dense.js";
-import { BaseEstimator } from "../../data/estimator.js";
+import { UnsupervisedEstimator } from "../../data/estimator.js";
 import { beginUnlabelled, factsOf } from "../../data/fit.js";
 import type { Data, Labels, RunOptions } from "../../data/interfaces.js";
 import { checkOptions } from "../../data/options.js";
@@ -10,7 +10,7 @@ import { SquashModel, type SquashOptions } from "./model.js";
 const FLOOR = 0.1;
 
 /** Centres each column on its median, and draws far values in by asinh. A column that was constant becomes 0. */
-export class Squash extends BaseEstimator<SquashOptions> {
+export class Squash extends UnsupervisedEstimator<SquashOptions> {
   constructor(options?: SquashOptions) {
     super("squash", checkOptions("Squash", options, {}) as SquashOptions);
   }

@@ -1,8 +1,8 @@
 import { range } from "../../data/dense.js";
+import type { Facts } from "../../data/interfaces.js";
 import { type Spreads, squashing } from "../../kernels/representations/row-scaling.js";
-import type { ColumnFlow, Facts } from "../../models/base-model.js";
+import type { ColumnFlow, Loader } from "../../models/base-model.js";
 import { RepresentationModel } from "../../models/representation-model.js";
-import type { Loader } from "../../saved/load.js";
 
 export type SquashOptions = Record<string, never>;
 

@@ -1,7 +1,7 @@
-import { boundingFaintOnly, withBounds } from "../../columns/bounds.js";
+import { boundingLowVarianceOnly, withBounds } from "../../columns/bounds.js";
 import { type ColumnMap, keptColumns } from "../../columns/column-map.js";
 import { centring, varyingColumns } from "../../columns/varying-columns.js";
-import { BaseEstimator } from "../../data/estimator.js";
+import { UnsupervisedEstimator } from "../../data/estimator.js";
 import { beginUnlabelled, factsOf } from "../../data/fit.js";
 import type { Data, Labels, RunOptions } from "../../data/interfaces.js";
 import { checkOptions } from "../../data/options.js";
@@ -12,7 +12,7 @@ import type { StandardizeOptions } from "./model.js";
 import { StandardizeModel } from "./model.js";
 
 /** Gives each column mean 0 and deviation 1. A column that was constant becomes 0. */
-export class Standardize extends BaseEstimator<StandardizeOptions> {
+export class Standardize extends UnsupervisedEstimator<StandardizeOptions> {
   constructor(options?: StandardizeOptions) {
     super("standardize", checkOptions("Standardize", options, {}) as StandardizeOptions);
   }
@@ -20,7 +20,7 @@ export class Standardize extends BaseEstimator<StandardizeOptions> {
   async fit(X: Data, y?: Labels, run?: RunOptions): Promise<StandardizeModel> {
     const input = await beginUnlabelled(X, y, run);
     const { kept, scaling } = await input.context.run(standardizeColumns(input.view));
-    return new StandardizeModel(factsOf(input, this.options), { kept, scaling: boundingFaintOnly(scaling) });
+    return new StandardizeModel(factsOf(input, this.options), { kept, scaling: boundingLowVarianceOnly(scaling) });
   }
 }
 

@@ -1,12 +1,11 @@
 import type { Matrix } from "ml-matrix";
 import type { ColumnMap } from "../../columns/column-map.js";
 import { loadColumnMap, scalingOfAll } from "../../columns/column-map.js";
-import type { Data, Transformer } from "../../data/interfaces.js";
+import type { Data, Facts, Transformer } from "../../data/interfaces.js";
 import { scaleRows } from "../../kernels/algebra/columns.js";
-import type { ColumnFlow, Facts } from "../../models/base-model.js";
-import { BaseModel } from "../../models/base-model.js";
+import type { ColumnFlow } from "../../models/base-model.js";
+import { BaseModel, type Loader } from "../../models/base-model.js";
 import { mapRows } from "../../models/map-rows.js";
-import type { Loader } from "../../saved/load.js";
 import type { State } from "../../saved/save.js";
 
 export type StandardizeOptions = Record<string, never>;

@@ -2,10 +2,9 @@ import type { Dense } from "../../../data/dense.js";
 import { identity, rowRange, stack } from "../../../data/dense.js";
 import type { Steps } from "../../../data/steps.js";
 import { orthonormalise } from "../../../kernels/algebra/gram-schmidt.js";
-import { discriminants } from "../../discriminant/discriminants.js";
+import { requireComponents } from "../../../models/limits.js";
+import { allAxes } from "../../discriminant/discriminants.js";
 import type { Problem } from "../../discriminant/features.js";
-import { requireComponents } from "../../discriminant/features.js";
-import { bestCandidate } from "../../discriminant/whitenings.js";
 import type { Found } from "./search.js";
 import { unsearched } from "./search.js";
 
@@ -17,15 +16,14 @@ export interface FirstAxes {
 
 /** No search: LDA's axes, under the shrinkage that suits the given rows of the sample. */
 export function* firstAxes(problem: Problem, components: number | null, rows: Int32Array): Steps<Found> {
-  const candidate = bestCandidate(problem, rows, problem.distance);
-  const lda = yield* discriminants(problem.scatter, candidate);
+  const all = yield* allAxes(problem, rows);
+  const { lda } = all;
   const dimension = lda.axes.rows;
   const directions = components === null ? lda.axes : yield* widen(lda.axes, components);
   const provenance = unsearched(dimension, dimension);
   return {
-    candidate,
+    ...all,
     directions,
-    calibrationRows: rows,
     space: "range-between",
     provenance,
     lda: directions.rows > dimension ? undefined : lda,

@@ -3,7 +3,7 @@ import type { Generation } from "../../../data/interfaces.js";
 import { pick } from "../../../data/labels.js";
 import type { Steps } from "../../../data/steps.js";
 import { type EvolutionOptions, evolve } from "../../../evolution/evolve.js";
-import { against, nearness } from "../../../held-out/out-of-fold.js";
+import { against, nearness } from "../../../held-out/products.js";
 import { multiply } from "../../../kernels/algebra/product.js";
 import { exp, log } from "../../../kernels/math.js";
 import { withBases } from "../../../kernels/search/bases.js";
@@ -48,17 +48,17 @@ export function* overlapSearch(
   const classCount = scatter.counts.length;
   const truth = pick(classOf, rows);
   const spaces = [];
-  for (const candidate of problem.candidates) {
-    const lda = yield* discriminants(scatter, candidate);
+  for (const chosen of problem.tried) {
+    const lda = yield* discriminants(scatter, chosen);
     const { axes, unseen } = lda;
     if (axes.rows <= components) return yield* firstAxes(problem, components, rows);
     const centres = yield* meansByClass(pickRows(unseen, rows), truth, classCount);
     const leading = yield* against(columnRange(unseen, 0, components), columnRange(centres, 0, components));
     const scores = nearness(leading, rows, "euclidean");
     const right = truth.filter((own, row) => argmax(rowOf(scores, row)) === own).length;
-    spaces.push({ candidate, lda, centres, right });
+    spaces.push({ chosen, lda, centres, right });
   }
-  const { candidate, lda, centres } = spaces[argmax(spaces.map(({ right }) => right))];
+  const { chosen, lda, centres } = spaces[argmax(spaces.map(({ right }) => right))];
   const { axes, unseen } = lda;
 
   const dimension = axes.rows;
@@ -76,7 +76,7 @@ export function* overlapSearch(
   const prototypes = yield* coordinates(centres, basis);
   const none = new Int32Array(0);
   return {
-    candidate,
+    chosen,
     directions: yield* multiply(basis, axes),
     prototypes,
     calibrationRows: rows,

@@ -7,11 +7,11 @@ import { multiply } from "../../../kernels/algebra/product.js";
 import { complementBasis, complementEncoding, decodeGenome } from "../../../kernels/search/complement.js";
 import type { Measures, Trial } from "../../../kernels/search/trial.js";
 import { coordinates, meanRow, meansByClass, shiftRows } from "../../../linalg/rows.js";
+import { requireComponents } from "../../../models/limits.js";
 import { whiten } from "../../../ridge/whitening.js";
 import type { Problem } from "../../discriminant/features.js";
-import { requireComponents } from "../../discriminant/features.js";
 import type { Partition, Space } from "../../discriminant/provenance.js";
-import { bestCandidate } from "../../discriminant/whitenings.js";
+import { bestWhitened } from "../../discriminant/whitenings.js";
 import { searchGenomes } from "./genome-search.js";
 import { partitionRows } from "./partition.js";
 import type { Found, SearchRun } from "./search.js";
@@ -41,10 +41,10 @@ export function* paperSearch(
 ): Steps<Found> {
   const { classOf, groupOf, scatter } = problem;
   const calibrationRows = range(classOf.length);
-  const candidate = bestCandidate(problem, calibrationRows, problem.distance);
+  const chosen = bestWhitened(problem, calibrationRows);
   const labelled = { classOf, classCount: scatter.counts.length, groupOf };
   const partition = partitionRows(labelled, search.validationPerClass, resampling, random);
-  const whitened = yield* whiten(problem.scores, candidate.whitening);
+  const whitened = yield* whiten(problem.scores, chosen.whitening);
   const { space, basis, trial } = yield* makeTrial(problem, whitened, partition, search.spaces);
 
   const dimension = basis.rows;
@@ -53,7 +53,7 @@ export function* paperSearch(
   requireComponents(components, dimension, `the dimension of the space "${space}" is`);
   const directions = rowRange(basis, 0, components || dimension);
   const unsearchable = {
-    candidate,
+    chosen,
     calibrationRows,
     space,
     directions,

@@ -2,7 +2,9 @@ import { argmax, type Dense, identity, pickRows, range, rowOf, rowRange, sum } f
 import { pick } from "../../../data/labels.js";
 import type { Steps } from "../../../data/steps.js";
 import type { EvolutionOptions } from "../../../evolution/evolve.js";
-import { against, calibrateOn } from "../../../held-out/out-of-fold.js";
+import { judge } from "../../../heads/fit-nearest.js";
+import { type HeldOut, someAnswers } from "../../../held-out/held-out.js";
+import { against } from "../../../held-out/products.js";
 import { multiply } from "../../../kernels/algebra/product.js";
 import type { Distance } from "../../../kernels/prototypes/distances.js";
 import { complementBasis, complementEncoding, decodeGenome } from "../../../kernels/search/complement.js";
@@ -59,14 +61,14 @@ export function* pruneSearch(problem: Problem, { evolution }: PruneSearch, run: 
   for (let count = 1; count < dimension; count = Math.ceil(1.4 * count)) {
     contenders.push(rowRange(identity(dimension), 0, count));
   }
-  const review = (basis: Dense): Steps<Review> =>
-    reviewBasis(basis, pickRows(unseen, others), pick(classOf, others), means, distance);
+  const held = someAnswers(wholeSpace.chosen.heldOut, others, pickRows(unseen, others));
+  const review = (basis: Dense): Steps<Review> => reviewBasis(basis, held, means, distance);
   const complete = yield* review(identity(dimension));
   for (const basis of contenders) {
     const prototypes = yield* coordinates(means, basis);
     if (sum(squaredLengths(prototypes)) < KEPT_SPREAD * sum(squaredLengths(means))) continue;
-    const { margin, brier } = yield* review(basis);
-    if (margin < complete.margin || brier > complete.brier) continue;
+    const { margin, cost } = yield* review(basis);
+    if (margin < complete.margin || cost > complete.cost) continue;
     const evolved = basis === winner;
     const partition =
       evolved && !problem.grouped ? inTrainingRows({ fitting: rows, prototype: rows, validation }, problem) : null;
@@ -116,12 +118,13 @@ function evolveSubspace(
 interface Review {
   /** The rows' mean distance inside their own class's nearest boundary. */
   readonly margin: number;
-  readonly brier: number;
+  readonly cost: number;
 }
 
-/** `basis` is features × discriminant axes; `unseen` and `means` are rows and classes in those axes. */
-function* reviewBasis(basis: Dense, unseen: Dense, truth: Int32Array, means: Dense, distance: Distance): Steps<Review> {
-  const rows = yield* coordinates(unseen, basis);
+/** `basis` is features × discriminant axes; `held` and `means` are rows and classes in those axes. */
+function* reviewBasis(basis: Dense, held: HeldOut<Dense>, means: Dense, distance: Distance): Steps<Review> {
+  const { truth } = held;
+  const rows = yield* coordinates(held.answers, basis);
   const prototypes = yield* coordinates(means, basis);
   // Nearest by cosine is nearest by Euclidean distance among prototypes of length 1.
   const lengths = squaredLengths(prototypes).map((squared) => (distance === "cosine" && Math.sqrt(squared)) || 1);
@@ -141,15 +144,7 @@ function* reviewBasis(basis: Dense, unseen: Dense, truth: Int32Array, means: Den
     }
     margin += least / truth.length;
   }
-  return {
-    margin,
-    ...calibrateOn(
-      yield* against(rows, prototypes),
-      { classOf: truth, offsetCounts: null },
-      range(truth.length),
-      distance,
-    ),
-  };
+  return { margin, cost: judge({ ...held, answers: yield* against(rows, prototypes) }, { distance }).calibration.cost };
 }
 
 /** Genomes that keep the first k axes, for up to `count` values of k from the largest down. */

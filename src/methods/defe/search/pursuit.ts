@@ -23,10 +23,10 @@ export function* pursuitSearch(
 ): Steps<Found & { scatterWeight: number }> {
   const {
     classOf,
-    candidates: [candidate],
+    tried: [chosen],
   } = problem;
-  const rows = yield* whiten(problem.scores, candidate.whitening);
-  const centres = yield* whiten(problem.scatter.means, candidate.whitening);
+  const rows = yield* whiten(problem.scores, chosen.whitening);
+  const centres = yield* whiten(problem.scatter.means, chosen.whitening);
   const dimension = centres.columns;
   const judged = limit({ classOf, classCount: centres.rows }, range(rows.rows), rows.rows, random);
   const spread = Math.sqrt(centres.values.reduce((total, value) => total + value * value, 0)) || 1;
@@ -42,7 +42,7 @@ export function* pursuitSearch(
     context,
   );
   return {
-    candidate,
+    chosen,
     directions: rotationBasis(genome, dimension),
     calibrationRows: range(rows.rows),
     space: "full",

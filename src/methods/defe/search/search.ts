@@ -1,7 +1,8 @@
 import type { FitContext } from "../../../data/context.js";
 import { pick } from "../../../data/labels.js";
 import type { Random } from "../../../data/random.js";
-import type { Directions, Problem } from "../../discriminant/features.js";
+import type { Directions } from "../../discriminant/discriminants.js";
+import type { Problem } from "../../discriminant/features.js";
 import type { Partition, Provenance, Space } from "../../discriminant/provenance.js";
 import type { Resampling } from "./partition.js";
 import { partitionRows } from "./partition.js";

@@ -1,0 +1,47 @@
+import type { ImageSize, Label, RunOptions } from "./interfaces.js";
+import type { Encoded } from "./labels.js";
+import { countClasses, pick } from "./labels.js";
+import type { View } from "./view.js";
+
+/** How a row's columns are laid out. */
+export type Shape = { readonly kind: "plain" } | ({ readonly kind: "picture" } & ImageSize);
+
+export const PLAIN: Shape = { kind: "plain" };
+
+/** Rows, with all that is known of them. It is plain data, so it can go to a worker. */
+export interface Table<Target = Encoded> {
+  readonly view: View;
+  readonly shape: Shape;
+  /** What is to be predicted for each row. */
+  readonly target: Target;
+  /** Each row's group as an index, or null where rows are independent. */
+  readonly groupOf: Int32Array | null;
+}
+
+/** Some of the rows. The classes stay as they are, even one that has no row left. */
+export function selectRows({ view, shape, target, groupOf }: Table, rows: ArrayLike<number>): Table {
+  const { classes } = target;
+  const classOf = pick(target.classOf, rows);
+  return {
+    view: view.selectRows(rows),
+    shape,
+    target: { classes, classOf, counts: countClasses(classOf, classes.length) },
+    groupOf: groupOf && pick(groupOf, rows),
+  };
+}
+
+/** The same rows in other columns, such as a selection or new features. */
+export function withColumns<Target>({ target, groupOf }: Table<Target>, view: View): Table<Target> {
+  return { view, shape: PLAIN, target, groupOf };
+}
+
+/** Each row's label. */
+export function labelsOf<L extends Label>({ target }: Table<Encoded<L>>): L[] {
+  return Array.from(target.classOf, (own) => target.classes[own]);
+}
+
+/** The options that tell a nested `fit` the table's groups and shape. */
+export function runOptionsOf({ shape, groupOf }: Table<unknown>): Pick<RunOptions, "groups" | "imageSize"> {
+  const imageSize = shape.kind === "picture" ? { width: shape.width, height: shape.height } : undefined;
+  return { groups: groupOf ?? undefined, imageSize };
+}

@@ -1,0 +1,101 @@
+// Columns that were weighted by all the labels make even noise look separable to leave-one-out, by about √(d / N)
+// deviations. Honest answers come from folds that learn the weights again, as well as the whitening.
+
+import { readsLabels, type Weighted } from "../columns/weighting.js";
+import { type Dense, diagonalOf, evenlySpaced, stack, tabulate, zeros } from "../data/dense.js";
+import type { Steps } from "../data/steps.js";
+import { selectRows, type Table } from "../data/table.js";
+import type { View } from "../data/view.js";
+import type { Distance } from "../kernels/prototypes/distances.js";
+import { radial } from "../kernels/svm/pairs.js";
+import { coordinates, meanRow, shiftRows } from "../linalg/rows.js";
+import type { KernelName } from "../ridge/embedding.js";
+import { type FoldProducts, productsByGram } from "../ridge/fold-products.js";
+import { medianSquaredDistance } from "../ridge/radial-axes.js";
+import type { FoldGrams } from "./fold-grams.js";
+import { type Folds, innerFolds } from "./folds.js";
+import { type HeldOut, heldOutOf } from "./held-out.js";
+import { type ClassProducts, distancesInSpan, joinProducts } from "./products.js";
+
+/** The width of the RBF kernel function is measured among about this many rows. */
+const WIDTH_ROWS = 40;
+const MOST_ROWS = 600;
+/** Where folds are costly, they stop once this many rows were held out… */
+const ENOUGH_ROWS = 40;
+/** …and they have cost this many multiplications, counted as those of a Gram matrix. */
+const ENOUGH_WORK = 1e8;
+
+/** The answers of rows that no part of their model saw, and the same fold by fold. */
+export interface Refitted extends HeldOut<ClassProducts> {
+  readonly byFold: readonly FoldProducts[];
+}
+
+/** Whether leave-one-out under these weights is too optimistically biased to calibrate by. */
+export function isBiased({ kind, columns }: Weighted, rows: number): boolean {
+  return readsLabels(kind) && columns.kept.length > rows / 4;
+}
+
+/** Shrinkage LDA in each fold, for each shrinkage. */
+export function* refitFolds(
+  folds: Folds,
+  { grams, dimension }: FoldGrams,
+  kernel: KernelName,
+  shrinkages: readonly number[],
+): Steps<Refitted[]> {
+  const results: FoldProducts[][] = [];
+  let gram = grams[0];
+  for (const [at, fold] of folds.folds.entries()) {
+    if (grams[at] !== grams[at - 1]) gram = kernel === "rbf" ? radialGram(grams[at]) : grams[at];
+    results.push(yield* productsByGram(gram, fold, kernel === "rbf" ? gram.rows : dimension, shrinkages));
+  }
+  const held = heldOutOf(folds, null);
+  return shrinkages.map((_, at) =>
+    refitted(
+      held,
+      results.map((result) => result[at]),
+    ),
+  );
+}
+
+/** From the rows' inner products (rows × rows) to the values of the RBF kernel function. */
+function radialGram(products: Dense): Dense {
+  const squares = diagonalOf(products);
+  const rows = evenlySpaced(products.rows, WIDTH_ROWS);
+  const some = tabulate(rows.length, rows.length, (i, j) => products.values[rows[i] * products.columns + rows[j]]);
+  return radial(products, squares, squares, 1 / medianSquaredDistance(some, diagonalOf(some)));
+}
+
+function refitted(held: HeldOut<unknown>, byFold: readonly FoldProducts[]): Refitted {
+  return { ...held, answers: joinProducts(byFold), byFold };
+}
+
+/** Folds that only calibrate a model, and so may be few. */
+export function calibrationFolds(table: Table, seed: number): Folds | null {
+  const rows = Math.min(table.view.rows, MOST_ROWS);
+  const work = rows * table.view.columns * Math.min(rows, table.view.columns);
+  const enoughAnswers = Math.max(ENOUGH_ROWS, (ENOUGH_WORK / work) * (rows / 5));
+  return innerFolds(table, { seed, mostRows: MOST_ROWS, enoughAnswers });
+}
+
+/** A fold's held-out rows and its prototypes, in the features of its model. Null where it has none. */
+export type FoldFeatures = { readonly rows: Dense; readonly prototypes: Dense } | null;
+
+/** Refits a method that is not shrinkage LDA in each fold. */
+export function* refitEachFold(folds: Folds, fit: (train: Table, test: View) => Steps<FoldFeatures>): Steps<Refitted> {
+  const results: FoldProducts[] = [];
+  for (const { rows, counts, test } of folds.folds) {
+    const found = yield* fit(selectRows(folds.sample, rows), folds.sample.view.selectRows(test));
+    const { rows: unseen, prototypes } = found ?? { rows: zeros(test.length, 1), prototypes: zeros(counts.length, 1) };
+    const centre = meanRow(prototypes);
+    const [x, u] = [unseen, prototypes].map((points) => shiftRows(points, () => centre));
+    results.push({ products: yield* coordinates(x, u), among: yield* coordinates(u, u) });
+  }
+  return refitted(heldOutOf(folds, null), results);
+}
+
+/** The held-out rows' relative distances to their own fold's prototypes: rows × classes. */
+export function* refittedDistances({ byFold }: Refitted, distance: Distance): Steps<Dense> {
+  const parts = [];
+  for (const fold of byFold) parts.push(yield* distancesInSpan(fold, distance));
+  return stack(parts);
+}

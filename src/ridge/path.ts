@@ -1,0 +1,87 @@
+// The one solver. Every method that whitens or regularises asks it for (M + λ·I)⁻¹ applied to some targets.
+import { type Dense, rowOf, stack, zeros } from "../data/dense.js";
+import type { Steps } from "../data/steps.js";
+import { cholesky, solveRows, substituteBack } from "../kernels/algebra/cholesky.js";
+import { tridiagonalProducts } from "../kernels/folds/tridiagonal.js";
+import { coordinates, scaleEachColumn, squaredLengths } from "../linalg/rows.js";
+
+/** The fits of some targets at every penalty λ. */
+export interface RidgePath<Square = Dense | Float64Array> {
+  /** M: a Gram or scatter matrix, or only its eigenvalues where everything is given in its principal axes. */
+  readonly matrix: Square;
+  /** One target a row, as long as M's side. */
+  readonly targets: Dense;
+}
+
+/** Some rows' inner products under (M + λ·I)⁻¹. */
+export interface Products {
+  /** Rows × targets. */
+  readonly products: Dense;
+  /** Each row's with itself. */
+  readonly squares: Float64Array;
+}
+
+/** The path at one penalty. */
+export interface RidgeFit {
+  /** Maps rows so that their plain inner products are those under (M + λ·I)⁻¹. */
+  whiten(rows: Dense): Steps<Dense>;
+  readonly whitenedTargets: Dense;
+  predict(rows: Dense): Steps<Products>;
+  /** (M + λ·I)⁻¹·t for each target t, one a row. */
+  coefficients(): Dense;
+}
+
+/** A matrix W with W·Wᵀ = (M + λ·I)⁻¹, as rows·W and rows·Wᵀ. */
+interface Backend {
+  whiten(rows: Dense): Steps<Dense>;
+  complete(whitened: Dense): Dense;
+}
+
+/** For a positive penalty. `predictAlong` is quicker where many penalties are only to be compared. */
+export function* fitAt({ matrix, targets }: RidgePath, penalty: number): Steps<RidgeFit> {
+  const { whiten, complete } =
+    matrix instanceof Float64Array ? byEigenvalues(matrix, penalty) : byCholesky(yield* cholesky(matrix, penalty));
+  const whitenedTargets = yield* whiten(targets);
+  return {
+    whiten,
+    whitenedTargets,
+    *predict(rows): Steps<Products> {
+      const whitened = yield* whiten(rows);
+      const products =
+        rows.columns > 0 ? yield* coordinates(whitened, whitenedTargets) : zeros(rows.rows, targets.rows);
+      return { products, squares: squaredLengths(whitened) };
+    },
+    coefficients: () => complete(whitenedTargets),
+  };
+}
+
+function byEigenvalues(eigenvalues: Float64Array, penalty: number): Backend {
+  const factors = eigenvalues.map((value) => 1 / Math.sqrt(value + penalty));
+  return {
+    *whiten(rows): Steps<Dense> {
+      yield;
+      return scaleEachColumn(rows, factors);
+    },
+    complete: (whitened) => scaleEachColumn(whitened, factors),
+  };
+}
+
+function byCholesky(factor: Dense): Backend {
+  return {
+    whiten: (rows) => solveRows(factor, rows),
+    complete(whitened): Dense {
+      const solved = { ...whitened, values: whitened.values.slice() };
+      for (let row = 0; row < solved.rows; row++) substituteBack(factor, rowOf(solved, row));
+      return solved;
+    },
+  };
+}
+
+/** For each penalty, the targets' and then the rows' products with the targets, from one tridiagonal form of M. */
+export function predictAlong(
+  { matrix, targets }: RidgePath<Dense>,
+  rows: Dense,
+  penalties: readonly number[],
+): Steps<Dense[]> {
+  return tridiagonalProducts(matrix, stack([targets, rows]), targets.rows, penalties);
+}

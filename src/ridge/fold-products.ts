@@ -21,11 +21,15 @@ export interface FoldProducts {
 export function squaresOf({ columns, values }: Dense, { rows, counts }: ClassRows): { total: number; within: number } {
   let [total, between, first] = [0, 0, 0];
   for (const count of counts) {
-    for (let i = first; i < first + count; i++) {
-      total += values[rows[i] * columns + rows[i]];
-      for (let j = first; j < first + count; j++) between += values[rows[i] * columns + rows[j]] / count;
+    const end = first + count;
+    let ofClass = 0;
+    for (let i = first; i < end; i++) {
+      const line = rows[i] * columns;
+      total += values[line + rows[i]];
+      for (let j = first; j < end; j++) ofClass += values[line + rows[j]];
     }
-    first += count;
+    between += ofClass / count;
+    first = end;
   }
   return { total, within: total - between > RANK_TOLERANCE * total ? total - between : 0 };
 }

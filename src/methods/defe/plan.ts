@@ -134,10 +134,11 @@ export function planFit(settings: DEFESettings, { view, target: { counts } }: Ta
   const search = planSearch(settings, counts.length);
   if (kernel === "linear") requireRoom(view, namedNumber(settings.components), counts.length - 1, false);
   const isFew = search.kind === "overlap";
-  // With one row a class, all of every column's variance lies between the classes, so there is nothing to weight by.
+  // With one row in nearly every class, a column's variance all lies between the classes, and gives nothing to weight by.
   // Fisher weights compare class means, and would mute the very columns that an RBF kernel is for.
   const kind = isFew || kernel === "rbf" ? "standard" : "fisher";
-  const automatic: Weighting = counts.length === view.rows ? WEIGHTINGS.none : { kind, roots: "if-better" };
+  const automatic: Weighting =
+    4 * (view.rows - counts.length) < counts.length ? WEIGHTINGS.none : { kind, roots: "if-better" };
   const eitherDistance: Distance[] = isFew || counts.length === 2 ? ["euclidean"] : ["euclidean", "cosine"];
   return {
     weighting: scaling === "auto" ? automatic : WEIGHTINGS[scaling],

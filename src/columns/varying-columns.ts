@@ -5,8 +5,7 @@ import type { View } from "../data/view.js";
 import { classMoments, columnRanges } from "../kernels/algebra/columns.js";
 import type { Scaling } from "../kernels/panel.js";
 import { type Ranges, withBounds } from "./bounds.js";
-import type { ColumnMap } from "./column-map.js";
-import { keptColumns } from "./column-map.js";
+import { type ColumnMap, keptColumns } from "./column-map.js";
 
 /** A column that varies less than this counts as constant: the squares of its deviations would vanish. */
 export const LEAST_RANGE = 1e-130;

@@ -1,6 +1,5 @@
 import { Matrix } from "ml-matrix";
-import type { Dense } from "../data/dense.js";
-import { fromMatrix, toMatrix } from "../data/dense.js";
+import { type Dense, fromMatrix, toMatrix } from "../data/dense.js";
 import type {
   Classification,
   Classifier,

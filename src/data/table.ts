@@ -1,6 +1,5 @@
 import type { ImageSize, Label, RunOptions } from "./interfaces.js";
-import type { Encoded } from "./labels.js";
-import { countClasses, pick } from "./labels.js";
+import { countClasses, type Encoded, pick } from "./labels.js";
 import type { View } from "./view.js";
 
 /** How a row's columns are laid out. */

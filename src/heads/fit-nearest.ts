@@ -5,6 +5,7 @@ import { argmax, type Dense, sum } from "../data/dense.js";
 import { countClasses, pick } from "../data/labels.js";
 import { answersToJudge, type HeldOut, someAnswers } from "../held-out/held-out.js";
 import { type ClassProducts, nearness } from "../held-out/products.js";
+import { log } from "../kernels/math.js";
 import type { Distance } from "../kernels/prototypes/distances.js";
 import { meanRow, shiftRows, squaredLengths } from "../linalg/rows.js";
 import { type Calibration, fitHead, headOf, NO_NOISE, relativeNoise, sizesOf, UNCALIBRATED } from "./fit-head.js";
@@ -14,6 +15,8 @@ import { ifFinite, rejectionQuantiles } from "./rejection.js";
 
 /** How far f may be from what the held-out rows' products suggest, as a deviation. */
 const NOISE_DOUBT = 0.3;
+/** Past this, a temperature or its inverse is near the end of what a float holds. */
+const MOST_LOG_TEMPERATURE = 690;
 
 /** A calibration, and what it takes to carry it over to the model of the whole table. */
 export interface NearestCalibration extends Calibration {
@@ -140,7 +143,8 @@ export function nearestOf(
   const part = Math.min(1, noiseWeight / costOfNoise(distance, counts.length));
   const squared = squaredSize(means, distance);
   const scoreUnit = distance === "cosine" ? Math.sqrt(squared) : squared;
-  const isUsable = scoreUnit > 0 && Number.isFinite(calibration.inverseTemperature / scoreUnit);
+  // Prototypes that coincide, or that are hundreds of orders of magnitude apart, leave no usable unit.
+  const isUsable = Math.abs(log(calibration.inverseTemperature / scoreUnit)) < MOST_LOG_TEMPERATURE;
   const priors = { usual: asPublished ? "equal" : "training", counts } as const;
   const inverseTemperature = isUsable ? calibration.inverseTemperature / scoreUnit : 1;
   const whole = {

@@ -1,10 +1,8 @@
 // Each fold's Gram matrix of the rows, under some column weights. The table is read twice, however many folds there are.
 
 import { LEAST_RANGE, varyingColumns } from "../columns/varying-columns.js";
-import type { Weighting } from "../columns/weighting.js";
-import { columnFactors, readsLabels } from "../columns/weighting.js";
-import type { Dense } from "../data/dense.js";
-import { diagonalOf, range } from "../data/dense.js";
+import { columnFactors, readsLabels, type Weighting } from "../columns/weighting.js";
+import { type Dense, diagonalOf, range } from "../data/dense.js";
 import { type ClassRows, classByClass } from "../data/labels.js";
 import type { Steps } from "../data/steps.js";
 import { scaleRows } from "../kernels/algebra/columns.js";

@@ -107,7 +107,7 @@ export function factorsFor(
 }
 
 /** The options that the caller named, checked. One that is not among those `obeyed` is refused. */
-export function checkPredictOptions(
+function checkPredictOptions(
   method: string,
   options: PredictOptions | undefined,
   obeyed: readonly (keyof PredictOptions)[],

@@ -1,17 +1,13 @@
-import type { ColumnMap } from "../columns/column-map.js";
-import { keptColumns } from "../columns/column-map.js";
+import { type ColumnMap, keptColumns } from "../columns/column-map.js";
 import type { RadialFeatures } from "../columns/radial-features.js";
-import type { Dense } from "../data/dense.js";
-import { sum } from "../data/dense.js";
+import { type Dense, sum } from "../data/dense.js";
 import { EvofeatError } from "../data/errors.js";
 import { evenSample, pick } from "../data/labels.js";
 import type { Steps } from "../data/steps.js";
 import type { Table } from "../data/table.js";
-import type { PrincipalAxes } from "../linalg/principal-axes.js";
-import { principalAxes, RANK_TOLERANCE, requireSide } from "../linalg/principal-axes.js";
+import { type PrincipalAxes, principalAxes, RANK_TOLERANCE, requireSide } from "../linalg/principal-axes.js";
 import { radialAxes } from "./radial-axes.js";
-import type { Scatter } from "./whitening.js";
-import { withinSquares } from "./whitening.js";
+import { type Scatter, withinSquares } from "./whitening.js";
 
 /** Of a tall table, choices and searches see about this many rows. Whitening and prototypes use all. */
 const SAMPLE_ROWS = 4000;
@@ -65,7 +61,7 @@ export function* embed(table: Table, columns: ColumnMap, kernel: KernelName): St
 }
 
 /** Whether the class means differ by more than rounding. */
-export function tellsApart(scatter: Scatter): boolean {
+function tellsApart(scatter: Scatter): boolean {
   return withinSquares(scatter) < (1 - RANK_TOLERANCE) * sum(scatter.eigenvalues);
 }
 

@@ -3,8 +3,7 @@
 import { type RadialFeatures, radialFeatures } from "../columns/radial-features.js";
 import { batches } from "../data/batches.js";
 import { type Dense, diagonalOf, identity, pickRows, rowRange, stack, tabulate, zeros } from "../data/dense.js";
-import type { Encoded } from "../data/labels.js";
-import { evenSample } from "../data/labels.js";
+import { type Encoded, evenSample } from "../data/labels.js";
 import type { Steps } from "../data/steps.js";
 import type { View } from "../data/view.js";
 import { cholesky, solveRows } from "../kernels/algebra/cholesky.js";

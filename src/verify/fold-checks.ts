@@ -7,8 +7,7 @@ import { foldContrasts } from "../kernels/folds/contrasts.js";
 import { tridiagonalProducts } from "../kernels/folds/tridiagonal.js";
 import type { Scaling } from "../kernels/panel.js";
 import { betweenVariances, columnFactor, shrunkProducts, weightedGram } from "../reference/folds.js";
-import type { KernelCheck, Sample } from "./check.js";
-import { checksOf, F64_TOLERANCE, randomClasses, relativeError } from "./check.js";
+import { checksOf, F64_TOLERANCE, type KernelCheck, randomClasses, relativeError, type Sample } from "./check.js";
 
 /** Values and factors are each rounded to 15 bits, of which the sum over a panel's 248 columns takes four. */
 const FIXED_POINT_TOLERANCE = 2 ** -10;

@@ -81,6 +81,25 @@ testInChromium(
   },
 );
 
+testInChromium("classifies a new file under the priors that are chosen", async () => {
+  // Three rows in four are "common", whatever their values.
+  const rows = Array.from(
+    { length: 64 },
+    (_, row) => `${row % 4 === 0 ? "rare" : "common"},${row >> 2},${(row >> 2) % 3}`,
+  );
+  const { page } = await openPage(await serve(site));
+  await choose(page, "Choose a file", file("uneven.csv", ["label,a,b", ...rows, "rare,99,1"].join("\n")));
+  await compare(page, "Nearest mean");
+  const answerUnder = async (priors) => {
+    await page.locator("#priors").selectOption(priors);
+    await choose(page, "Classify a new file", file(`${priors}.csv`, "a,b\n14,1\n15,1\n"));
+    await page.getByText("classified 2 rows").waitFor();
+    return predicted(page);
+  };
+  expect(await answerUnder("training")).toEqual(["common", "common"]);
+  expect(await answerUnder("equal")).toEqual(["rare", "rare"]);
+});
+
 testInFirefox("in Firefox too, goes from a file to the model that Node fits, and classifies a new file", async () => {
   const folder = folderOf({ "table.csv": table, "new.csv": toCsv(newRows) });
   const { page, errors, downloads } = await openInFirefox(await serve(site));

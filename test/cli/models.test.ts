@@ -37,6 +37,20 @@ test("predict matches columns by name, and gives the library's probabilities", (
   ]);
 });
 
+test("predict answers under the priors that it is given, and refuses shares that it cannot read", () => {
+  const shares = { a: 0.001, b: 0.998, c: 0.001 };
+  const expected = saved("defe.json").predictProba(newRows, { priors: shares });
+  const { stdout } = evofeat("predict defe.json new.csv --proba --priors a=0.001,b=0.998,c=0.001");
+  expect(
+    csvRows(stdout)
+      .slice(1)
+      .map((row) => row.slice(1).map(Number)),
+  ).toEqual(expected.to2DArray());
+  expect(expected.get(1, 1)).toBeGreaterThan(saved("defe.json").predictProba(newRows).get(1, 1));
+  expect(evofeat("predict defe.json new.csv --priors a:1").stderr).toContain("such as ill=0.01,well=0.99");
+  expect(evofeat("predict defe.json new.csv --priors a=0.5,b=0.5").stderr).toContain('"c"');
+});
+
 test("predict names the columns that are missing", () => {
   write("narrow.csv", "signal\n1\n");
   expect(evofeat("predict defe.json narrow.csv")).toMatchObject({

@@ -50,7 +50,9 @@ describe("evaluate", () => {
   test("a method that ignores a rare class scores 50% balanced, beside the baseline and a note", () => {
     const y = Array.from({ length: 63 }, (_, row) => (row < 3 ? "rare" : "common"));
     table("rare.csv", { X: y.map((_, row) => [row % 3, (row % 3) * 2]), y });
-    const { stdout, stderr } = evofeat("evaluate rare.csv --method naive-bayes --metric balanced-accuracy --folds 10");
+    const { stdout, stderr } = evofeat(
+      "evaluate rare.csv --method naive-bayes --metric balanced-accuracy --priors training --folds 10",
+    );
     expect(stdout).toMatch(/^naive-bayes +50\.0% /m);
     expect(stdout).toMatch(/commonest class, "common", scores 50\.0%\.\n.*no better than the baseline/);
     expect(stderr).toContain('naive-bayes never predicts the class "rare"');

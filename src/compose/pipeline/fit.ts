@@ -13,8 +13,7 @@ import type {
   Transformer,
 } from "../../data/interfaces.js";
 import { encodeLabels } from "../../data/labels.js";
-import type { Rules } from "../../data/options.js";
-import { checkOptions, estimator, type Rule } from "../../data/options.js";
+import { checkOptions, estimator, type Rule, type Rules } from "../../data/options.js";
 import type { Steps } from "../../data/steps.js";
 import { labelsOf, PLAIN, runOptionsOf } from "../../data/table.js";
 import { View } from "../../data/view.js";

@@ -20,7 +20,7 @@ export interface Mapping extends Fields {
   readonly reading?: Pick<Reading, "id" | "aside">;
 }
 
-export const FIRST_CELLS = 20;
+const FIRST_CELLS = 20;
 
 /** One line an example. */
 export function planByCell(layout: Layout, records: Iterable<Line>, settings: Settings, variant: Variant): Mapping {

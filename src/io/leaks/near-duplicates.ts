@@ -1,5 +1,4 @@
-import type { Dense } from "../../data/dense.js";
-import { evenlySpaced } from "../../data/dense.js";
+import { type Dense, evenlySpaced } from "../../data/dense.js";
 import type { Encoded } from "../../data/labels.js";
 
 export interface NearDuplicates {

@@ -1,7 +1,6 @@
 // Bagged ensemble selection, after Caruana, Niculescu-Mizil, Crew and Ksikes (2004).
 
-import type { Dense } from "../../data/dense.js";
-import { argmax, range, sum, zeros } from "../../data/dense.js";
+import { argmax, type Dense, range, sum, zeros } from "../../data/dense.js";
 import { encodeLabels } from "../../data/labels.js";
 import type { Random } from "../../data/random.js";
 import type { Steps } from "../../data/steps.js";

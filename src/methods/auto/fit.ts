@@ -1,12 +1,10 @@
 import { sum } from "../../data/dense.js";
 import { show } from "../../data/errors.js";
 import { BaseEstimator } from "../../data/estimator.js";
-import type { Training } from "../../data/fit.js";
-import { beginFit, factsOf, fitNested } from "../../data/fit.js";
+import { beginFit, factsOf, fitNested, type Training } from "../../data/fit.js";
 import type { Data, Label, Labels, RunOptions } from "../../data/interfaces.js";
 import { pick } from "../../data/labels.js";
-import type { Rules } from "../../data/options.js";
-import { autoOr, checkOptions, integer, seed } from "../../data/options.js";
+import { autoOr, checkOptions, integer, type Rules, seed } from "../../data/options.js";
 import { DEFAULT_SEED, Random } from "../../data/random.js";
 import { labelsOf, runOptionsOf, type Table, withColumns } from "../../data/table.js";
 import { type Folds, innerFolds } from "../../held-out/folds.js";
@@ -14,16 +12,11 @@ import { finishFit } from "../../models/finish-fit.js";
 import { requireEmbeddable } from "../../ridge/embedding.js";
 import { DEFE } from "../defe/defe.js";
 import { baggedWeights } from "./bagged-selection.js";
-import type { Candidate, Tried } from "./candidates.js";
-import { recipeTask } from "./candidates.js";
-import type { MembersJob } from "./members.js";
-import { memberModel, membersTask } from "./members.js";
-import type { Member } from "./model.js";
-import { EnsembleModel } from "./model.js";
-import type { RepresentationName } from "./recipes.js";
-import { RECIPES, REPRESENTATIONS, recipesFor } from "./recipes.js";
-import type { Represented } from "./represent.js";
-import { quickToRead, represent } from "./represent.js";
+import { type Candidate, recipeTask, type Tried } from "./candidates.js";
+import { type MembersJob, memberModel, membersTask } from "./members.js";
+import { EnsembleModel, type Member } from "./model.js";
+import { RECIPES, REPRESENTATIONS, type RepresentationName, recipesFor } from "./recipes.js";
+import { quickToRead, type Represented, represent } from "./represent.js";
 import { kindOfTable } from "./table-kind.js";
 
 export interface AutoClassifierOptions {

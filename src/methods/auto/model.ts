@@ -1,17 +1,13 @@
 import { applyStep } from "../../compose/pipeline/model.js";
 import type { Classifying } from "../../compose/wrapper-model.js";
 import { batches } from "../../data/batches.js";
-import type { Dense } from "../../data/dense.js";
-import { fromMatrix, joinIndices, sum, zeros } from "../../data/dense.js";
+import { type Dense, fromMatrix, joinIndices, sum, zeros } from "../../data/dense.js";
 import type { Facts, Label, PredictOptions, Transformer } from "../../data/interfaces.js";
 import type { View } from "../../data/view.js";
-import type { ClassPriors } from "../../heads/priors.js";
-import { reweigh } from "../../heads/priors.js";
-import type { BaseModel } from "../../models/base-model.js";
-import { type Choice, frozen, type Loader } from "../../models/base-model.js";
+import { type ClassPriors, reweigh } from "../../heads/priors.js";
+import { type BaseModel, type Choice, frozen, type Loader } from "../../models/base-model.js";
 import { ClassifierModel, REJECTED } from "../../models/classifier-model.js";
-import type { State } from "../../saved/save.js";
-import { child } from "../../saved/save.js";
+import { child, type State } from "../../saved/save.js";
 
 /** A projection with its head, or a pipeline that ends in one. */
 export type MemberModel<L extends Label = Label> = BaseModel & Classifying<L> & { readonly steps?: readonly object[] };

@@ -1,7 +1,6 @@
 import { keptColumns } from "../../columns/column-map.js";
 import { someColumnVaries } from "../../columns/varying-columns.js";
-import type { Dense } from "../../data/dense.js";
-import { evenlySpaced, range, rowOf, sum } from "../../data/dense.js";
+import { type Dense, evenlySpaced, range, rowOf, sum } from "../../data/dense.js";
 import type { Steps } from "../../data/steps.js";
 import type { Table } from "../../data/table.js";
 import type { View } from "../../data/view.js";

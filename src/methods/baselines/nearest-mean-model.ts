@@ -1,15 +1,12 @@
-import type { ColumnMap } from "../../columns/column-map.js";
-import { columnEffects, coveringRows, keptColumns, loadColumnMap } from "../../columns/column-map.js";
+import { type ColumnMap, columnEffects, coveringRows, keptColumns, loadColumnMap } from "../../columns/column-map.js";
 import type { Dense } from "../../data/dense.js";
 import type { Facts, Label } from "../../data/interfaces.js";
 import type { View } from "../../data/view.js";
-import type { NearestRule, Verdict } from "../../heads/nearest.js";
-import { classSlopes, judgeNearest, loadRule, ruleAfter } from "../../heads/nearest.js";
+import { classSlopes, judgeNearest, loadRule, type NearestRule, ruleAfter, type Verdict } from "../../heads/nearest.js";
 import { scaleRows } from "../../kernels/algebra/columns.js";
 import { transpose } from "../../linalg/rows.js";
 import type { Loader } from "../../models/base-model.js";
-import type { Prototypes, Revision } from "../../models/prototype-model.js";
-import { loadPrototypes, PrototypeModel } from "../../models/prototype-model.js";
+import { loadPrototypes, PrototypeModel, type Prototypes, type Revision } from "../../models/prototype-model.js";
 import type { State } from "../../saved/save.js";
 
 export type NearestMeanOptions = Record<string, never>;

@@ -16,8 +16,7 @@ import { classMoments, scaleRows } from "../../kernels/algebra/columns.js";
 import { unbounded } from "../../kernels/panel.js";
 import { meanRow, shiftRows } from "../../linalg/rows.js";
 import { finishFit } from "../../models/finish-fit.js";
-import type { NearestMeanOptions, NearestMeanParts } from "./nearest-mean-model.js";
-import { NearestMeanModel } from "./nearest-mean-model.js";
+import { NearestMeanModel, type NearestMeanOptions, type NearestMeanParts } from "./nearest-mean-model.js";
 
 const CALIBRATION_ROWS = 2000;
 /** Those rows are copied, so very wide tables get fewer. */

@@ -1,11 +1,9 @@
-import type { Dense } from "../../data/dense.js";
-import { rowOf, sum } from "../../data/dense.js";
+import { type Dense, rowOf, sum } from "../../data/dense.js";
 import type { Facts, Label } from "../../data/interfaces.js";
 import { between, integer } from "../../data/options.js";
 import type { View } from "../../data/view.js";
 import type { ClassPriors } from "../../heads/priors.js";
-import type { RuleBase } from "../../kernels/bayes/scores.js";
-import { ruleScores } from "../../kernels/bayes/scores.js";
+import { type RuleBase, ruleScores } from "../../kernels/bayes/scores.js";
 import { wordsFor } from "../../kernels/information/states.js";
 import type { Loader } from "../../models/base-model.js";
 import { ClassifierModel } from "../../models/classifier-model.js";

@@ -14,8 +14,7 @@ import {
   resolveDiscretizing,
 } from "../../steps/discretize/discretize.js";
 import { type ClassWeight, classWeightRule, classWeights, warnOfSmallClass } from "../class-weight.js";
-import type { LearnedRules } from "./associative-model.js";
-import { isAffordable, RuleModel, ruleLimits } from "./associative-model.js";
+import { isAffordable, type LearnedRules, RuleModel, ruleLimits } from "./associative-model.js";
 
 export interface AssociativeClassifierOptions extends DiscretizeOptions {
   /** The most (column, state) items in a rule. */

@@ -10,10 +10,8 @@ import { linearWeights, loadProjection, type Projection, projectionCovering } fr
 import { ProjectionModel } from "../../models/projection-model.js";
 import { loadPrototypes, type Prototypes, type Revision } from "../../models/prototype-model.js";
 import type { State } from "../../saved/save.js";
-import type { EvolvedModel } from "../discriminant/model.js";
-import { evolvedModel } from "../discriminant/model.js";
-import type { Provenance } from "../discriminant/provenance.js";
-import { loadProvenance, SPACES, type Space } from "../discriminant/provenance.js";
+import { type EvolvedModel, evolvedModel } from "../discriminant/model.js";
+import { loadProvenance, type Provenance, SPACES, type Space } from "../discriminant/provenance.js";
 import { type Fusion, fuse } from "./fusion.js";
 
 /** The options that belong to the bag, and not to its members. */

@@ -12,14 +12,11 @@ import { finishFit } from "../../models/finish-fit.js";
 import { liftProjection } from "../../models/lift.js";
 import type { Projection } from "../../models/projection.js";
 import type { Embedding } from "../../ridge/embedding.js";
-import type { Bagging } from "./befe-model.js";
-import { BaggedModel } from "./befe-model.js";
-import type { DEFESettings } from "./options.js";
-import { defeRules } from "./options.js";
+import { BaggedModel, type Bagging } from "./befe-model.js";
+import { type DEFESettings, defeRules } from "./options.js";
 import { resolvedOptions, warningsOf } from "./outcome.js";
 import { LEAST_REPLICATE_CLASSES, planBag, planResampling, withBagging } from "./plan.js";
-import type { Subspace } from "./replicate.js";
-import { replicateTask } from "./replicate.js";
+import { replicateTask, type Subspace } from "./replicate.js";
 import { chooseWeightings } from "./replicate-choices.js";
 import { stagePlan } from "./stage.js";
 

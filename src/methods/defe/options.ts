@@ -5,8 +5,7 @@ import type { Distance } from "../../kernels/prototypes/distances.js";
 import type { Measures } from "../../kernels/search/trial.js";
 import { KERNELS, type KernelName } from "../../ridge/embedding.js";
 import type { WhiteningName } from "../../ridge/whitening.js";
-import type { Space } from "../discriminant/provenance.js";
-import { SPACES } from "../discriminant/provenance.js";
+import { SPACES, type Space } from "../discriminant/provenance.js";
 
 /** docs/extraction.md describes each option. */
 export interface DEFEOptions extends EvolutionOptions {

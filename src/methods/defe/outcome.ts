@@ -1,7 +1,6 @@
 // What a fit of DEFE or BEFE tells its caller: the options as it settled them, and its warnings.
 
-import type { Weighted } from "../../columns/weighting.js";
-import { scalingName } from "../../columns/weighting.js";
+import { scalingName, type Weighted } from "../../columns/weighting.js";
 import type { Training } from "../../data/fit.js";
 import type { Resolved } from "../../data/options.js";
 import type { Problem } from "../discriminant/features.js";

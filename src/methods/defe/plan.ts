@@ -1,12 +1,10 @@
 // Turns options into what a fit does. Nothing else reads `preset`, `validationRows` or an "auto".
 
-import type { Weighting, WeightingKind } from "../../columns/weighting.js";
-import { WEIGHTINGS } from "../../columns/weighting.js";
+import { WEIGHTINGS, type Weighting, type WeightingKind } from "../../columns/weighting.js";
 import { EvofeatError } from "../../data/errors.js";
 import { namedNumber } from "../../data/options.js";
 import type { Table } from "../../data/table.js";
-import type { EvolutionOptions } from "../../evolution/evolve.js";
-import { evolutionDefaults } from "../../evolution/evolve.js";
+import { type EvolutionOptions, evolutionDefaults } from "../../evolution/evolve.js";
 import type { Distance } from "../../kernels/prototypes/distances.js";
 import { requireRoom } from "../../models/limits.js";
 import { SHRINKAGES, shrinkageOf } from "../../ridge/penalty.js";
@@ -100,7 +98,7 @@ export function judgesOutOfFold({ validationRows }: Pick<DEFESettings, "validati
 }
 
 /** Whether a model with these settings follows the paper. */
-export function isAsPublished({ preset }: Pick<DEFESettings, "preset">): boolean {
+function isAsPublished({ preset }: Pick<DEFESettings, "preset">): boolean {
   return preset === "paper";
 }
 

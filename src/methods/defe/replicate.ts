@@ -1,16 +1,14 @@
 import type { FitContext, Task } from "../../data/context.js";
 import { Random } from "../../data/random.js";
 import type { Steps } from "../../data/steps.js";
-import type { Features, Problem } from "../discriminant/features.js";
-import { featuresAlong } from "../discriminant/features.js";
+import { type Features, featuresAlong, type Problem } from "../discriminant/features.js";
 import type { Plan, SearchPlan } from "./plan.js";
 import { firstAxes } from "./search/first-axes.js";
 import { overlapSearch } from "./search/overlap.js";
 import { paperSearch } from "./search/paper.js";
 import type { Resampling } from "./search/partition.js";
 import { pruneSearch } from "./search/prune.js";
-import type { Found, SearchRun } from "./search/search.js";
-import { rowsOfRun } from "./search/search.js";
+import { type Found, rowsOfRun, type SearchRun } from "./search/search.js";
 
 /** One search: DEFE's own, on all rows, or one of BEFE's. */
 export interface ReplicateJob {

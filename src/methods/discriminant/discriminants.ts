@@ -5,8 +5,7 @@ import { pointsWithProducts } from "../../held-out/products.js";
 import { rowSpace } from "../../linalg/principal-axes.js";
 import { coordinates } from "../../linalg/rows.js";
 import { type Scatter, whiten } from "../../ridge/whitening.js";
-import type { Whitened } from "./whitenings.js";
-import { bestWhitened, type Scored } from "./whitenings.js";
+import { bestWhitened, type Scored, type Whitened } from "./whitenings.js";
 
 /** LDA's axes, and the rows in them as if each had not been seen. */
 export interface Discriminants {

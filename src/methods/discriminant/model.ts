@@ -2,8 +2,7 @@ import type { Matrix } from "ml-matrix";
 import type { Dense } from "../../data/dense.js";
 import type { Facts, Generation, Label } from "../../data/interfaces.js";
 import { finish } from "../../data/steps.js";
-import type { NearestRule, Verdict } from "../../heads/nearest.js";
-import { classSlopes, judgeNearest, loadRule, ruleAfter } from "../../heads/nearest.js";
+import { classSlopes, judgeNearest, loadRule, type NearestRule, ruleAfter, type Verdict } from "../../heads/nearest.js";
 import { coordinates } from "../../linalg/rows.js";
 import { frozen, type Loader } from "../../models/base-model.js";
 import { basisMatrix, loadProjection, type Projection, projectionCovering } from "../../models/projection.js";
@@ -11,8 +10,7 @@ import { ProjectionModel } from "../../models/projection-model.js";
 import { loadPrototypes, type Prototypes, type Revision } from "../../models/prototype-model.js";
 import type { Saved } from "../../saved/load.js";
 import type { State } from "../../saved/save.js";
-import type { Provenance, Search } from "./provenance.js";
-import { loadProvenance } from "./provenance.js";
+import { loadProvenance, type Provenance, type Search } from "./provenance.js";
 
 export interface Discriminant<L extends Label> extends Prototypes<L> {
   readonly projection: Projection;

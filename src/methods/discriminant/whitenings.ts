@@ -14,8 +14,11 @@ import { productsByScatter } from "../../ridge/fold-products.js";
 import { SHRINKAGES, shrinkageOf } from "../../ridge/penalty.js";
 import { learnWhitening, type Whitening, type WhiteningName, whiten, withinSquares } from "../../ridge/whitening.js";
 
-/** Cosine must lower the cost by this much, since Euclidean distance also tells how far out a row lies. */
+/** Among few classes, cosine must lower the cost by this much, since Euclidean distance also tells how far out a row lies. */
 const COSINE_MARGIN = 1e-4;
+/** Among many, a stranger lies near the centre, and only its angle tells it apart. Euclidean distance must then gain this. */
+const EUCLIDEAN_MARGIN = 0.02;
+const MANY_CLASSES = 10;
 /** Nearest mean after total whitening is LDA with next to no shrinkage, so LDA with this much gives its temperature. */
 const STAND_IN_SHRINKAGE = shrinkageOf(0.003);
 
@@ -104,7 +107,8 @@ export function chooseDistance(
   if (distances.length === 1 || withinSquares(scatter) === 0) return distances[0];
   const best = (distance: Distance): number =>
     Math.min(...tried.map(({ heldOut }) => judge(heldOut, { distance, asPublished }).calibration.cost));
-  return best("cosine") + COSINE_MARGIN < best("euclidean") ? "cosine" : "euclidean";
+  const margin = scatter.counts.length < MANY_CLASSES ? COSINE_MARGIN : -EUCLIDEAN_MARGIN;
+  return best("cosine") + margin < best("euclidean") ? "cosine" : "euclidean";
 }
 
 /** The whitening of least cost on the given rows of the sample. */

@@ -1,6 +1,5 @@
 import type { Matrix } from "ml-matrix";
-import type { Dense } from "../../data/dense.js";
-import { tabulate, toMatrix } from "../../data/dense.js";
+import { type Dense, tabulate, toMatrix } from "../../data/dense.js";
 import { EvofeatError } from "../../data/errors.js";
 import type { Classifier, Data, Facts, Generation, Label, ProbabilityOptions } from "../../data/interfaces.js";
 import { flag, oneOf } from "../../data/options.js";
@@ -11,8 +10,7 @@ import { average } from "../../linalg/rows.js";
 import { type BaseModel, dataFor, frozen, type Loader, priorsOf } from "../../models/base-model.js";
 import { ClassifierModel, factorsFor } from "../../models/classifier-model.js";
 import type { Saved } from "../../saved/load.js";
-import type { State } from "../../saved/save.js";
-import { child } from "../../saved/save.js";
+import { child, type State } from "../../saved/save.js";
 import { paretoScores } from "./aggregate.js";
 
 /** Ranking them takes a few seconds a class, and the time grows with the square of the rows. */

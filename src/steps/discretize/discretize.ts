@@ -6,8 +6,7 @@ import type { Steps } from "../../data/steps.js";
 import type { View } from "../../data/view.js";
 import { classEnds, type Planes, packStates, pickPlanes } from "../../kernels/information/states.js";
 import { type Binned, binColumns } from "../../kernels/information/survey.js";
-import type { Discretizing } from "./cut-points.js";
-import { columnsWithCuts, cutsByFrequency } from "./cut-points.js";
+import { columnsWithCuts, cutsByFrequency, type Discretizing } from "./cut-points.js";
 import { MOST_BINS } from "./cuts.js";
 import { recutHeavyTails } from "./heavy-tails.js";
 

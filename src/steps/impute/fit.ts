@@ -2,12 +2,10 @@ import { counted } from "../../data/errors.js";
 import { UnsupervisedEstimator } from "../../data/estimator.js";
 import { beginUnlabelled, type FitInput, factsOf } from "../../data/fit.js";
 import type { DataWithGaps, Labels, RunOptions } from "../../data/interfaces.js";
-import type { Rules } from "../../data/options.js";
-import { checkOptions, oneOf } from "../../data/options.js";
+import { checkOptions, oneOf, type Rules } from "../../data/options.js";
 import type { Steps } from "../../data/steps.js";
 import { panels } from "../../data/view.js";
-import type { ImputeOptions } from "./model.js";
-import { ImputeModel } from "./model.js";
+import { ImputeModel, type ImputeOptions } from "./model.js";
 
 const CELLS_PER_STEP = 1 << 17;
 

@@ -1,8 +1,7 @@
 import type { Matrix } from "ml-matrix";
 import type { DataWithGaps, Facts, Transformer } from "../../data/interfaces.js";
 import { toView } from "../../data/to-view.js";
-import type { ColumnFlow } from "../../models/base-model.js";
-import { BaseModel, type Loader } from "../../models/base-model.js";
+import { BaseModel, type ColumnFlow, type Loader } from "../../models/base-model.js";
 import { mapRows } from "../../models/map-rows.js";
 import type { State } from "../../saved/save.js";
 

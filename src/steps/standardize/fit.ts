@@ -8,8 +8,7 @@ import { checkOptions } from "../../data/options.js";
 import type { Steps } from "../../data/steps.js";
 import type { View } from "../../data/view.js";
 import { classMoments } from "../../kernels/algebra/columns.js";
-import type { StandardizeOptions } from "./model.js";
-import { StandardizeModel } from "./model.js";
+import { StandardizeModel, type StandardizeOptions } from "./model.js";
 
 /** Gives each column mean 0 and deviation 1. A column that was constant becomes 0. */
 export class Standardize extends UnsupervisedEstimator<StandardizeOptions> {

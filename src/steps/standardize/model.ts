@@ -1,10 +1,8 @@
 import type { Matrix } from "ml-matrix";
-import type { ColumnMap } from "../../columns/column-map.js";
-import { loadColumnMap, scalingOfAll } from "../../columns/column-map.js";
+import { type ColumnMap, loadColumnMap, scalingOfAll } from "../../columns/column-map.js";
 import type { Data, Facts, Transformer } from "../../data/interfaces.js";
 import { scaleRows } from "../../kernels/algebra/columns.js";
-import type { ColumnFlow } from "../../models/base-model.js";
-import { BaseModel, type Loader } from "../../models/base-model.js";
+import { BaseModel, type ColumnFlow, type Loader } from "../../models/base-model.js";
 import { mapRows } from "../../models/map-rows.js";
 import type { State } from "../../saved/save.js";
 

@@ -1,12 +1,10 @@
-import type { Dense } from "../../../data/dense.js";
-import { identity, rowRange, stack } from "../../../data/dense.js";
+import { type Dense, identity, rowRange, stack } from "../../../data/dense.js";
 import type { Steps } from "../../../data/steps.js";
 import { orthonormalise } from "../../../kernels/algebra/gram-schmidt.js";
 import { requireComponents } from "../../../models/limits.js";
 import { allAxes } from "../../discriminant/discriminants.js";
 import type { Problem } from "../../discriminant/features.js";
-import type { Found } from "./search.js";
-import { unsearched } from "./search.js";
+import { type Found, unsearched } from "./search.js";
 
 export interface FirstAxes {
   readonly kind: "first-axes";

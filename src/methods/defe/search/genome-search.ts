@@ -1,6 +1,5 @@
 import type { FitContext } from "../../../data/context.js";
-import type { Dense } from "../../../data/dense.js";
-import { zeros } from "../../../data/dense.js";
+import { type Dense, zeros } from "../../../data/dense.js";
 import type { Generation } from "../../../data/interfaces.js";
 import type { Random } from "../../../data/random.js";
 import type { Steps } from "../../../data/steps.js";

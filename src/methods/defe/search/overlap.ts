@@ -18,8 +18,7 @@ import {
 import { discriminants } from "../../discriminant/discriminants.js";
 import type { Problem } from "../../discriminant/features.js";
 import { firstAxes } from "./first-axes.js";
-import type { Found, SearchRun } from "./search.js";
-import { inTrainingRows, rowsOfRun } from "./search.js";
+import { type Found, inTrainingRows, rowsOfRun, type SearchRun } from "./search.js";
 
 /** The length of a mutation, for a unit vector, in the first generation and the last. */
 const FIRST_STEP = 0.5;

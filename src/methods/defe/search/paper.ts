@@ -14,8 +14,7 @@ import type { Partition, Space } from "../../discriminant/provenance.js";
 import { bestWhitened } from "../../discriminant/whitenings.js";
 import { searchGenomes } from "./genome-search.js";
 import { partitionRows } from "./partition.js";
-import type { Found, SearchRun } from "./search.js";
-import { inTrainingRows, unsearched } from "./search.js";
+import { type Found, inTrainingRows, type SearchRun, unsearched } from "./search.js";
 import { compress, scatterRows, searchSpace } from "./search-space.js";
 
 export interface PaperSearch {

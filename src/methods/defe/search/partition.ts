@@ -4,7 +4,7 @@ import type { Random } from "../../../data/random.js";
 import type { Partition } from "../../discriminant/provenance.js";
 
 /** These caps keep an individual's cost from growing with the rows, or with the square of the classes. */
-export const MOST_VALIDATION_ROWS = 256;
+const MOST_VALIDATION_ROWS = 256;
 const MOST_VALIDATION_CLASSES = 40;
 
 /** How a BEFE replicate draws its share of the training rows. */

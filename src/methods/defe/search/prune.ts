@@ -14,11 +14,9 @@ import { withinSquares } from "../../../ridge/whitening.js";
 import type { Discriminants } from "../../discriminant/discriminants.js";
 import type { Problem } from "../../discriminant/features.js";
 import { firstAxes } from "./first-axes.js";
-import type { GenomeResult } from "./genome-search.js";
-import { meansTrial, searchGenomes, setBit } from "./genome-search.js";
+import { type GenomeResult, meansTrial, searchGenomes, setBit } from "./genome-search.js";
 import { limit, partitionRows } from "./partition.js";
-import type { Found, SearchRun } from "./search.js";
-import { inTrainingRows, rowsOfRun } from "./search.js";
+import { type Found, inTrainingRows, rowsOfRun, type SearchRun } from "./search.js";
 
 /**
  * The part of the class means' spread that a subspace must keep. It is high because the axes were found with the

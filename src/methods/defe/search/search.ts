@@ -4,8 +4,7 @@ import type { Random } from "../../../data/random.js";
 import type { Directions } from "../../discriminant/discriminants.js";
 import type { Problem } from "../../discriminant/features.js";
 import type { Partition, Provenance, Space } from "../../discriminant/provenance.js";
-import type { Resampling } from "./partition.js";
-import { partitionRows } from "./partition.js";
+import { partitionRows, type Resampling } from "./partition.js";
 
 /** What one run of a search is given beside the problem and its own settings. */
 export interface SearchRun {

@@ -1,9 +1,11 @@
 import type { Priors } from "../src/data/interfaces.js";
+import { toView } from "../src/data/to-view.js";
 import { Impute, type LoadedModel } from "../src/index.js";
 import { csvLine, excelStyle } from "../src/io/csv/csv-line.js";
 import type { Dataset } from "../src/io/index.js";
 import type { Inspection } from "../src/io/inspect.js";
 import { knownLabels, readForModel } from "../src/io/model-input.js";
+import { emptyRows } from "../src/models/profile/profile.js";
 import { percent, quantity } from "../src/report/format.js";
 import type { Calls, Predictions, Source } from "./messages.js";
 import { open, refusing } from "./open-files.js";
@@ -37,19 +39,27 @@ async function predict(model: LoadedModel, training: Dataset, data: Dataset, pri
   const y = knownLabels(data, model.classes);
   const X = data.missing > 0 ? (await new Impute().fit(training.X)).transform(data.X) : data.X;
   const probabilities = model.predictProba(X, { priors });
+  const empty = new Set(emptyRows(toView(data.X, { missing: true }), model.requiredIndex));
   const rows = model.predict(X, { priors }).map((label, row) => ({
     id: ids?.[row] ?? row + 1,
-    label,
-    probability: probabilities.get(row, model.classes.indexOf(label)),
+    label: empty.has(row) ? "" : label,
+    probability: empty.has(row) ? "" : probabilities.get(row, model.classes.indexOf(label)),
   }));
+  const unanswered = [...empty].map((row) => `“${rows[row].id}”`).slice(0, MOST_PREDICTIONS_SHOWN);
   const style = excelStyle(data);
   const idTitle = ids ? roles?.find(({ role, place }) => role === "id" && place === "column")?.name : "row";
   const header = [(!data.reading?.transpose && idTitle) || "id", "prediction", "probability", ...(y ? ["label"] : [])];
   const lines = rows.map((row, at) => csvLine([...Object.values(row), ...(y ? [y[at]] : [])], style));
   return {
     total: rows.length,
-    shown: rows.slice(0, MOST_PREDICTIONS_SHOWN).map((row) => [`${row.id}`, `${row.label}`, percent(row.probability)]),
-    warnings: [...describeFilled(data), ...model.warningsFor(X)],
+    shown: rows
+      .slice(0, MOST_PREDICTIONS_SHOWN)
+      .map((row) => [`${row.id}`, `${row.label}`, row.label === "" ? "" : percent(Number(row.probability))]),
+    warnings: [
+      ...(empty.size > 0 ? [`With no measurement, these rows have no prediction: ${unanswered.join(", ")}.`] : []),
+      ...describeFilled(data),
+      ...model.warningsFor(X),
+    ],
     csv: new Blob([style.mark, csvLine(header, style), ...lines], { type: "text/csv" }),
   };
 }

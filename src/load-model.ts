@@ -13,7 +13,7 @@ import { loadSliceAggregate } from "./methods/slicing/model.js";
 import { loadSVM } from "./methods/svm/model.js";
 import type { BaseModel, Loader } from "./models/base-model.js";
 import type { Importance } from "./models/importance.js";
-import { loadProfile } from "./models/profile.js";
+import { loadProfile } from "./models/profile/profile.js";
 import type { PrototypeModel } from "./models/prototype-model.js";
 import { loadDropConstant, loadForwardSelection, loadMRMR } from "./models/selector-model.js";
 import { openSaved, parseSaved, type Saved } from "./saved/load.js";

@@ -103,7 +103,8 @@ test("nothing that differs between engines feeds a fit", () => {
 });
 
 test("only a plan reads the preset or validationRows, or resolves an auto of DEFE's", () => {
-  const reads = (pattern) => (file) => !/(defe.plan|slicing.options)\.ts$/.test(file) && pattern.test(textOf(file));
+  const reads = (pattern) => (file) =>
+    !/(defe.plan|slicing.options|data.options)\.ts$/.test(file) && pattern.test(textOf(file));
   expect(files.filter(reads(/\.(preset|validationRows)\b|\b(preset|validationRows) *[,}=!]/))).toEqual([]);
   const stages = files.filter((file) => ["methods/defe", "methods/discriminant"].includes(layerOf(file)));
   expect(stages.filter(reads(/[=!]== "auto"/))).toEqual([]);

@@ -2,12 +2,14 @@ import { readFileSync, statSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import { counted, EvofeatError } from "../data/errors.js";
 import type { Label, Priors } from "../data/interfaces.js";
+import { toView } from "../data/to-view.js";
 import { priorsRule } from "../heads/priors.js";
 import type { Dataset } from "../io/dataset.js";
 import { knownLabels, readOptionsFor, widened } from "../io/model-input.js";
 import { badFile, badOption, within } from "../io/refusals.js";
 import { listed } from "../io/table/names.js";
 import { type LoadedModel, loadModel } from "../load-model.js";
+import { emptyRows } from "../models/profile/profile.js";
 import { onFile } from "../node/file-error.js";
 import { DATA_HELP, outOption, withExamples } from "./flags.js";
 import { csvStyle, type InputFlags, readInput, withInputFlags } from "./input.js";
@@ -56,12 +58,13 @@ async function predict(modelPath: string, path: string, flags: Flags): Promise<v
   const { X, ids } = dataset;
   const predictions = predictOrReject(model, dataset, flags);
   const truth = knownLabels(dataset, model.classes);
-  warn(model.warningsFor(X));
+  const empty = new Set(emptyRows(toView(X, { missing: true }), model.requiredIndex));
+  warn([...model.warningsFor(X), ...describeEmpty([...empty], ids)]);
   const probabilities = flags.proba ? model.predictProba(X, { priors: flags.priors }) : undefined;
   const header = ["prediction", ...(probabilities ? model.classes.map((label) => `p(${label})`) : [])];
   const cells = (row: number): Cell[] => [
     predictions[row] ?? "",
-    ...(probabilities?.getRow(row) ?? []),
+    ...(probabilities?.getRow(row).map((probability) => (empty.has(row) ? "" : probability)) ?? []),
     ...(truth ? [truth[row]] : []),
   ];
   await writeCsv(
@@ -70,12 +73,19 @@ async function predict(modelPath: string, path: string, flags: Flags): Promise<v
     csvStyle(dataset, flags),
   );
   if (flags.reject !== undefined) {
-    const rejected = predictions.filter((label) => label === null).length;
+    const rejected = predictions.filter((label) => label === null).length - empty.size;
     say(`Rejected ${rejected} of ${counted(X.rows, "row")}.${rejected > 0 ? " Their predictions are empty." : ""}`);
   }
   if (truth) sayScore(truth, predictions, model.classes, dataset.groups);
   else if (dataset.y && (flags.label ?? flags.labels) !== undefined)
     warn([`None of these labels is among the model's classes, ${listed(model.classes)}, so there is no score.`]);
+}
+
+function describeEmpty(rows: readonly number[], ids: Dataset["ids"]): string[] {
+  if (rows.length === 0) return [];
+  return [
+    `With no measurement, ${ids ? "these ids have" : "these rows have"} no prediction: ${listed(rows.map((row) => ids?.[row] ?? row + 1))}.`,
+  ];
 }
 
 function predictOrReject(model: LoadedModel, { X }: Dataset, { reject, priors }: Flags): (Label | null)[] {
@@ -133,7 +143,9 @@ async function open(
   const model = within(modelPath, () => loadModel(text));
   if (!(verb in model)) {
     const advice =
-      verb === "predict" ? `Use transform, or fit ${model.method}+svm` : "Use predict, or fit a method such as defe";
+      verb === "predict"
+        ? `Use transform, or fit ${model.method}+svm`
+        : "Use predict, or fit with --method defe, befe or pca, which have features";
     throw badOption(`The model in ${modelPath} is ${model.method}, which cannot ${verb}. ${advice}.`);
   }
   const wanted = readOptionsFor(model, model.requiredColumns);

@@ -46,6 +46,7 @@ export function addEvaluate(program: Command): void {
         "how common the models take the classes to be (default: equal for balanced-accuracy)",
       ).choices(["training", "equal"]),
     )
+    .option("--positive <class>", "the class that average-precision scores (default: the rarer of two)")
     .option("--permutations <count>", "test each method against this many shuffles of the labels", wholeNumber(1))
     .option("--json", "print the results as JSON")
     .option("--report <file.html>", "write a page of plots that opens offline")
@@ -60,7 +61,8 @@ export function addEvaluate(program: Command): void {
   ]);
 }
 
-async function evaluate(path: string, flags: Flags): Promise<void> {
+async function evaluate(path: string, given: Flags): Promise<void> {
+  const flags = { ...given };
   const names = flags.method ?? DEFAULT_METHODS;
   const unscored = names.find((name) => !endsWith(name, "classifies"));
   if (unscored)
@@ -73,7 +75,8 @@ async function evaluate(path: string, flags: Flags): Promise<void> {
     );
   if (flags.excel && flags.predictions === undefined && flags.importance === undefined)
     throw badOption("--excel says how to write CSV, and none was asked for. Add --predictions or --importance.");
-  const estimators = buildEstimators(names, flags);
+  // Settings are checked before the data is read, and built again once the type of its labels is known.
+  buildEstimators(names, flags);
   checkOutputs([flags.report, flags.predictions, flags.importance], [path, flags.labels, flags.test, flags.testLabels]);
 
   const training = requireLabels(await readInput(path, flags));
@@ -86,6 +89,8 @@ async function evaluate(path: string, flags: Flags): Promise<void> {
       ? splitStudy(training, flags)
       : cohortStudy(training, await readCohort(flags.test, flags, training), flags.test);
   warn(study.leaks);
+  flags.positive = study.dataset.y.find((label) => String(label) === given.positive) ?? given.positive;
+  const estimators = buildEstimators(names, flags);
   const findings = await investigate(estimators, { ...study, leaks: [...suspicions, ...study.leaks] }, training, flags);
   warn(Object.values(findings.warnings).flat());
   if (flags.json) console.log(JSON.stringify(findingsJson(findings), null, 2));

@@ -2,6 +2,7 @@ import { baselineOf, neverPredicted } from "../evaluation/baseline.js";
 import { classificationReport } from "../evaluation/classification-report.js";
 import type { Comparison } from "../evaluation/compare.js";
 import type { Dataset } from "../io/dataset.js";
+import { isOfOneClass } from "../scoring/metric.js";
 import { type Findings, pooledRocAuc, spreads } from "./findings.js";
 import { keyColumnsJson } from "./key-columns.js";
 import type { Cell } from "./output.js";
@@ -19,6 +20,7 @@ export function findingsJson(findings: Findings): object {
     seed: findings.seed,
     leaks: findings.leaks,
     metric,
+    positive: isOfOneClass(metric, methods[0]) ? methods[0].positive : null,
     baseline: baselineOf(metric, methods[0]),
     best,
     methods: methods.map((method) => ({

@@ -1,8 +1,9 @@
 import { sum } from "../data/dense.js";
-import { counted } from "../data/errors.js";
+import { counted, show } from "../data/errors.js";
 import { baselineOf } from "../evaluation/baseline.js";
 import type { Compared } from "../evaluation/compare.js";
 import { summarizeChoices } from "../evaluation/describe-choice.js";
+import { isOfOneClass } from "../scoring/metric.js";
 import { type Findings, pooledRocAuc, spreads } from "./findings.js";
 import { keyColumnLines } from "./key-columns.js";
 import { baselineLine, classLines, formatP, percent, printable, tableLines, withInterval } from "./score-text.js";
@@ -67,6 +68,9 @@ function legend(best: Compared, findings: Findings): string[] {
   const baseline = baselineOf(metric, best);
   const lines = [describeSplits(findings)];
   if (findings.splits.length > 1) lines.push(`Pooled is the ${inWords(metric)} of all those rows together.`);
+  if (isOfOneClass(metric, best)) {
+    lines.push(`The ${inWords(metric)} is that of the class ${show(best.positive)}. --positive names another.`);
+  }
   lines.push(baselineLine(baseline));
   if (best.pooled.low <= baseline.score) {
     lines.push(`The interval of ${best.name} is not wholly above that, so it may be no better than the baseline.`);

@@ -28,7 +28,11 @@ export interface Findings extends Study {
 /** With two classes, the area under the ROC curve of all the held-out rows, whatever the metric. */
 export function pooledRocAuc(method: Compared, { dataset: { groups }, design }: Study): Pooled | null {
   if (method.classes.length !== 2 || new Set(method.truth).size !== 2 || method.probabilities === null) return null;
-  const answers = { ...method, crossValidated: design.kind !== "cohort" && method.folds.length > 1 };
+  const answers = {
+    ...method,
+    probabilities: method.ranking,
+    crossValidated: design.kind !== "cohort" && method.folds.length > 1,
+  };
   return pool("rocAuc", answers, groups ? encodeLabels(groups).classOf : null);
 }
 

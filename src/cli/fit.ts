@@ -15,16 +15,19 @@ interface Flags extends InputFlags, MethodFlags {
   out: string;
 }
 
+const HOLDS_ROWS =
+  "This model holds training rows, which anyone with its file can read. Share it only as you would the data.";
+
 export function addFit(program: Command): void {
   const command = program
     .command("fit")
     .description("fit a method on all the rows, and save the model")
     .argument("<data>", DATA_HELP)
-    .option("--method <name>", "one method, or a pipeline", "befe")
+    .option("--method <name>", "one method, or a pipeline", "auto-classifier")
     .requiredOption("--out <model.json>", "where to save the model");
   withInputFlags(withMethodFlags(command), { writesCsv: false }).addHelpText("after", METHODS_HELP).action(fit);
   withExamples(command, [
-    "fit faces/ --size 46x56 --method befe --out model.json",
+    "fit faces/ --size 46x56 --out model.json",
     "fit table.csv --impute --method mrmr+svm --set mrmr.count=50 --out model.json",
   ]);
 }
@@ -44,6 +47,6 @@ async function fit(path: string, flags: Flags): Promise<void> {
     );
   const model = await runJob((run) => estimator.fit(dataset.X, y as Label[], { ...runOptionsFor(dataset), ...run }));
   sayChoice(flags.method, [model]);
-  warn(model.warnings);
+  warn([...model.warnings, ...(model.holdsRows ? [HOLDS_ROWS] : [])]);
   await writeWhole(flags.out, [JSON.stringify(model), "\n"]);
 }

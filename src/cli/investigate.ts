@@ -1,7 +1,7 @@
 import { Pipeline } from "../compose/pipeline/fit.js";
 import { rowRange } from "../data/dense.js";
 import type { EstimatorDescription } from "../data/estimator.js";
-import type { Data, Estimator } from "../data/interfaces.js";
+import type { Data, Estimator, Label } from "../data/interfaces.js";
 import { DEFAULT_SEED } from "../data/random.js";
 import { neverPredictedNote } from "../evaluation/baseline.js";
 import { type Compared, compare } from "../evaluation/compare.js";
@@ -19,6 +19,7 @@ import type { Study } from "./study.js";
 export interface InquiryFlags {
   metric?: string;
   priors?: "training" | "equal";
+  positive?: Label;
   seed?: number;
   group?: string | number;
   permutations?: number;
@@ -44,7 +45,7 @@ export function investigate(
   const keepModels = isCohort || (flags.report !== undefined && splits.length <= MOST_MODELS_KEPT);
 
   return runJob(async (run) => {
-    const shared = { splits, metric, priors: flags.priors, ...runOptionsFor(dataset) };
+    const shared = { splits, metric, priors: flags.priors, positive: flags.positive, ...runOptionsFor(dataset) };
     const comparison = await compare(estimators, X, y, { ...shared, ...run, keepModels });
     const permutations: Record<string, PermutationTest> = {};
     for (const [name, estimator] of shuffles === undefined ? [] : Object.entries(estimators)) {

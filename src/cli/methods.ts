@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { Pipeline } from "../compose/pipeline/fit.js";
 import { Tune } from "../compose/tune/fit.js";
 import { show } from "../data/errors.js";
-import type { Estimator } from "../data/interfaces.js";
+import type { Estimator, Label } from "../data/interfaces.js";
 import { checkOptions } from "../data/options.js";
 import { badOption } from "../io/refusals.js";
 import type { BaseModel } from "../models/base-model.js";
@@ -17,6 +17,7 @@ export interface MethodFlags {
   impute?: boolean;
   /** One of `METRICS`' names. It also chooses among a setting's values. */
   metric?: string;
+  positive?: Label;
 }
 
 /** The library's metrics, by the command's names. */
@@ -104,7 +105,8 @@ class Builder {
     }
     const own = this.#settings.filter((setting) => setting.method === "tune");
     for (const setting of own) this.#unused.delete(setting);
-    const { metric, ...rest } = { seed: this.#flags.seed, metric: this.#flags.metric, ...optionsOf(own) };
+    const { seed, positive } = this.#flags;
+    const { metric, ...rest } = { seed, positive, metric: this.#flags.metric, ...optionsOf(own) };
     const candidates = Object.fromEntries(variants.map(({ choices, value }) => [choices.join(", "), value]));
     return new Tune(candidates, { ...rest, metric: METRICS[metric as string] ?? metric });
   }

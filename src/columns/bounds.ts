@@ -1,5 +1,6 @@
 // Limits on what a model reads from each column, so that no one cell of a new row can decide its answer.
 import { evenlySpaced, indicesWhere } from "../data/dense.js";
+import type { Ranges } from "../data/profile.js";
 import { type Scaling, unbounded } from "../kernels/panel.js";
 
 /**
@@ -11,12 +12,6 @@ const LOW_VARIANCE_RANGE = 1e-5;
 const ROWS_FOR_RANGE = 20;
 /** Quantiles over the columns come from an even sample of this many. */
 const SAMPLED_COLUMNS = 1024;
-
-/** Each column's least and greatest value in the training rows. */
-export interface Ranges {
-  readonly low: Float64Array;
-  readonly high: Float64Array;
-}
 
 function quantile(columns: number, measure: (column: number) => number, fraction: number): number {
   const sample = new Float64Array(evenlySpaced(columns, SAMPLED_COLUMNS)).map(measure);

@@ -10,7 +10,7 @@ import type { Saved } from "../saved/load.js";
 /** The RBF kernel function of a scaled row z and each landmark l, centred: exp(−gamma·‖z − l‖²) − centre. */
 export interface RadialFeatures {
   readonly gamma: number;
-  /** Kept columns × landmarks: scaled training rows, one a column. */
+  /** Kept columns × landmarks: each a mean of scaled training rows. */
   readonly landmarks: Dense;
   /** The landmarks' squared lengths. */
   readonly squares: Float64Array;

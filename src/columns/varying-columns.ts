@@ -1,10 +1,11 @@
 import { indicesWhere, pickValues } from "../data/dense.js";
 import { EvofeatError } from "../data/errors.js";
+import type { Ranges } from "../data/profile.js";
 import type { Steps } from "../data/steps.js";
 import type { View } from "../data/view.js";
 import { classMoments, columnRanges } from "../kernels/algebra/columns.js";
 import type { Scaling } from "../kernels/panel.js";
-import { type Ranges, withBounds } from "./bounds.js";
+import { withBounds } from "./bounds.js";
 import { type ColumnMap, keptColumns } from "./column-map.js";
 
 /** A column that varies less than this counts as constant: the squares of its deviations would vanish. */
@@ -51,4 +52,15 @@ export function* someColumnVaries(view: View): Steps<boolean> {
     if (low.some((value, column) => high[column] - value >= LEAST_RANGE)) return true;
   }
   return false;
+}
+
+/** Keeps the columns that vary, centres them, divides them by their population deviations, and sets their bounds. */
+export function* standardizeColumns(view: View): Steps<ColumnMap> {
+  const varying = yield* varyingColumns(view);
+  const { kept } = varying;
+  const { scaling: centred } = yield* centring(view, varying);
+  const oneClass = [new Int32Array(view.rows), Int32Array.of(view.rows)] as const;
+  const { squares } = yield* classMoments(keptColumns(view, kept), ...oneClass, centred);
+  const factor = squares.map((total) => 1 / Math.sqrt(total / view.rows));
+  return { kept, scaling: withBounds({ ...centred, factor }, varying, view.rows) };
 }

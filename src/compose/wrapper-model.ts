@@ -21,8 +21,10 @@ import { argmaxOfRows } from "../linalg/rows.js";
 import { BaseModel, dataFor, priorsOf } from "../models/base-model.js";
 import { classificationOf, factorsFor } from "../models/classifier-model.js";
 import { type Importance, rankColumns } from "../models/importance.js";
-import { alsoKnowing } from "../models/profile.js";
-import { warningsAgainst } from "../models/unlike-rows.js";
+import { alsoKnowing } from "../models/profile/learn.js";
+import { emptyRows } from "../models/profile/profile.js";
+import { warningsAgainst } from "../models/profile/unlike-rows.js";
+import { guardedExamples, predictGuarded } from "../models/profile/wild-cells.js";
 
 type RowWithGaps = Row | ArrayLike<number | null | undefined>;
 
@@ -93,12 +95,17 @@ export abstract class WrapperModel<Options extends object> extends BaseModel<Opt
     return priorsOf(this.#inner);
   }
 
+  /** @internal */
+  override get holdsRows(): boolean {
+    return this.#inner instanceof BaseModel && this.#inner.holdsRows;
+  }
+
   /** The effects of this model's input columns, from those of the inner model's. Each is columns × classes. */
   protected effectsBehind(effects: Dense): Dense {
     return effects;
   }
 
-  protected override check(X: DataWithGaps): View {
+  protected override asGiven(X: DataWithGaps): View {
     return toView(X, { columns: this.featureCount, missing: true });
   }
 
@@ -114,11 +121,13 @@ export abstract class WrapperModel<Options extends object> extends BaseModel<Opt
       if (needed in inner) Object.defineProperty(this, name, { value, enumerable: typeof value !== "function" });
     };
     for (const name of ["transform", "distances", "decisions"] as const) {
-      offer(name, (X: Data, ...rest: unknown[]) => inner[name](this.#rows(X), ...rest));
+      offer(name, (X: Data, ...rest: unknown[]) =>
+        inner[name](this.#rows(name === "distances" ? this.asGiven(X) : this.check(X)), ...rest),
+      );
     }
     for (const name of ["withClasses", "withExamples"] as const) {
       offer(name, (X: Data, y: Labels) => {
-        const view = this.check(X);
+        const view = guardedExamples(this.asGiven(X), y, { profile: this.profile, classes: inner.classes });
         return alsoKnowing(this.withInner(inner[name](this.#rows(view), y)), view);
       });
     }
@@ -130,11 +139,15 @@ export abstract class WrapperModel<Options extends object> extends BaseModel<Opt
     offer("predict", (X: Data, options?: PredictOptions) => this.#predict(X, options));
     offer("predictProba", (X: Data, options?: ProbabilityOptions) => this.#predictProba(X, options));
     offer("classify", (row: Row, options?: PredictOptions) => this.#classify(row, options), "predictProba");
-    offer("warningsFor", (X: Data) => (hasNoRows(X) ? [] : warningsAgainst(this, this.check(X))), "predict");
+    offer(
+      "warningsFor",
+      (X: Data) => (hasNoRows(X) ? [] : warningsAgainst(this, this.profile, this.asGiven(X))),
+      "predict",
+    );
   }
 
-  #rows(X: DataWithGaps): Data {
-    return dataFor(this.#inner, this.prepare(this.check(X)));
+  #rows(view: View): Data {
+    return dataFor(this.#inner, this.prepare(view));
   }
 
   #factors(options: ProbabilityOptions | undefined): Float64Array | null {
@@ -149,16 +162,22 @@ export abstract class WrapperModel<Options extends object> extends BaseModel<Opt
     const [inner, { head }] = [this.#inner, this];
     factorsFor({ priors: this.priors, classes: inner.classes }, options);
     if (hasNoRows(X)) return new Matrix(0, inner.classes.length);
-    return head
-      ? toMatrix(this.#probabilities(this.#rows(X), head, options))
-      : inner.predictProba(this.#rows(X), options);
+    const rows = this.#rows(this.check(X));
+    return head ? toMatrix(this.#probabilities(rows, head, options)) : inner.predictProba(rows, options);
   }
 
   #predict(X: Data, options: PredictOptions | undefined): (Label | null)[] {
-    const [inner, { head }] = [this.#inner, this];
+    const inner = this.#inner;
     this.#factors(options);
     if (hasNoRows(X)) return inner instanceof BaseModel ? inner.predict([], options) : [];
-    const rows = this.#rows(X);
+    const view = this.asGiven(X);
+    const labels = predictGuarded(view, this.profile, options, (rows) => this.#labels(this.#rows(rows), options));
+    for (const row of emptyRows(view, this.requiredIndex)) labels[row] = null;
+    return labels;
+  }
+
+  #labels(rows: Data, options: PredictOptions | undefined): (Label | null)[] {
+    const [inner, { head }] = [this.#inner, this];
     if (head === undefined) return inner.predict(rows, options);
     // The inner model still says which rows are rejected.
     const own = options && inner.predict(rows, options);
@@ -168,9 +187,8 @@ export abstract class WrapperModel<Options extends object> extends BaseModel<Opt
   }
 
   #classify(row: Row, options: PredictOptions | undefined): unknown {
-    const view = this.check(asOneRow(row));
+    const view = this.asGiven(asOneRow(row));
     const inner = this.#inner;
-    if (inner instanceof BaseModel && !this.head) return inner.classify(this.prepare(view).toDense().values, options);
     const [label] = this.#predict(view, options);
     return classificationOf(
       inner.classes,

@@ -1,4 +1,5 @@
 import { FitContext } from "./context.js";
+import { withCopiesGrouped } from "./copies.js";
 import { argmax } from "./dense.js";
 import { counted, EvofeatError, show } from "./errors.js";
 import { BaseEstimator } from "./estimator.js";
@@ -23,7 +24,7 @@ export interface FitInput<Target = unknown> extends Table<Target> {
   readonly metadata: Json;
   /** Passed on to the model. A fit adds its own. */
   readonly warnings: string[];
-  /** True where the model will be a part of another, or is fitted only to be scored. */
+  /** True where the model will be a part of another, which has grouped the copies and will guard its input. */
   readonly nested: boolean;
   /** True where only the model's labels will be read, so that its probabilities need no extra work. */
   readonly labelsOnly: boolean;
@@ -31,7 +32,7 @@ export interface FitInput<Target = unknown> extends Table<Target> {
 
 /** What a fit inside another is told of its rows, and of the use that its model will have. */
 export interface NestedOptions extends Pick<RunOptions, "groups" | "featureNames" | "imageSize"> {
-  /** The caller will get the model. */
+  /** The model will be given rows as they come, and is no part of another. */
   readonly standalone?: boolean;
   readonly labelsOnly?: boolean;
 }
@@ -39,6 +40,8 @@ export interface NestedOptions extends Pick<RunOptions, "groups" | "featureNames
 export interface FitRules extends DataRules {
   /** Allows one row, equal rows and one class, for a model that goes on learning. */
   readonly single?: boolean;
+  /** Leaves copies of a row ungrouped: for a fit that holds no row out, or that keeps a paper's rules. */
+  readonly ungrouped?: boolean;
 }
 
 /** The checked input of a supervised fit. */
@@ -122,7 +125,8 @@ export async function beginFit<L extends Label>(
     input.warnings.push("Every class has one row, so the labels may be ids. Check that y holds classes.");
   }
   if (!rules?.single) warnOfTinyClasses(input, encoded, run);
-  return { ...input, target: encoded };
+  const training = { ...input, target: encoded };
+  return input.nested || rules?.ungrouped ? training : input.context.run(withCopiesGrouped(training));
 }
 
 /** Names the classes that may be typing slips. Not in a nested fit, whose rows are only some of the caller's. */

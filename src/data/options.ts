@@ -88,3 +88,8 @@ export function namedNumber(value: "auto" | number): number | null {
 export type Resolved<Settings> = {
   [Name in keyof Settings]: Name extends "fitness" ? "custom" | null : Exclude<Settings[Name], "auto">;
 };
+
+/** Whether a method with these options is to follow its paper, with none of the safeguards that others get. */
+export function isAsPublished(options: object): boolean {
+  return "preset" in options && options.preset === "paper";
+}

@@ -1,3 +1,5 @@
+import type { Dense } from "./dense.js";
+
 /** The least and the greatest value of each of some columns. */
 export interface Ranges {
   readonly low: Float64Array;
@@ -24,7 +26,26 @@ export interface Departure {
 export interface Profile extends Ranges {
   /** The input columns that the ranges are of. Null stands for all. */
   readonly columns: Int32Array | null;
-  /** The greatest departures of training rows from the ranges of other training rows. */
+  /** How far training rows depart from the ranges of other training rows: the most, but for a single cell's reach. */
   readonly usual: Departure;
   readonly leastSpread: number;
+  /** Absent where the model takes every row as it comes. */
+  readonly guard?: Guard;
+  readonly span?: Span;
+}
+
+/** What stands in for a wild cell. */
+export interface Guard {
+  /** Each column's mean. */
+  readonly centre: Float64Array;
+  /** Whether a cell's neighbours tell what it should be, as in a curve. */
+  readonly isOrdered: boolean;
+}
+
+/** The main directions in which the training rows vary about the guard's centre. */
+export interface Span {
+  /** Directions × columns, orthonormal. Null where the rows are too few to show any. */
+  readonly axes: Dense | null;
+  /** The greatest distance from their span that training rows lead one to expect. */
+  readonly farthest: number;
 }

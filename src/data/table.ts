@@ -1,4 +1,4 @@
-import type { ImageSize, Label, RunOptions } from "./interfaces.js";
+import type { ImageSize, Label, Labels, RunOptions } from "./interfaces.js";
 import { countClasses, type Encoded, pick } from "./labels.js";
 import type { View } from "./view.js";
 
@@ -43,4 +43,10 @@ export function labelsOf<L extends Label>({ target }: Table<Encoded<L>>): L[] {
 export function runOptionsOf({ shape, groupOf }: Table<unknown>): Pick<RunOptions, "groups" | "imageSize"> {
   const imageSize = shape.kind === "picture" ? { width: shape.width, height: shape.height } : undefined;
   return { groups: groupOf ?? undefined, imageSize };
+}
+
+/** The groups for a nested fit: the caller's own, unless copies have changed them. */
+export function groupsToPass({ groupOf }: Table<unknown>, run: RunOptions | undefined): Labels | undefined {
+  const given = run?.groups && Array.from(run.groups);
+  return given && new Set(given).size === new Set(groupOf).size ? given : (groupOf ?? undefined);
 }

@@ -16,12 +16,15 @@ export interface Baseline<L extends Label = Label> {
 /** The score of answering the commonest class of the tested rows, whatever the row holds. */
 export function baselineOf<L extends Label>(
   metric: MetricName,
-  { truth, classes }: { readonly truth: L[]; readonly classes: readonly L[] },
+  { truth, classes, positive }: Pick<Tested<L>, "truth" | "positive"> & { readonly classes: readonly L[] },
 ): Baseline<L> {
   const tested = encodeTruth(truth);
   const label = tested.classes[argmax(tested.counts)];
   const probabilities = Matrix.zeros(truth.length, classes.length);
-  return { label, score: scoreOf(metric, { truth, predictions: truth.map(() => label), probabilities }, classes) };
+  return {
+    label,
+    score: scoreOf(metric, { truth, predictions: truth.map(() => label), probabilities, positive }, classes),
+  };
 }
 
 /** The tested classes that were never given as an answer. */

@@ -1,11 +1,22 @@
+import type { Matrix } from "ml-matrix";
 import type { FitContext } from "../data/context.js";
 import { type Dense, pickRows, range, stack, sum, toMatrix } from "../data/dense.js";
 import { EvofeatError, show } from "../data/errors.js";
 import { beginFit, runRules } from "../data/fit.js";
 import type { DataWithGaps, Estimator, Label, Labels, RunOptions } from "../data/interfaces.js";
+import { countClasses, encodeLabels, pick } from "../data/labels.js";
 import { checkOptions, estimator as estimatorRule, flag, oneOf, type Rules } from "../data/options.js";
+import { reweigh } from "../heads/priors.js";
 import { type Metric, metricRule, requireScorable, type Tested } from "../scoring/metric.js";
-import { datasetOf, fitSplits, type Scoring, type SplitResult } from "../scoring/score-split.js";
+import { labelRule } from "../scoring/ranking-metrics.js";
+import {
+  datasetOf,
+  type FoldOutput,
+  fitSplits,
+  requirePositive,
+  type Scoring,
+  type SplitResult,
+} from "../scoring/score-split.js";
 import { defaultSplits } from "../scoring/splits.js";
 import { checkSplits } from "./check-splits.js";
 import { type Pooled, pool } from "./pooled.js";
@@ -18,6 +29,8 @@ export interface CrossValidateOptions<L extends Label = Label> extends RunOption
   metric?: Metric<L>;
   /** Those that the models answer under. Default: "equal" for balanced accuracy, and otherwise each model's usual ones. */
   priors?: "training" | "equal";
+  /** The class that "averagePrecision" and "rocAuc" score. Default: the rarer of two, or the mean over more. */
+  positive?: L;
   /** Keeps each split's model. Default false. */
   keepModels?: boolean;
 }
@@ -36,6 +49,8 @@ export interface CrossValidation<L extends Label = Label, Model = object> extend
   readonly classes: readonly L[];
   /** The tested rows of X in rising order, each as often as it was tested. For k folds: every row, once. */
   readonly rows: number[];
+  /** @internal `probabilities` under one prior for all splits, by which rows of different splits can be ranked together. */
+  readonly ranking: Matrix | null;
   readonly folds: SplitResult<L>[];
   /** One for each split, under `keepModels`. */
   readonly models: Model[] | null;
@@ -58,6 +73,7 @@ export const crossValidateRules: Rules<CrossValidateOptions> = {
   },
   metric: metricRule,
   priors: oneOf("training", "equal"),
+  positive: labelRule,
   keepModels: flag,
   ...runRules,
 };
@@ -82,15 +98,16 @@ export function requireEstimator(value: unknown, place: string): void {
 export async function prepareEvaluation<L extends Label>(
   X: DataWithGaps,
   y: Labels<L>,
-  { splits: given, metric = "accuracy", priors, keepModels = false, ...run }: CrossValidateOptions<L>,
+  { splits: given, metric = "accuracy", priors, positive, keepModels = false, ...run }: CrossValidateOptions<L>,
 ): Promise<Evaluation<L>> {
   // Missing cells pass here, so that a Pipeline can fill them from each split's own training rows.
-  const training = await beginFit(X, y, run, { missing: true });
+  const training = await beginFit(X, y, run, { missing: true, ungrouped: true });
   const { context, groupOf, warnings } = training;
   const splits = checkSplits(given ?? defaultSplits(training.target, groupOf), training);
   const dataset = datasetOf(training, y, run);
+  requirePositive(positive, dataset.classes);
   requireScorable(metric, splits, dataset.y as L[]);
-  return { dataset, splits, metric, priors, groupOf, keepModels, context, warnings };
+  return { dataset, splits, metric, priors, positive, groupOf, keepModels, context, warnings };
 }
 
 export async function runEvaluation<L extends Label, Model extends object>(
@@ -116,7 +133,9 @@ export async function runEvaluation<L extends Label, Model extends object>(
     truth: rows.map((row) => y[row]),
     predictions: order.map((at) => predictions[at]),
     probabilities: parts.includes(null) ? null : toMatrix(pickRows(stack(parts as Dense[]), order)),
+    positive: folds[0].positive,
   };
+  const ranking = answers.probabilities && toMatrix(pickRows(stack(underOnePrior(outputs, evaluation)), order));
   const trained = new Set(splits.flatMap(({ train }) => train));
   const crossValidated = rows.some((row) => trained.has(row));
   let pooled: Pooled | undefined;
@@ -125,15 +144,40 @@ export async function runEvaluation<L extends Label, Model extends object>(
     ...meanAndDeviation(scores),
     // Worked out when first read, since the bootstrap calls a caller's own metric hundreds of times.
     get pooled(): Pooled {
-      pooled ??= pool(metric, { ...answers, classes, rows, crossValidated }, groupOf);
+      pooled ??= pool(
+        metric,
+        {
+          ...answers,
+          probabilities: typeof metric === "string" ? ranking : answers.probabilities,
+          classes,
+          rows,
+          crossValidated,
+        },
+        groupOf,
+      );
       return pooled;
     },
     milliseconds: sum(outputs.map(({ milliseconds }) => milliseconds)),
     classes,
     rows,
     ...answers,
+    ranking,
     folds,
     models: keepModels ? outputs.map(({ model }) => model as Model) : null,
     warnings: [...new Set([...warnings, ...outputs.flatMap((output) => output.warnings)])],
   };
+}
+
+/**
+ * Each split's probabilities under the mean of the splits' training shares. A split that tests more of a class trained
+ * on less of it, so under their own shares its rows would rank too low: under leave-one-out, every one of them.
+ */
+function underOnePrior<L extends Label>(outputs: readonly FoldOutput[], { dataset, splits }: Evaluation<L>): Dense[] {
+  const { classOf, counts } = encodeLabels(dataset.y);
+  const trained = splits.map(({ train }) => Float64Array.from(countClasses(pick(classOf, train), counts.length)));
+  const totals = Float64Array.from(counts, (_, own) => sum(trained.map((split) => split[own])) / splits.length);
+  return outputs.map(({ probabilities, followsShares }, at) => {
+    const factors = trained[at].map((rows, own) => totals[own] / (rows || 1));
+    return reweigh(probabilities as Dense, followsShares && factors.some((factor) => factor !== 1) ? factors : null);
+  });
 }

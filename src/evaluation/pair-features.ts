@@ -1,5 +1,6 @@
 import { Matrix } from "ml-matrix";
 import { scalingOfAll } from "../columns/column-map.js";
+import { standardizeColumns } from "../columns/varying-columns.js";
 import { range, rowOf } from "../data/dense.js";
 import { counted, EvofeatError, show } from "../data/errors.js";
 import type { Data, Labels } from "../data/interfaces.js";
@@ -9,7 +10,6 @@ import { DEFAULT_SEED, Random } from "../data/random.js";
 import { finish } from "../data/steps.js";
 import { toView } from "../data/to-view.js";
 import { requireSameLength } from "../scoring/splits.js";
-import { standardizeColumns } from "../steps/standardize/fit.js";
 
 /** 1.6 GB of features. A pair costs about 32 more cells in bookkeeping. */
 const MOST_CELLS = 200_000_000;

@@ -3,7 +3,7 @@ import type { Label } from "../data/interfaces.js";
 import { encodeLabels, rowsByClass } from "../data/labels.js";
 import { DEFAULT_SEED, Random } from "../data/random.js";
 import { encodeTruth } from "../scoring/label-metrics.js";
-import { type Metric, scoreOf, type Tested } from "../scoring/metric.js";
+import { type Metric, needsTwoClasses, scoreOf, type Tested } from "../scoring/metric.js";
 import { criticalT } from "./distributions.js";
 import { meanAndDeviation } from "./significance.js";
 import { type WeightedScore, weightedScore } from "./weighted-score.js";
@@ -17,6 +17,8 @@ const COIN_VARIANCE = 0.25;
  * cannot see. That multiplies the variance by up to 2, at chance. This factor was set by simulation.
  */
 const CROSS_VALIDATED_VARIANCE = 1.5;
+/** A ranking also sets the answers of different models against one another, and gets the whole factor. */
+const RANKING_VARIANCE = 2;
 
 /** A score over all the held-out rows, and its 95% interval. */
 export interface Pooled {
@@ -47,7 +49,7 @@ export function pool<L extends Label>(metric: Metric<L>, answers: Answers<L>, gr
   for (const [at, unit] of unitOf.entries()) classOfUnit[unit] = classOf[at];
   const strata = rowsByClass(classOfUnit, present.length).filter((stratum) => stratum.length > 0);
   const samples = bootstrap(weightedScore(metric, answers, classes), strata, unitOf);
-  const inflation = answers.crossValidated ? CROSS_VALIDATED_VARIANCE : 1;
+  const inflation = !answers.crossValidated ? 1 : needsTwoClasses(metric) ? RANKING_VARIANCE : CROSS_VALIDATED_VARIANCE;
   if (typeof metric === "function") return percentileInterval(score, samples, Math.sqrt(inflation));
 
   /** How many equally weighted units the score rests on. All metrics but accuracy lean on the small classes. */

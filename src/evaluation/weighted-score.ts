@@ -3,6 +3,7 @@ import { range, sum } from "../data/dense.js";
 import type { Label } from "../data/interfaces.js";
 import { encodeTruth } from "../scoring/label-metrics.js";
 import type { Metric, Tested } from "../scoring/metric.js";
+import { rarerOfTwo } from "../scoring/ranking-metrics.js";
 
 /** A metric of fixed answers, each counted as often as `weights` says. NaN where it has no value for those counts. */
 export type WeightedScore = (weights: Int32Array) => number;
@@ -10,7 +11,7 @@ export type WeightedScore = (weights: Int32Array) => number;
 /** Prepares a metric for a bootstrap: a named metric sorts the answers once, and then costs one pass a sample. */
 export function weightedScore<L extends Label>(
   metric: Metric<L>,
-  { truth, predictions, probabilities }: Tested<L>,
+  { truth, predictions, probabilities, positive }: Tested<L>,
   classes: readonly L[],
 ): WeightedScore {
   if (typeof metric === "function") {
@@ -35,7 +36,8 @@ export function weightedScore<L extends Label>(
       return metric === "accuracy" ? sum(hits) / sum(counts) : meanOfKnown(hits.map((count, at) => count / counts[at]));
     };
   }
-  const areas = (classes.length === 2 ? [classes[1]] : present).map((label) => {
+  const scored = positive ?? rarerOfTwo(truth, classes);
+  const areas = (scored === undefined ? present : [scored]).map((label) => {
     const isPositive = truth.map((actual) => actual === label);
     return weightedArea(metric, isPositive, (probabilities as Matrix).getColumn(classes.indexOf(label)));
   });

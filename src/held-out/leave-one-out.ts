@@ -96,7 +96,7 @@ export function leaveOneOut(
 /** The same for rows and means that are given as coordinates, whitened and measured from the mean of the means. */
 export function* leavePointsOut(
   points: Dense,
-  { classOf, counts }: Pick<Encoded, "classOf" | "counts">,
+  { classOf, counts, copies }: Pick<Encoded, "classOf" | "counts"> & { readonly copies?: readonly number[] },
   means: Dense,
   leverage: number,
 ): Steps<LeftOut> {
@@ -105,7 +105,7 @@ export function* leavePointsOut(
   const lines = new Map(present.map((own, at) => [own, rowOf(among, at)]));
   return leaveOneOut(
     { products: yield* coordinates(points, means), squares: squaredLengths(points) },
-    { rows: range(points.rows), truth: classOf },
+    { rows: range(points.rows), truth: classOf, copies },
     { productsOf: (own) => lines.get(own) as Float64Array, norms: squaredLengths(means), counts },
     leverage,
   );

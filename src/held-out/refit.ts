@@ -2,23 +2,21 @@
 // deviations. Honest answers come from folds that learn the weights again, as well as the whitening.
 
 import { readsLabels, type Weighted } from "../columns/weighting.js";
-import { type Dense, diagonalOf, evenlySpaced, stack, tabulate, zeros } from "../data/dense.js";
+import { type Dense, stack, zeros } from "../data/dense.js";
 import type { Steps } from "../data/steps.js";
 import { selectRows, type Table } from "../data/table.js";
 import type { View } from "../data/view.js";
+import { solveRows } from "../kernels/algebra/cholesky.js";
 import type { Distance } from "../kernels/prototypes/distances.js";
-import { radial } from "../kernels/svm/pairs.js";
 import { coordinates, meanRow, shiftRows } from "../linalg/rows.js";
 import type { KernelName } from "../ridge/embedding.js";
-import { type FoldProducts, productsByGram } from "../ridge/fold-products.js";
-import { medianSquaredDistance } from "../ridge/radial-axes.js";
+import { type FoldProducts, productsByGram, productsByScatter } from "../ridge/fold-products.js";
+import { findLandmarks } from "../ridge/landmarks.js";
 import type { FoldGrams } from "./fold-grams.js";
 import { type Folds, innerFolds } from "./folds.js";
 import { type HeldOut, heldOutOf } from "./held-out.js";
 import { type ClassProducts, distancesInSpan, joinProducts } from "./products.js";
 
-/** The width of the RBF kernel function is measured among about this many rows. */
-const WIDTH_ROWS = 40;
 const MOST_ROWS = 600;
 /** Where folds are costly, they stop once this many rows were held out… */
 const ENOUGH_ROWS = 40;
@@ -43,10 +41,15 @@ export function* refitFolds(
   shrinkages: readonly number[],
 ): Steps<Refitted[]> {
   const results: FoldProducts[][] = [];
-  let gram = grams[0];
+  const { classOf } = folds.sample.target;
   for (const [at, fold] of folds.folds.entries()) {
-    if (grams[at] !== grams[at - 1]) gram = kernel === "rbf" ? radialGram(grams[at]) : grams[at];
-    results.push(yield* productsByGram(gram, fold, kernel === "rbf" ? gram.rows : dimension, shrinkages));
+    if (kernel === "linear") results.push(yield* productsByGram(grams[at], fold, dimension, shrinkages));
+    else {
+      const { factor, values } = yield* findLandmarks(grams[at], fold);
+      const centre = meanRow(values);
+      const centred = shiftRows(values, () => centre);
+      results.push(yield* productsByScatter(yield* solveRows(factor, centred), classOf, fold, shrinkages));
+    }
   }
   const held = heldOutOf(folds, null);
   return shrinkages.map((_, at) =>
@@ -55,14 +58,6 @@ export function* refitFolds(
       results.map((result) => result[at]),
     ),
   );
-}
-
-/** From the rows' inner products (rows × rows) to the values of the RBF kernel function. */
-function radialGram(products: Dense): Dense {
-  const squares = diagonalOf(products);
-  const rows = evenlySpaced(products.rows, WIDTH_ROWS);
-  const some = tabulate(rows.length, rows.length, (i, j) => products.values[rows[i] * products.columns + rows[j]]);
-  return radial(products, squares, squares, 1 / medianSquaredDistance(some, diagonalOf(some)));
 }
 
 function refitted(held: HeldOut<unknown>, byFold: readonly FoldProducts[]): Refitted {

@@ -6,6 +6,7 @@ import type { View } from "../data/view.js";
 import type { ClassPriors } from "../heads/priors.js";
 import type { Saved } from "../saved/load.js";
 import { FORMAT_VERSION, type SavedModel, type State, saveModel } from "../saved/save.js";
+import { guarded } from "./profile/wild-cells.js";
 
 /**
  * How a transform's output columns relate to its input's. Under "each-column", an output depends only on the input at
@@ -69,6 +70,11 @@ export abstract class BaseModel<Options extends object = object> implements Fact
     return undefined;
   }
 
+  /** @internal Whether some training rows can be read from the saved form. */
+  get holdsRows(): boolean {
+    return false;
+  }
+
   /** @internal What the fit settled by itself. */
   get choices(): Choice[] {
     return [];
@@ -92,9 +98,14 @@ export abstract class BaseModel<Options extends object = object> implements Fact
   /** Everything that the method's loader needs beside the facts. */
   protected abstract state(): State;
 
-  /** Checks rows that are given to the model. */
-  protected check(X: Data): View {
+  /** Checks rows that are given to the model, and leaves their values as they are. */
+  protected asGiven(X: Data): View {
     return toView(X, { columns: this.featureCount });
+  }
+
+  /** The same rows, with their wild cells replaced if the model has a guard. */
+  protected check(X: Data): View {
+    return guarded(this.asGiven(X), this.profile);
   }
 
   /** The saved form, which `JSON.stringify` writes and `loadModel` reads. */

@@ -13,12 +13,14 @@ import type {
   Row,
 } from "../data/interfaces.js";
 import { between, checkOptions, type Rules } from "../data/options.js";
+import type { Profile } from "../data/profile.js";
 import { asOneRow, hasNoRows } from "../data/to-view.js";
 import type { View } from "../data/view.js";
 import { type ClassPriors, oddsFactors, priorsRule, reweigh } from "../heads/priors.js";
 import { argmaxOfRows } from "../linalg/rows.js";
 import { BaseModel, frozen } from "./base-model.js";
-import { warningsAgainst } from "./unlike-rows.js";
+import { warningsAgainst } from "./profile/unlike-rows.js";
+import { predictGuarded } from "./profile/wild-cells.js";
 
 /** Stands for a class's index where a row gets no class. */
 export const REJECTED = -1;
@@ -50,6 +52,11 @@ export abstract class ClassifierModel<L extends Label = Label, Options extends o
     return reweigh(this.probabilities(view), factors);
   }
 
+  /** The profile with its span, which a model may leave until it is needed. */
+  protected get wholeProfile(): Profile | undefined {
+    return this.profile;
+  }
+
   /** The ways to reject that `winners` obeys. Any other is refused. */
   protected predictOptions(): readonly (keyof PredictOptions)[] {
     return [];
@@ -70,9 +77,10 @@ export abstract class ClassifierModel<L extends Label = Label, Options extends o
     const checked = checkPredictOptions(this.method, options, this.predictOptions());
     const factors = oddsFactors(this.priors, this.classes, checked.priors);
     if (hasNoRows(X)) return [];
-    const view = this.check(X);
-    const chosen = factors && argmaxOfRows(this.probabilitiesUnder(view, factors));
-    return Array.from(this.winners(view, checked, chosen), (winner) => this.classes[winner] ?? null);
+    return predictGuarded(this.asGiven(X), checked.reject ? this.wholeProfile : this.profile, checked, (view) => {
+      const chosen = factors && argmaxOfRows(this.probabilitiesUnder(view, factors));
+      return Array.from(this.winners(view, checked, chosen), (winner) => this.classes[winner] ?? null);
+    });
   }
 
   /** One row for each row of X, one column for each of `classes`. */
@@ -86,15 +94,15 @@ export abstract class ClassifierModel<L extends Label = Label, Options extends o
   classify(row: Row, options?: OnlyPriors): Classification<L>;
   classify(row: Row, options: PredictOptions | undefined): Classification<L, L | null>;
   classify(row: Row, options?: PredictOptions): Classification<L, L | null> {
-    const view = this.check(asOneRow(row) as Data);
+    const view = this.asGiven(asOneRow(row) as Data);
     const [label] = this.predict(view, options);
     const factors = oddsFactors(this.priors, this.classes, options?.priors);
-    return classificationOf(this.classes, label, this.probabilitiesUnder(view, factors).values);
+    return classificationOf(this.classes, label, this.probabilitiesUnder(this.check(view), factors).values);
   }
 
   /** Sentences on how these rows differ from the training rows. There are none for ordinary rows. */
   warningsFor(X: Data): string[] {
-    return hasNoRows(X) ? [] : warningsAgainst(this, this.check(X));
+    return hasNoRows(X) ? [] : warningsAgainst(this, this.wholeProfile, this.asGiven(X));
   }
 }
 

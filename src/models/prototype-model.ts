@@ -13,7 +13,8 @@ import { warningsAfterAdding } from "./added-classes.js";
 import { classesWithout, encodeAdded } from "./class-changes.js";
 import { ClassifierModel, REJECTED } from "./classifier-model.js";
 import { type Importance, rankColumns } from "./importance.js";
-import { alsoKnowing } from "./profile.js";
+import { alsoKnowing } from "./profile/learn.js";
+import { guardedExamples } from "./profile/wild-cells.js";
 
 /** The classes, and each one's mean in a model's features. */
 export interface Prototypes<L extends Label = Label> {
@@ -104,16 +105,16 @@ export abstract class PrototypeModel<L extends Label, Options extends object> ex
     return stack(this.#verdicts(view, (verdict) => verdict.probabilities()));
   }
 
-  /** Each row's distance to each of `classes`. */
+  /** Each row's distance to each of `classes`. A wild cell shows in full. */
   distances(X: Data): Matrix {
-    return toMatrix(stack(this.#verdicts(this.check(X), (verdict) => verdict.distances)));
+    return toMatrix(stack(this.#verdicts(this.asGiven(X), (verdict) => verdict.distances)));
   }
 
   /** A model with the same features that also knows the classes of y. A class it knew gets its prototype from X alone. */
   withClasses(X: Data, y: Labels<L>): this;
   withClasses(X: Data, y: Labels<KindOf<L>>): Relabelled<this, KindOf<L>, Options>;
   withClasses(X: Data, y: Labels): object {
-    const view = this.check(X);
+    const view = guardedExamples(this.asGiven(X), y, this);
     const added = encodeAdded(this.classes, y as Labels<L>, view.rows);
     const sources = range(this.classes.length);
     const wider = this.revised(this, { prototypes: this.#prototypes, sources, covering: view });

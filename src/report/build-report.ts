@@ -7,6 +7,7 @@ import { DEFAULT_SEED } from "../data/random.js";
 import { baselineOf, neverPredictedNote } from "../evaluation/baseline.js";
 import type { Compared, Comparison } from "../evaluation/compare.js";
 import type { MetricName } from "../scoring/metric.js";
+import { isOfOneClass } from "../scoring/metric.js";
 import { orderOf } from "./column-order.js";
 import { describeChoicesOf } from "./describe-choices.js";
 import { describeColumns, type Fitted, isTestable } from "./describe-columns.js";
@@ -103,7 +104,7 @@ function describeScores(ranked: readonly Compared[], subject: Subject, options: 
   const [best] = ranked;
   const { label, score } = baselineOf(metric, best);
   const sizes = subject.counts.toSorted();
-  const ofClass = metric === "averagePrecision" && best.classes.length === 2 ? ` for “${best.classes[1]}”` : "";
+  const ofClass = isOfOneClass(metric, best) ? ` for “${best.positive}”` : "";
   return {
     classes: subject.classes.map(readable),
     classSizes: Array.from(subject.counts),

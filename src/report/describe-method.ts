@@ -15,18 +15,21 @@ interface Answer {
   readonly actual: number;
   readonly predicted: number;
   score(index: number): number;
+  /** The same under one prior for all splits. */
+  rank(index: number): number;
 }
 
 /** What a method's held-out answers show. */
 export function describeMethod(method: Compared, subject: Subject): Omit<MethodReport, "permutation"> {
-  const { name, scores, pooled, pValue, rows, truth, predictions, probabilities } = method;
+  const { name, scores, pooled, pValue, rows, truth, predictions, probabilities, ranking } = method;
   const indexOf = new Map(subject.classes.map((label, index) => [label, index]));
   const columnOf = new Map(method.classes.map((label, column) => [label, column]));
   const columns = subject.classes.map((label) => columnOf.get(label) as number);
   const answers = rows.map((row, at): Answer => {
     const predicted = indexOf.get(predictions[at]) as number;
     const score = (index: number): number => probabilities?.get(at, columns[index]) ?? Number(index === predicted);
-    return { row, actual: subject.classOf[row], predicted, score };
+    const rank = (index: number): number => ranking?.get(at, columns[index]) ?? score(index);
+    return { row, actual: subject.classOf[row], predicted, score, rank };
   });
   const rates = ratesOf(answers, subject);
   return {
@@ -41,7 +44,7 @@ export function describeMethod(method: Compared, subject: Subject): Omit<MethodR
       actual: of,
       ...curvesOf(
         answers.map(({ actual }) => actual === of),
-        answers.map(({ score }) => score(of)),
+        answers.map(({ rank }) => rank(of)),
       ),
     })),
     mistakes: subject.imageSize && findMistakes(answers, subject, subject.imageSize),

@@ -25,6 +25,8 @@ export interface Tested<L extends Label = Label> {
   readonly predictions: L[];
   /** One column for each class of the whole data, or null where the model has no `predictProba`. */
   readonly probabilities: Matrix | null;
+  /** The class that a ranking metric scores. Absent where it takes the mean over more than two. */
+  readonly positive?: L;
 }
 
 /** Whether the metric ranks rows, and so has no value on test rows of one class. */
@@ -92,16 +94,24 @@ function meanRecalls<L extends Label>(
 }
 
 export function scoreOf<L extends Label>(metric: Metric<L>, tested: Tested<L>, classes: readonly L[]): number {
-  const { truth, predictions, probabilities } = tested;
+  const { truth, predictions, probabilities, positive } = tested;
   if (typeof metric === "function") {
     const score = metric(truth, predictions, { probabilities, classes });
     if (Number.isFinite(score)) return score;
     throw new EvofeatError("INVALID_OPTION", `The metric gave ${show(score)}. It must give a finite number.`);
   }
   if (metric === "accuracy" || metric === "balancedAccuracy") return OF_LABELS[metric](truth, predictions);
-  if (probabilities !== null) return OF_RANKINGS[metric](truth, probabilities, { classes });
+  if (probabilities !== null) return OF_RANKINGS[metric](truth, probabilities, { classes, positive });
   throw new EvofeatError(
     "INVALID_OPTION",
     `The metric ${metric} needs probabilities, and the model has no predictProba. Add one, or use accuracy.`,
   );
+}
+
+/** Whether the score depends on which class is positive. Two classes have one area under the ROC curve. */
+export function isOfOneClass(
+  metric: MetricName,
+  { positive, classes }: Pick<Tested, "positive"> & { readonly classes: readonly Label[] },
+): boolean {
+  return positive !== undefined && (metric === "averagePrecision" || (metric === "rocAuc" && classes.length > 2));
 }

@@ -11,7 +11,7 @@ import { requireSameLength } from "./splits.js";
 export type Scores = ArrayLike<number> | Data;
 
 export interface RankingOptions<L extends Label = Label> {
-  /** The class that should rank first. */
+  /** The class that should rank first. Of two columns of scores, by default that of the class which is rarer in `truth`. */
   positive?: L;
   /** The class of each column of scores. Default: the labels in `truth`, sorted. */
   classes?: readonly L[];
@@ -97,7 +97,7 @@ function onlyRanking(owner: string, truth: Labels, scores: Scores, options: Rank
   return first;
 }
 
-const label: Rule = { expected: "a label", accepts: isLabel };
+export const labelRule: Rule = { expected: "a label", accepts: isLabel };
 const labels: Rule = {
   expected: "an array of distinct labels, such as model.classes",
   accepts: (value) => Array.isArray(value) && value.every(isLabel) && new Set(value).size === value.length,
@@ -106,7 +106,7 @@ const labels: Rule = {
 /** One ranking for each class that counts as positive. */
 function* rankings(owner: string, truth: Labels, scores: Scores, options: RankingOptions = {}): Generator<Ranking> {
   const present = encodeTruth(truth).classes;
-  const { positive, classes = present } = checkOptions(owner, options, { positive: label, classes: labels });
+  const { positive, classes = present } = checkOptions(owner, options, { positive: labelRule, classes: labels });
   if (isList(scores) && !isList(scores[0])) {
     yield rank(truth, scores, positive ?? usualPositive(present));
     return;
@@ -120,9 +120,17 @@ function* rankings(owner: string, truth: Labels, scores: Scores, options: Rankin
   const columnOf = new Map(classes.map((name, column) => [name, column]));
   const unknown = (positive === undefined ? present : [positive]).find((name) => !columnOf.has(name));
   if (unknown !== undefined) throw invalid(`scores has no column for ${show(unknown)}. Check the option classes.`);
-  for (const name of positive !== undefined ? [positive] : classes.length === 2 ? [classes[1]] : present) {
+  const scored = positive ?? rarerOfTwo(truth, classes);
+  for (const name of scored === undefined ? present : [scored]) {
     yield rank(truth, view.selectColumns([columnOf.get(name) as number]).toDense().values, name);
   }
+}
+
+/** Of two classes, that with fewer of these rows, but some. Of equals, the second. Undefined among more classes. */
+export function rarerOfTwo<L extends Label>(y: Labels<L>, classes: readonly L[]): L | undefined {
+  if (classes.length !== 2) return undefined;
+  const first = Array.from(y).filter((label) => label === classes[0]).length;
+  return first > 0 && 2 * first < y.length ? classes[0] : classes[1];
 }
 
 function usualPositive(classes: readonly Label[]): Label {

@@ -1,6 +1,6 @@
 import type { FitContext, Task } from "../data/context.js";
 import { type Dense, sum, toMatrix, zeros } from "../data/dense.js";
-import { EvofeatError } from "../data/errors.js";
+import { EvofeatError, show } from "../data/errors.js";
 import { fitNested, type Training } from "../data/fit.js";
 import type { Data, Estimator, Label, Labels, RunOptions } from "../data/interfaces.js";
 import type { Split } from "../data/labels.js";
@@ -12,6 +12,7 @@ import { type Choice, choicesOf, dataFor, priorsOf } from "../models/base-model.
 import type { ClassifierModel } from "../models/classifier-model.js";
 import { checkPredictions } from "./label-metrics.js";
 import { type Metric, readsLabelsOnly, scoreSplits, type Tested } from "./metric.js";
+import { rarerOfTwo } from "./ranking-metrics.js";
 
 /** What all the folds of one evaluation share. */
 export interface Dataset {
@@ -36,6 +37,8 @@ export interface FoldOutput {
   readonly predictions: Label[];
   /** One column for each class of the whole data, or null where the model gives none. */
   readonly probabilities: Dense | null;
+  /** Whether those follow the shares of the classes in this split's training rows. */
+  readonly followsShares: boolean;
   readonly warnings: readonly string[];
   readonly choices: readonly Choice[];
   readonly milliseconds: number;
@@ -49,7 +52,7 @@ export const foldTask: Task<FoldInput, FoldOutput> = {
     const { view, y, classes, run } = dataset;
     const start = performance.now();
     const at = (values: ArrayLike<Label>, rows: number[]): Label[] => rows.map((row) => values[row]);
-    const inner = { ...run, groups: run.groups && at(run.groups, train), standalone: keepModel, labelsOnly };
+    const inner = { ...run, groups: run.groups && at(run.groups, train), standalone: true, labelsOnly };
     context.throwIfAborted();
     const fitted = await fitNested(estimator, view.selectRows(train), at(y, train), context, inner);
     context.throwIfAborted();
@@ -68,6 +71,7 @@ export const foldTask: Task<FoldInput, FoldOutput> = {
     return {
       predictions: Array.from(predictions),
       probabilities: given === undefined ? null : widen(given, model.classes, classes, test.length),
+      followsShares: priorsOf(model) !== undefined && (priors ?? priorsOf(model)?.usual) === "training",
       warnings: Array.isArray(model.warnings) ? model.warnings : [],
       choices: choicesOf(model),
       milliseconds: performance.now() - start,
@@ -108,6 +112,8 @@ export interface Scoring<L extends Label> {
   readonly metric: Metric<L>;
   /** By default equal under balanced accuracy, and otherwise each model's usual ones. */
   readonly priors?: ClassPriors["usual"];
+  /** The class that a ranking metric scores. By default the rarer of two, in all the rows. */
+  readonly positive?: L;
 }
 
 /** The checked data, with the run options that every inner fit is given. */
@@ -116,6 +122,13 @@ export function datasetOf(training: Training, y: Labels, run: RunOptions | undef
   const groups = run?.groups && Array.from(run.groups);
   const inner = { ...runOptionsOf(training), groups, featureNames: featureNames ?? undefined, metadata };
   return { view, y: Array.from(y), classes: target.classes, run: inner };
+}
+
+/** Refuses a `positive` that is none of the classes. */
+export function requirePositive(positive: Label | undefined, classes: readonly Label[]): void {
+  if (positive === undefined || classes.includes(positive)) return;
+  const message = `positive is ${show(positive)}, which no row has. Name a class, such as ${show(classes[0])}.`;
+  throw new EvofeatError("INVALID_OPTION", message, { option: "positive" });
 }
 
 /** The mean score alone, which is all that a permutation or an inner search needs. */
@@ -130,7 +143,7 @@ export async function meanScore<L extends Label>(
 
 export async function fitSplits<L extends Label>(
   estimator: Estimator,
-  { dataset, splits, metric, priors }: Scoring<L>,
+  { dataset, splits, metric, priors, positive: named }: Scoring<L>,
   wanted: Pick<FoldInput, "keepModel" | "labelsOnly">,
   context: FitContext,
 ): Promise<{ outputs: FoldOutput[]; folds: SplitResult<L>[]; scores: number[] }> {
@@ -138,11 +151,13 @@ export async function fitSplits<L extends Label>(
   const asked = priors ?? (metric === "balancedAccuracy" ? "equal" : undefined);
   const inputs = splits.map((split) => ({ estimator, dataset, split, priors: asked, ...wanted }));
   const outputs = await context.map(foldTask, inputs, "fold");
+  const positive = named ?? (rarerOfTwo(dataset.y, dataset.classes) as L | undefined);
   const folds = outputs.map(({ predictions, probabilities, choices }, at) => ({
     ...splits[at],
     truth: splits[at].test.map((row) => dataset.y[row] as L),
     predictions: predictions as L[],
     probabilities: probabilities && toMatrix(probabilities),
+    positive,
     choices,
   }));
   return { outputs, folds, scores: scoreSplits(metric, folds, dataset.classes as L[]) };

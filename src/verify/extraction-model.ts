@@ -1,7 +1,7 @@
 import { Matrix } from "ml-matrix";
 import { argmax, toMatrix } from "../data/dense.js";
 import type { Label } from "../data/interfaces.js";
-import { evenSample, pick } from "../data/labels.js";
+import { pick } from "../data/labels.js";
 import type { BEFEModel } from "../methods/defe/befe.js";
 import type { DEFEModel } from "../methods/defe/defe.js";
 import { judgesOutOfFold } from "../methods/defe/plan.js";
@@ -12,7 +12,7 @@ import { loadProvenance, type Partition, type Provenance } from "../methods/disc
 import { classMeans, scaleColumns } from "../reference/columns.js";
 import { accuracyRange, overlap, scatterDistances } from "../reference/fitness.js";
 import { meanOf, voteShares } from "../reference/fusion.js";
-import { kernelScores, medianGamma } from "../reference/kernel-pca.js";
+import { kernelScores } from "../reference/kernel-pca.js";
 import { distances, nearestScores } from "../reference/nearest-mean.js";
 import { softmax } from "../reference/softmax.js";
 import {
@@ -23,7 +23,6 @@ import {
   ridgeOf,
   withinResiduals,
 } from "../reference/whitening.js";
-import { mostLandmarks } from "../ridge/radial-axes.js";
 import { openSaved, parseSaved } from "../saved/load.js";
 import { type Check, check, distanceToRange, F32_TOLERANCE, relativeError } from "./check.js";
 import { headChecks } from "./head-checks.js";
@@ -42,7 +41,6 @@ interface Plain {
   readonly dimension: number;
   /** A model's basis, for `scaled`. */
   basisOf(model: Verifiable): Matrix;
-  readonly checks: Check[];
 }
 
 /** A model of DEFE, or of ShrinkageLDA, which has no search and always whitens within the classes. */
@@ -67,18 +65,16 @@ function plainRows(model: Verifiable, X: Matrix, classOf: Int32Array): Plain {
   );
   if (radial === undefined) {
     const basisOf = (member: Verifiable): Matrix => member.basis().subMatrixRow(kept);
-    return { X, classOf, scaled, scores: principalScores(scaled), dimension: kept.length, basisOf, checks: [] };
+    return { X, classOf, scaled, scores: principalScores(scaled), dimension: kept.length, basisOf };
   }
-  const picked = evenSample(classOf, model.classes.length, mostLandmarks(kept.length));
-  const landmarks = radial.squares.length === X.rows ? scaled : scaled.subMatrixRow([...picked]);
-  const { scores, toAxes } = kernelScores(scaled, landmarks, medianGamma(landmarks));
+  // The landmarks and the width are taken as saved.
+  const { scores, toAxes } = kernelScores(scaled, toMatrix(radial.landmarks).transpose(), radial.gamma);
   const basisOf = (member: Verifiable): Matrix => {
     const { basis, mix } = savedParts(member).projection;
     const own = toAxes.mmul(toMatrix(basis));
     return mix === null ? own : own.mmul(toMatrix(mix));
   };
-  const checks = [check("kernel width", relativeError([radial.gamma], [medianGamma(landmarks)]), WHITENED_TOLERANCE)];
-  return { X, classOf, scaled: scores, scores: principalScores(scores), dimension: X.rows, basisOf, checks };
+  return { X, classOf, scaled: scores, scores: principalScores(scores), dimension: scores.columns, basisOf };
 }
 
 export function verifyDiscriminant(model: Verifiable, X: Matrix, classOf: Int32Array): Check[] {
@@ -141,7 +137,6 @@ function verifyMember(model: Verifiable, plain: Plain): Verified {
   const vanish = classMeans(features, classOf).norm() < (WHITENED_TOLERANCE * features.norm()) / X.rows;
   let prototypes = byOverlap ? toMatrix(saved.means) : classMeans(features, classOf).mul(vanish ? 0 : 1);
   const checks = [
-    ...plain.checks,
     check("features", relativeError(model.transform(X), features), WHITENED_TOLERANCE),
     check("basis is orthonormal after whitening", error, WHITENED_TOLERANCE),
   ];

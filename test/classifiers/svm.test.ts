@@ -75,11 +75,11 @@ describe("SVM", () => {
     expect(model.predictProba([unseen.X[7]]).getRow(0)).toEqual(probabilities.getRow(7));
   });
 
-  test("with groups, repeated samples do not make it sure of labels that carry no signal", async () => {
+  test("with groups or without, repeated samples do not make it sure of labels that carry no signal", async () => {
     const patients = blobs({ rows: 30, columns: 200, classes: 2, gap: 0 });
     const groups = Array.from({ length: 120 }, (_, row) => row % 30);
     const [X, y] = [groups.map((at) => patients.X[at]), groups.map((at) => patients.y[at])];
-    expect(meanTop((await new SVM().fit(X, y)).predictProba(X))).toBeGreaterThan(0.95);
+    expect(meanTop((await new SVM().fit(X, y)).predictProba(X))).toBeLessThan(0.6);
     expect(meanTop((await new SVM().fit(X, y, { groups })).predictProba(X))).toBeLessThan(0.8);
   });
 

@@ -132,7 +132,7 @@ describe("honesty", () => {
     const patients = times(24, () => times(200, () => noise()));
     const groups = times(96, (row) => row >> 2);
     const [X, y] = [
-      groups.map((patient) => patients[patient].map((value) => value + noise(0.2))),
+      groups.map((patient) => patients[patient].map((value) => value + noise(0.7))),
       groups.map((patient) => patient % 2),
     ];
     const bestBrier = async (run) => (await new AutoClassifier().fit(X, y, run)).candidates[0].brier;

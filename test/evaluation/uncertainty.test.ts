@@ -4,6 +4,7 @@ import { permutationTest } from "../../src/evaluation/permutation-test.js";
 import { weightedScore } from "../../src/evaluation/weighted-score.js";
 import { accuracy, compare, crossValidate, NearestMean, stratifiedFolds } from "../../src/index.js";
 import { scoreOf } from "../../src/scoring/metric.js";
+import { rocAuc } from "../../src/scoring/ranking-metrics.js";
 import { blobs, score } from "../support/blobs.js";
 import { nearestRow } from "../support/nearest-row.js";
 import { patients } from "../support/patients.js";
@@ -59,6 +60,23 @@ describe("the pooled score", () => {
     }
     expect(covered).toBeGreaterThanOrEqual(88);
     expect(width).toBeLessThan(0.45);
+  });
+
+  test.each([
+    ["noise", { count: 100 }],
+    ["a weak signal", { gap: 0.6 }],
+    ["a rare class", { gap: 0.6, count: 60, every: 5 }],
+    ["replicates", { gap: 0.5, count: 20, replicates: 3 }],
+  ])("has an interval that covers the true ROC AUC on %s", async (_, design) => {
+    const fresh = patients({ ...design, count: 1000, replicates: 1, seed: 0 });
+    let covered = 0;
+    for (let seed = 1; seed <= 200; seed++) {
+      const { X, y, groups } = patients({ ...design, seed });
+      const { low, high } = (await crossValidate(new NearestMean(), X, y, { groups, metric: "rocAuc" })).pooled;
+      const truth = rocAuc(fresh.y, (await new NearestMean().fit(X, y)).predictProba(fresh.X));
+      covered += Number(low <= truth && truth <= high);
+    }
+    expect(covered / 200).toBeGreaterThanOrEqual(0.92);
   });
 
   test("is Wilson's interval for one split of independent rows, also at 100%", async () => {

@@ -185,7 +185,14 @@ describe("the tuned preset", () => {
 
   test("is less sure of itself where groups show that repeated rows biased it", async () => {
     const patients = blobs({ rows: 30, columns: 100, classes: 2, gap: 0 });
-    const [X, y, groups] = [patients.X, patients.y, [...patients.y.keys()]].map((list) => [...list, ...list, ...list]);
+    const [rows, y, groups] = [patients.X, patients.y, [...patients.y.keys()]].map((list) => [
+      ...list,
+      ...list,
+      ...list,
+    ]);
+    // These repeats differ too much to be taken for copies.
+    const errors = blobs({ rows: 90, columns: 100, classes: 2, gap: 0, seed: 5 }).X;
+    const X = rows.map((row, at) => row.map((value, column) => value + 0.6 * errors[at][column]));
     const sureness = async (run) => {
       const model = await new DEFE({ scaling: "none" }).fit(X, y, run);
       return Matrix.rowVector(model.predictProba(patients.unseen.X).max("row")).mean();

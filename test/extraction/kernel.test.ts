@@ -23,10 +23,10 @@ describe.each([DEFE, BEFE].map((Method) => [Method.name, Method]))('%s with kern
   });
 });
 
-test("a tall table is seen through 1,000 landmarks, and its prototypes are still the means of all rows", async () => {
+test("a tall table is seen through at most 700 landmarks, and its prototypes are still the means of all rows", async () => {
   const { X, y, unseen } = rings(3000);
   const model = await new DEFE({ kernel: "rbf" }).fit(X, y);
-  expect(model.toJSON().state.projection.radial.landmarks.columns).toBe(1000);
+  expect(model.toJSON().state.projection.radial.landmarks.columns).toBeLessThanOrEqual(700);
   expect(score(model, unseen)).toBeGreaterThan(0.97);
   const [own, again] = [model, model.withClasses(X, y)].map((one) => one.distances(unseen.X));
   expect(own.clone().sub(again).abs().max()).toBeLessThan(1e-6 * own.max());

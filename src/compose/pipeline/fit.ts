@@ -1,5 +1,6 @@
 import { columnDeviations } from "../../columns/deviations.js";
 import { batches } from "../../data/batches.js";
+import { withCopiesGrouped } from "../../data/copies.js";
 import { EvofeatError } from "../../data/errors.js";
 import { BaseEstimator } from "../../data/estimator.js";
 import { beginUnlabelled, type FitInput, factsOf, fitNested, warnOfTinyClasses } from "../../data/fit.js";
@@ -15,7 +16,7 @@ import type {
 import { encodeLabels } from "../../data/labels.js";
 import { checkOptions, estimator, type Rule, type Rules } from "../../data/options.js";
 import type { Steps } from "../../data/steps.js";
-import { labelsOf, PLAIN, runOptionsOf } from "../../data/table.js";
+import { groupsToPass, labelsOf, PLAIN, runOptionsOf } from "../../data/table.js";
 import { View } from "../../data/view.js";
 import type { Head } from "../../heads/head.js";
 import { BaseModel, priorsOf } from "../../models/base-model.js";
@@ -55,9 +56,11 @@ export class Pipeline<const List extends readonly Estimator[] = Estimator[]> ext
   }
 
   async fit<L extends Label>(X: DataWithGaps, y?: Labels<L>, run?: RunOptions): Promise<FittedPipeline<List, L>> {
-    const input = await beginUnlabelled(X, y, run, { missing: true });
+    const given = await beginUnlabelled(X, y, run, { missing: true });
+    const labelled = y?.length === given.view.rows && this.readsLabels && !given.nested;
+    const input = labelled ? await given.context.run(withCopiesGrouped({ ...given, target: encodeLabels(y) })) : given;
     const { steps } = this.options;
-    const { parts, supervised } = await fitSteps(steps, input, y, run?.groups);
+    const { parts, supervised } = await fitSteps(steps, input, y, groupsToPass(input, run));
     const head = supervised && y?.length ? await headAfterRefits(supervised, steps, parts, y) : undefined;
     if (y?.length && priorsOf(parts.steps.at(-1))) warnOfTinyClasses(input, encodeLabels(y), run);
     const model = new PipelineModel(factsOf(input, this.options), { ...parts, head });

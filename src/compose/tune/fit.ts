@@ -4,13 +4,25 @@ import { BaseEstimator } from "../../data/estimator.js";
 import { beginFit, factsOf, fitNested, type Training } from "../../data/fit.js";
 import type { DataWithGaps, Estimator, Label, Labels, RunOptions } from "../../data/interfaces.js";
 import type { Split } from "../../data/labels.js";
-import { autoOr, checkOptions, estimator, integer, type Rule, type Rules, seed } from "../../data/options.js";
+import {
+  autoOr,
+  checkOptions,
+  either,
+  estimator,
+  integer,
+  oneOf,
+  type Rule,
+  type Rules,
+  seed,
+} from "../../data/options.js";
 import { DEFAULT_SEED } from "../../data/random.js";
+import { groupsToPass } from "../../data/table.js";
 import { innerFolds } from "../../held-out/folds.js";
 import { BaseModel } from "../../models/base-model.js";
 import { finishFit } from "../../models/finish-fit.js";
 import { type Metric, metricRule, needsTwoClasses } from "../../scoring/metric.js";
-import { datasetOf, meanScore } from "../../scoring/score-split.js";
+import { labelRule } from "../../scoring/ranking-metrics.js";
+import { datasetOf, meanScore, requirePositive } from "../../scoring/score-split.js";
 import { defaultFoldCount } from "../../scoring/splits.js";
 import type { Forwarded } from "../wrapper-model.js";
 import { TuneModel } from "./model.js";
@@ -20,6 +32,8 @@ type Estimators = Readonly<Record<string, Estimator>>;
 export interface TuneOptions {
   /** What the candidates are scored by. Default "accuracy". */
   metric?: Metric;
+  /** The class that "averagePrecision" and "rocAuc" score. Null, the default, is the rarer of two. */
+  positive?: Label | null;
   /** Inner stratified folds, which keep `groups` whole. "auto" is 5, or fewer where the classes are too small. */
   folds?: number | "auto";
   /** Of the inner folds. */
@@ -51,6 +65,7 @@ const candidatesRule: Rule = {
 export const tuneRules: Rules<AllOptions> = {
   candidates: candidatesRule,
   metric: metricRule,
+  positive: either(labelRule, oneOf(null)),
   folds: autoOr(integer(2)),
   seed,
 };
@@ -68,15 +83,23 @@ export class Tune<const Named extends Estimators = Estimators> extends BaseEstim
       ...checkOptions("Tune", first as AllOptions, tuneRules),
       ...checkOptions("Tune", options, optionRules),
     };
-    const { metric = "accuracy", folds = "auto", seed = DEFAULT_SEED } = given;
-    super("tune", { candidates: Object.freeze({ ...given.candidates }), metric, folds, seed });
+    const { metric = "accuracy", positive = null, folds = "auto", seed = DEFAULT_SEED } = given;
+    super("tune", {
+      candidates: Object.freeze({ ...given.candidates }),
+      metric,
+      folds,
+      seed,
+      positive,
+    });
   }
 
   async fit<L extends Label>(X: DataWithGaps, y: Labels<L>, run?: RunOptions): Promise<FittedTune<Named, L>> {
     const training = await beginFit(X, y, run, { missing: true });
     const { candidates, metric } = this.options;
+    const positive = this.options.positive ?? undefined;
     const { view, context, warnings } = training;
     const dataset = datasetOf(training, y, run);
+    requirePositive(positive, dataset.classes);
     const { folds, splits } = innerSplits(training, this.options);
     const names = Object.keys(candidates);
 
@@ -85,7 +108,7 @@ export class Tune<const Named extends Estimators = Estimators> extends BaseEstim
     for (const [done, name] of (splits.length > 0 ? names : []).entries()) {
       context.report({ stage: "candidates", done, total: names.length });
       try {
-        scores.set(name, await meanScore(candidates[name], { dataset, splits, metric }, context.child(name)));
+        scores.set(name, await meanScore(candidates[name], { dataset, splits, metric, positive }, context.child(name)));
       } catch (cause) {
         if (!(cause instanceof EvofeatError) || cause.code === "ABORTED") throw cause;
         failures.push(new EvofeatError(cause.code, `${name}: ${cause.message}`, { cause, option: cause.option }));
@@ -105,6 +128,7 @@ export class Tune<const Named extends Estimators = Estimators> extends BaseEstim
     const best = [...scores.keys()][argmax([...scores.values()].map(withoutRounding))] ?? names[0];
     const model = await fitNested(candidates[best], view, y, context.child("winner"), {
       ...dataset.run,
+      groups: groupsToPass(training, run),
       labelsOnly: training.labelsOnly,
     });
     if (!("predict" in Object(model))) {

@@ -12,12 +12,12 @@ import type { Folds } from "../../held-out/folds.js";
 import { type Refitted, refitFolds } from "../../held-out/refit.js";
 import { KERNELS, type KernelName } from "../../ridge/embedding.js";
 import { SHRINKAGES } from "../../ridge/penalty.js";
-import { MOST_LANDMARKS } from "../../ridge/radial-axes.js";
+import { MOST_LANDMARK_ROWS } from "../../ridge/radial-axes.js";
 import { RECIPES, type RepresentationName } from "./recipes.js";
 import { type Represented, represent } from "./represent.js";
 
-/** An RBF model holds its training rows. It is tried only if they come to at most so many values. */
-const MOST_RADIAL_CELLS = 2_000_000;
+/** An RBF model holds a third as many landmarks as rows. It is tried only if those rows come to at most so many values. */
+const MOST_RADIAL_CELLS = 3_000_000;
 
 /** A recipe under a kernel, at the shrinkage and distance that suit the held-out rows best. */
 export interface Candidate {
@@ -64,7 +64,7 @@ function* tryKernels(recipe: RepresentationName, folds: Folds, rows: number): St
   const { view } = folds.sample;
   if (!(yield* someColumnVaries(view))) return [];
   const grams = yield* foldGrams(folds, WEIGHTINGS[RECIPES[recipe].scaling]);
-  const triesRadial = RECIPES[recipe].radial && Math.min(rows, MOST_LANDMARKS) * view.columns <= MOST_RADIAL_CELLS;
+  const triesRadial = RECIPES[recipe].radial && Math.min(rows, MOST_LANDMARK_ROWS) * view.columns <= MOST_RADIAL_CELLS;
   const candidates: Candidate[] = [];
   for (const kernel of triesRadial ? KERNELS : (["linear"] as const)) {
     const { scores, ...best } = yield* bestSetting(yield* refitFolds(folds, grams, kernel, SHRINKAGES));

@@ -17,7 +17,6 @@ import { type MembersJob, memberModel, membersTask } from "./members.js";
 import { EnsembleModel, type Member } from "./model.js";
 import { RECIPES, REPRESENTATIONS, type RepresentationName, recipesFor } from "./recipes.js";
 import { quickToRead, type Represented, represent } from "./represent.js";
-import { kindOfTable } from "./table-kind.js";
 
 export interface AutoClassifierOptions {
   /** "auto" tries those that suit the table. docs/auto-classifier.md describes each. */
@@ -74,7 +73,7 @@ export class AutoClassifier extends BaseEstimator<Settings> {
     const { context, target } = training;
     requireEmbeddable(training, "linear");
     const wanted = this.options.representations;
-    const representations = wanted === "auto" ? recipesFor(await context.run(kindOfTable(training))) : wanted;
+    const representations = wanted === "auto" ? await context.run(recipesFor(training)) : wanted;
     const options = { ...this.options, representations };
 
     const folds = planFolds(training, options.seed);

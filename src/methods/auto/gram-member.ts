@@ -2,7 +2,7 @@
 
 import { keptColumns } from "../../columns/column-map.js";
 import { type ScalingName, WEIGHTINGS, type Weighted, weightColumns } from "../../columns/weighting.js";
-import { type Dense, sum } from "../../data/dense.js";
+import { type Dense, range, sum } from "../../data/dense.js";
 import { type Encoded, evenSample, pick } from "../../data/labels.js";
 import type { Steps } from "../../data/steps.js";
 import type { Table } from "../../data/table.js";
@@ -20,7 +20,7 @@ import { requireBasisSize } from "../../models/lift.js";
 import { axesByGram } from "../../ridge/gram-axes.js";
 import { type GramMetric, gramMetric } from "../../ridge/metric.js";
 import { SHRINKAGES } from "../../ridge/penalty.js";
-import { landmarkKernel } from "../../ridge/radial-axes.js";
+import { radialAxes } from "../../ridge/radial-axes.js";
 import type { ShrinkageParts } from "../baselines/shrinkage-lda.js";
 import type { Candidate } from "./candidates.js";
 
@@ -50,8 +50,10 @@ export function* fitByGram(
 ): Steps<ShrinkageParts | null> {
   const { classes, counts } = target;
   const { columns } = weighted;
-  const radial = candidate.kernel === "rbf" ? yield* landmarkKernel(rows.view, rows.scaling, products) : null;
-  const [square, dimension] = radial ? [radial.centred, products.rows] : [products, columns.kept.length];
+  const radial = candidate.kernel === "rbf" ? yield* radialAxes(rows.view, rows.scaling, target, products) : null;
+  const scores = radial && (yield* radial.axes.scores(range(products.rows)));
+  if (scores?.columns === 0) return null;
+  const [square, dimension] = scores ? [yield* gram(scores), scores.columns] : [products, columns.kept.length];
   const metricAt = (shrinkage: number): Steps<GramMetric> => gramMetric(square, target, dimension, shrinkage);
   const leftOut = isSampled ? yield* walkShrinkages(metricAt, target, candidate.shrinkage) : null;
   const { shrinkage } = leftOut ?? candidate;
@@ -60,7 +62,10 @@ export function* fitByGram(
 
   const { weights, offset, means } = axes;
   requireBasisSize(means.columns, dimension);
-  const basis = radial ? weights : yield* multiply(transposed(rows), weights);
+  const basis =
+    radial && scores
+      ? yield* radial.axes.lift(yield* multiply(transposed(weights), scores))
+      : yield* multiply(transposed(rows), weights);
   const projection = { columns, radial: radial?.radial, basis, mix: null, offset };
   const isHonest = leftOut !== null && !isBiased(weighted, products.rows);
   const { calibration } = isHonest ? leftOut : candidate;

@@ -20,8 +20,6 @@ import type { MemberModel } from "./model.js";
 import { RECIPES } from "./recipes.js";
 import type { Represented } from "./represent.js";
 
-/** Up to here an RBF member is quicker to fit on all its rows than through landmarks. */
-const MOST_RADIAL_ROWS = 1500;
 /** With more rows than this for each column, a linear member is quicker to fit in its principal axes. */
 const MOST_ROWS_PER_COLUMN = 2.5;
 
@@ -47,9 +45,8 @@ function* fitEach(job: MembersJob, context: FitContext): Steps<(ShrinkageParts |
   let weighted: WeightedGram | undefined;
   const members = [];
   for (const candidate of candidates) {
-    const mostRows =
-      candidate.kernel === "rbf" ? MOST_RADIAL_ROWS : Math.min(MOST_ROWS_PER_COLUMN * columns, MOST_SIDE);
-    if (!isSampled || (rows <= mostRows && table.groupOf === null)) {
+    const isWide = rows <= Math.min(MOST_ROWS_PER_COLUMN * columns, MOST_SIDE);
+    if (!isSampled || (isWide && candidate.kernel === "linear" && table.groupOf === null)) {
       weighted ??= yield* gramOfWeighted(table, scaling);
       members.push(yield* fitByGram(table, weighted, candidate, isSampled));
     } else
@@ -60,7 +57,7 @@ function* fitEach(job: MembersJob, context: FitContext): Steps<(ShrinkageParts |
   return members;
 }
 
-/** For a tall table, or a long one in groups. Null where every class has the same mean. */
+/** For a long table that is tall, in groups, or under the RBF kernel. Null where every class has the same mean. */
 function* fitInPrincipalAxes(
   table: Table,
   options: ShrinkageLDAOptions,

@@ -1,4 +1,5 @@
 import { someColumnVaries } from "../../columns/varying-columns.js";
+import { applyStep } from "../../compose/pipeline/model.js";
 import { batches } from "../../data/batches.js";
 import type { FitContext } from "../../data/context.js";
 import { fitNested } from "../../data/fit.js";
@@ -38,7 +39,9 @@ export async function represent(
     if (model instanceof SelectorModel) {
       if (model.selected.length === view.columns) continue;
       view = view.selectColumns(model.selected);
-    } else view = View.of(await context.run(RepresentationModel.represent(model, view)));
+    } else if (model instanceof RepresentationModel) {
+      view = View.of(await context.run(RepresentationModel.represent(model, view)));
+    } else view = applyStep(view, model);
     estimators.push(estimator);
     models.push(model);
   }

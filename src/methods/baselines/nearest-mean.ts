@@ -1,6 +1,7 @@
 import { keptColumns } from "../../columns/column-map.js";
 import { warnOfMixedUnits } from "../../columns/mixed-units.js";
 import { centreColumns } from "../../columns/varying-columns.js";
+import { groupSizes } from "../../data/copies.js";
 import { evenlySpaced } from "../../data/dense.js";
 import { BaseEstimator } from "../../data/estimator.js";
 import { beginFit, factsOf, type Training } from "../../data/fit.js";
@@ -30,12 +31,12 @@ export class NearestMean extends BaseEstimator<NearestMeanOptions> {
 
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<NearestMeanModel<L>> {
     const training = await beginFit(X, y, run);
-    const parts = await training.context.run(learn(training));
+    const parts = await training.context.run(learn(training, run?.groups === undefined));
     return finishFit(training, new NearestMeanModel(factsOf(training, this.options), parts));
   }
 }
 
-function* learn<L extends Label>(training: Training<L>): Steps<NearestMeanParts<L>> {
+function* learn<L extends Label>(training: Training<L>, areGroupsCopies: boolean): Steps<NearestMeanParts<L>> {
   const { view, target } = training;
   const { classes, classOf, counts } = target;
   const columns = yield* centreColumns(view);
@@ -50,10 +51,12 @@ function* learn<L extends Label>(training: Training<L>): Steps<NearestMeanParts<
   const [points, prototypes] = [scaleRows(varying.selectRows(rows), unbounded(columns.scaling)), means].map((part) =>
     shiftRows(part, () => centre),
   );
-  const held = yield* leavePointsOut(points, { classOf: pick(classOf, rows), counts }, prototypes, 0);
+  const sizes = groupSizes(training);
+  const copies = Array.from(rows, (row) => sizes[row]);
+  const held = yield* leavePointsOut(points, { classOf: pick(classOf, rows), counts, copies }, prototypes, 0);
   const distances = relativeDistances(held.answers, held.answers.squares, "euclidean");
-  // The rest of a row's group pulls the mean towards it too, so with groups these distances set no honest limit.
-  const genuine = training.groupOf === null ? genuineDistances(distances, held.truth, counts, "euclidean") : null;
+  // A row's group is left out as so many copies of it. Other groups are not that, and set no honest limit.
+  const genuine = areGroupsCopies ? genuineDistances(distances, held.truth, counts, "euclidean") : null;
   return {
     columns,
     classes,

@@ -59,6 +59,11 @@ export class RuleModel<L extends Label, Options extends { readonly classWeight: 
     return { usual: usualPriors(this.options.classWeight), counts: this.#base.classSizes };
   }
 
+  /** @internal It has them in bins. */
+  override get holdsRows(): boolean {
+    return true;
+  }
+
   protected probabilities(view: View): Dense {
     return ruleProbabilities(view, this.#base);
   }

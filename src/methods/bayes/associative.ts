@@ -44,7 +44,7 @@ export class AssociativeClassifier extends BaseEstimator<Settings> {
   }
 
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<AssociativeClassifierModel<L>> {
-    const training = await beginFit(X, y, run);
+    const training = await beginFit(X, y, run, { ungrouped: true });
     const { view, context, target } = training;
     const { classes } = target;
     const base = await context.run(learnAssociative(view, target, this.options));

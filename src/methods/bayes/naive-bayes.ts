@@ -57,7 +57,7 @@ export class NaiveBayes extends BaseEstimator<Settings> {
   }
 
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<NaiveBayesModel<L>> {
-    const training = await beginFit(X, y, run);
+    const training = await beginFit(X, y, run, { ungrouped: true });
     const { view, target, context } = training;
     const { classes, counts } = target;
     const { options } = this;

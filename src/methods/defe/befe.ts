@@ -3,7 +3,7 @@ import { type Dense, stack } from "../../data/dense.js";
 import { BaseEstimator } from "../../data/estimator.js";
 import { beginFit, factsOf } from "../../data/fit.js";
 import type { Data, Label, Labels, RunOptions } from "../../data/interfaces.js";
-import { checkOptions, integer, oneOf, type Resolved, type Rules } from "../../data/options.js";
+import { checkOptions, integer, isAsPublished, oneOf, type Resolved, type Rules } from "../../data/options.js";
 import type { Steps } from "../../data/steps.js";
 import { ifFinite, rejectionQuantiles } from "../../heads/rejection.js";
 import { orthonormalise } from "../../kernels/algebra/gram-schmidt.js";
@@ -42,7 +42,7 @@ export class BEFE extends BaseEstimator<BEFESettings> {
   }
 
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<BEFEModel<L>> {
-    const training = await beginFit(X, y, run);
+    const training = await beginFit(X, y, run, { ungrouped: isAsPublished(this.options) });
     const { context, warnings } = training;
     const { classes, counts } = training.target;
     const { replicates, resample, replicateShare, fusion, ...settings } = this.options;

@@ -1,7 +1,7 @@
 import { BaseEstimator } from "../../data/estimator.js";
 import { beginFit, factsOf } from "../../data/fit.js";
 import type { Data, Label, Labels, RunOptions } from "../../data/interfaces.js";
-import { checkOptions, type Resolved } from "../../data/options.js";
+import { checkOptions, isAsPublished, type Resolved } from "../../data/options.js";
 import { finishFit } from "../../models/finish-fit.js";
 import { liftProjection } from "../../models/lift.js";
 import { type EvolvedModel, evolvedModel } from "../discriminant/model.js";
@@ -20,7 +20,7 @@ export class DEFE extends BaseEstimator<DEFESettings> {
   }
 
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<DEFEModel<L>> {
-    const training = await beginFit(X, y, run);
+    const training = await beginFit(X, y, run, { ungrouped: isAsPublished(this.options) });
     const { context } = training;
     const { classes, counts } = training.target;
     const plan = planFit(this.options, training);

@@ -12,7 +12,7 @@ export interface DEFEOptions extends EvolutionOptions {
   preset?: "tuned" | "paper";
   space?: "auto" | Space;
   scaling?: "auto" | ScalingName;
-  /** Under "rbf" the features are linear in an RBF kernel function of the row and some training rows. */
+  /** Under "rbf" the features are linear in an RBF kernel function of the row and some landmarks: means of training rows. */
   kernel?: KernelName;
   whitening?: "auto" | WhiteningName;
   /** From 0, none, to 1, where whitening does nothing. */

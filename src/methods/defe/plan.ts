@@ -2,7 +2,7 @@
 
 import { WEIGHTINGS, type Weighting, type WeightingKind } from "../../columns/weighting.js";
 import { EvofeatError } from "../../data/errors.js";
-import { namedNumber } from "../../data/options.js";
+import { isAsPublished, namedNumber } from "../../data/options.js";
 import type { Table } from "../../data/table.js";
 import { type EvolutionOptions, evolutionDefaults } from "../../evolution/evolve.js";
 import type { Distance } from "../../kernels/prototypes/distances.js";
@@ -95,11 +95,6 @@ export function withBagging(named: DEFEOptions & Partial<Bagging>): DEFESettings
 /** Whether these settings judge a search by out-of-fold scores, and not on the paper's validation rows. */
 export function judgesOutOfFold({ validationRows }: Pick<DEFESettings, "validationRows">): boolean {
   return validationRows === "leave-one-out";
-}
-
-/** Whether a model with these settings follows the paper. */
-function isAsPublished({ preset }: Pick<DEFESettings, "preset">): boolean {
-  return preset === "paper";
 }
 
 /** `validationRows` as a model records it. */

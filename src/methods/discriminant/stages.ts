@@ -2,15 +2,21 @@ import { keptColumns, withoutBounds } from "../../columns/column-map.js";
 import { someColumnVaries } from "../../columns/varying-columns.js";
 import type { Weighted } from "../../columns/weighting.js";
 import type { FitContext } from "../../data/context.js";
+import { indicesWhere, rowOf } from "../../data/dense.js";
 import type { Steps } from "../../data/steps.js";
 import { selectRows, type Table, withColumns } from "../../data/table.js";
+import { judge, leastCostly } from "../../heads/fit-nearest.js";
 import { foldGrams } from "../../held-out/fold-grams.js";
 import { answersToJudge } from "../../held-out/held-out.js";
 import { calibrationFolds, isBiased, refitFolds } from "../../held-out/refit.js";
 import type { Distance } from "../../kernels/prototypes/distances.js";
 import { type Embedding, embed, type KernelName, requireEmbeddable, sampleRows } from "../../ridge/embedding.js";
+import { landmarkRows } from "../../ridge/radial-axes.js";
 import type { Problem } from "./features.js";
 import { chooseDistance, type Scored, scoreWhitenings, type WhiteningGrid } from "./whitenings.js";
+
+/** Fewer left-out rows than this are a worse judge than folds. */
+const LEAST_JUDGES = 100;
 
 /** How the stages before a search are to be run. Where a list is given, held-out rows choose from it. */
 export interface Staging {
@@ -52,9 +58,10 @@ export function* runStages(
   const scored = [];
   for (const [at, embedding] of embeddings.entries()) {
     const leftOut = yield* scoreWhitenings(table, yield* sampleRows(table, embedding), grid, seed);
-    scored.push(
-      isBiased(weighteds[at], table.view.rows) ? yield* withRefitted(table, weighteds[at], leftOut, staging) : leftOut,
-    );
+    const isHonest = kernel === "linear" || judgeByOthers(leftOut, table, embedding.columns.kept.length);
+    const needsFolds = !isHonest || isBiased(weighteds[at], table.view.rows);
+    const refit = needsFolds ? yield* withRefitted(table, weighteds[at], leftOut, staging) : leftOut;
+    scored.push(isHonest ? refit : withBestRefitted(refit));
   }
   report(3);
   const distance = chooseDistance(scored[0], staging.distances, asPublished);
@@ -67,7 +74,25 @@ export function* runStages(
   }));
 }
 
-/** Adds the answers of folds that learn the weights again. Every weighting of a table gets the same folds. */
+/** A row that went into a landmark is never quite left out. Lets only the others judge, if they are enough. */
+function judgeByOthers({ rows, tried }: Scored, { target, groupOf }: Table, columns: number): boolean {
+  const merged = new Set(landmarkRows(target, columns));
+  const places = indicesWhere(rows.length, (at) => merged.has(rows[at]));
+  if (groupOf !== null || rows.length - places.length < LEAST_JUDGES) return false;
+  for (const { heldOut } of tried) for (const at of places) rowOf(heldOut.counts, at).fill(0);
+  return true;
+}
+
+/** Leaves only the whitening that the refitted folds find best. */
+function withBestRefitted(scored: Scored): Scored {
+  const best = leastCostly(
+    scored.tried,
+    (one) => judge(one.refitted ?? one.heldOut, { distance: "euclidean" }).calibration,
+  );
+  return { ...scored, tried: [best] };
+}
+
+/** Adds the answers of folds that learn the weights, and any landmarks, again. Every weighting of a table gets the same folds. */
 function* withRefitted(
   table: Table,
   { kind, columns }: Weighted,

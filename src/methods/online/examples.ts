@@ -1,10 +1,11 @@
 // What OnlineLDA remembers of its examples. Every function gives a new value, and leaves the old one as it was.
 import { batches } from "../../data/batches.js";
-import { type Dense, pickRows, rowOf, sum, zeros } from "../../data/dense.js";
+import { type Dense, diagonalOf, pickRows, rowOf, sum, zeros } from "../../data/dense.js";
 import { EvofeatError } from "../../data/errors.js";
 import type { Label, Labels } from "../../data/interfaces.js";
-import { compareLabels } from "../../data/labels.js";
+import { compareLabels, encodeLabels } from "../../data/labels.js";
 import type { Steps } from "../../data/steps.js";
+import { PLAIN, type Table } from "../../data/table.js";
 import { View } from "../../data/view.js";
 import { gram, multiply, type Operand, transposed } from "../../kernels/algebra/product.js";
 import type { Scaling } from "../../kernels/panel.js";
@@ -112,6 +113,20 @@ export function* keepClasses<L extends Label>(memory: Memory<L>, classes: readon
 
 export function sampleOf<L extends Label>(examples: readonly Example<L>[]): Example<L>[] {
   return [...examples].sort((a, b) => a.hash - b.hash || compareLabels(a.label, b.label)).slice(0, SAMPLE_SIZE);
+}
+
+/** Examples as a table, in which equal examples of a class are a group. */
+export function tableOf(examples: readonly Example[]): Table {
+  const target = encodeLabels(examples.map(labelOf));
+  const groupOf = encodeLabels(examples.map(({ hash }, at) => hash * MOST_SIDE + target.classOf[at])).classOf;
+  return { view: viewOf(examples.map(valuesOf)), shape: PLAIN, target, groupOf };
+}
+
+/** Whether some class has two different examples. */
+export function hasSpread({ examples, sums }: Memory): boolean {
+  if (sums !== null) return sum(diagonalOf(sums.scatter)) > 0;
+  const hashOf = new Map(examples.map(({ label, hash }) => [label, hash]));
+  return examples.some(({ label, hash }) => hashOf.get(label) !== hash);
 }
 
 /** Each label's place among `classes`. */

@@ -4,42 +4,47 @@ import { show } from "../../data/errors.js";
 import { BaseEstimator } from "../../data/estimator.js";
 import { beginFit, factsOf, type Training } from "../../data/fit.js";
 import type { Data, KindOf, Label, Labels, RunOptions } from "../../data/interfaces.js";
-import { between, checkOptions, oneOf, type Rules } from "../../data/options.js";
+import { autoOr, between, checkOptions, oneOf, type Rules } from "../../data/options.js";
 import type { Steps } from "../../data/steps.js";
 import { emptyMemory, remember } from "./examples.js";
 import { OnlineLDAModel } from "./model.js";
-import { learnRule } from "./rule.js";
+import { learnRule, leavable } from "./rule.js";
+import { chooseShrinkage } from "./shrinkage.js";
 
 /** A column drowns the others when its variance is this many times the sum of theirs, among at least so many. */
 const DROWNING = 10;
 
 export interface OnlineLDAOptions {
-  /** From 0, which whitens by the scatter within the classes in full, to 1, which does not whiten. Default 0.5. */
-  shrinkage?: number;
+  /** From 0, which whitens by the scatter within the classes in full, to 1, which does not whiten. "auto" chooses by leave-one-out. */
+  shrinkage?: "auto" | number;
   /** Default "cosine". */
   distance?: "cosine" | "euclidean";
 }
 
 export const onlineRules: Rules<OnlineLDAOptions> = {
-  shrinkage: between(0, 1),
+  shrinkage: autoOr(between(0, 1)),
   distance: oneOf("cosine", "euclidean"),
 };
 
 /** Streaming linear discriminant analysis. It can start from one row, and its model takes more by `withExamples`. */
 export class OnlineLDA extends BaseEstimator<Required<OnlineLDAOptions>> {
   constructor(options?: OnlineLDAOptions) {
-    super("online-lda", { shrinkage: 0.5, distance: "cosine", ...checkOptions("OnlineLDA", options, onlineRules) });
+    super("online-lda", { shrinkage: "auto", distance: "cosine", ...checkOptions("OnlineLDA", options, onlineRules) });
   }
 
   /** The model's labels have the type of any string, number or boolean, since more classes may come. */
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<OnlineLDAModel<KindOf<L>>> {
     const labels = y as Labels as Labels<KindOf<L>>;
-    const training = await beginFit(X, labels, run, { single: true });
+    const training = await beginFit(X, labels, run, { single: true, ungrouped: true });
     const { view, context } = training;
     const memory = await context.run(remember(emptyMemory<KindOf<L>>(), view, labels));
     await context.run(addWarnings(training));
-    const rule = await context.run(learnRule(memory, this.options));
-    return new OnlineLDAModel(factsOf(training, this.options), memory, { rule });
+    const { shrinkage: wanted, distance } = this.options;
+    const choice = wanted === "auto" ? await context.run(chooseShrinkage(memory, distance)) : undefined;
+    const options = { shrinkage: choice?.shrinkage ?? (wanted as number), distance };
+    const rule = await context.run(learnRule(memory, options, await context.run(leavable(memory, true))));
+    const habits = { choosesShrinkage: wanted === "auto", guards: !training.nested, groupsNearCopies: true };
+    return new OnlineLDAModel(factsOf(training, options), memory, habits, { rule, choice });
   }
 }
 

@@ -2,32 +2,50 @@ import type { Matrix } from "ml-matrix";
 import { batches, requireFinite } from "../../data/batches.js";
 import { argmax, type Dense, range, rowOf, stack, sum, toMatrix } from "../../data/dense.js";
 import type { Data, Facts, Label, Labels, PredictOptions } from "../../data/interfaces.js";
-import { oneOf } from "../../data/options.js";
+import { flag, oneOf } from "../../data/options.js";
+import type { Profile } from "../../data/profile.js";
 import { finish } from "../../data/steps.js";
-import { hasNoRows } from "../../data/to-view.js";
+import type { Table } from "../../data/table.js";
 import type { View } from "../../data/view.js";
 import { fitHead, NO_NOISE } from "../../heads/fit-head.js";
 import type { ClassPriors } from "../../heads/priors.js";
-import { nearestDistances, rejectLimit } from "../../heads/rejection.js";
+import { rejectLimit } from "../../heads/rejection.js";
 import { softmax } from "../../kernels/math.js";
 import { frozen, type Loader } from "../../models/base-model.js";
 import { classesWithout, encodeAdded } from "../../models/class-changes.js";
 import { ClassifierModel, REJECTED } from "../../models/classifier-model.js";
-import { nameRows } from "../../models/unlike-rows.js";
+import { learnProfile } from "../../models/profile/learn.js";
+import { withSpan } from "../../models/profile/span.js";
+import { guardedExamples } from "../../models/profile/wild-cells.js";
 import { Saved } from "../../saved/load.js";
 import type { State } from "../../saved/save.js";
-import { keepClasses, loadMemory, type Memory, remember, saveMemory } from "./examples.js";
+import {
+  hasSpread,
+  keepClasses,
+  labelOf,
+  loadMemory,
+  type Memory,
+  remember,
+  sampleOf,
+  saveMemory,
+  tableOf,
+} from "./examples.js";
 import { learnRule, leavable, type OnlineRule, type OnlineSettings, type OnlineVerdict } from "./rule.js";
+import { chooseShrinkage, type ShrinkageChoice } from "./shrinkage.js";
 
 const UNCALIBRATED =
   "No class has two different examples, so probabilities are a guess and reject turns no row away. " +
   "Add examples, or check y: the labels may be ids.";
 const STALE_SCATTER =
   "The spread of a forgotten class still counts, since its examples were no longer all kept. Fit again to remove it.";
-/** `warningsFor` needs this many left-out examples to know what is ordinary. */
-const LEAST_HELD_OUT = 5;
-/** A row is wild at this many times the distance of the farthest left-out example. */
-const WILD = 5;
+
+/** What a model does with its examples, now and after each change. */
+interface Habits {
+  readonly choosesShrinkage: boolean;
+  /** Whether it replaces wild cells. A part of another model leaves that to the whole. */
+  readonly guards: boolean;
+  readonly groupsNearCopies: boolean;
+}
 
 /** A linear discriminant that takes further examples and classes. Each change gives a new model. */
 export class OnlineLDAModel<L extends Label = Label> extends ClassifierModel<L, OnlineSettings> {
@@ -37,6 +55,9 @@ export class OnlineLDAModel<L extends Label = Label> extends ClassifierModel<L, 
   /** Worked out at the first question, so that a run of changes costs one decomposition. */
   #rule: OnlineRule | undefined;
   #inverseTemperature: number | undefined;
+  readonly #choice: ShrinkageChoice | undefined;
+  readonly #profiles: { plain?: Profile; whole?: Profile } = {};
+  readonly #habits: Habits;
   /** `classify` asks twice about its row: for the label, and for the probabilities. */
   readonly #judged = new WeakMap<View, OnlineVerdict>();
 
@@ -44,16 +65,19 @@ export class OnlineLDAModel<L extends Label = Label> extends ClassifierModel<L, 
   constructor(
     facts: Facts<OnlineSettings>,
     memory: Memory<L>,
-    known: { rule?: OnlineRule; inverseTemperature?: number } = {},
+    habits: Habits,
+    known: { rule?: OnlineRule; inverseTemperature?: number; choice?: ShrinkageChoice },
   ) {
     const { classes, counts, sums } = memory;
     const warnings = facts.warnings.filter((warning) => warning !== UNCALIBRATED && warning !== STALE_SCATTER);
-    if (leavable(memory).examples.length === 0) warnings.push(UNCALIBRATED);
+    if (!hasSpread(memory)) warnings.push(UNCALIBRATED);
     if (sums !== null && sums.freedom > sum(counts) - classes.length) warnings.push(STALE_SCATTER);
     super("online-lda", { ...facts, warnings }, classes);
     this.counts = frozen([...counts]);
     this.#memory = memory;
     this.#rule = known.rule;
+    this.#choice = known.choice;
+    this.#habits = habits;
     this.#inverseTemperature = known.inverseTemperature;
     Object.freeze(this);
   }
@@ -63,36 +87,57 @@ export class OnlineLDAModel<L extends Label = Label> extends ClassifierModel<L, 
     return { usual: "equal", counts: this.#memory.counts };
   }
 
+  /** @internal */
+  override get holdsRows(): boolean {
+    return true;
+  }
+
+  /** @internal It follows from the examples, and so is not saved. */
+  override get profile(): Profile | undefined {
+    this.#profiles.plain ??= finish(learnProfile(this.#known(), range(this.featureCount), this.#habits.guards));
+    return this.#profiles.plain;
+  }
+
+  /** @internal */
+  override set profile(_: Profile | undefined) {}
+
+  protected override get wholeProfile(): Profile | undefined {
+    this.#profiles.whole ??= this.profile && finish(withSpan(this.profile, this.#known()));
+    return this.#profiles.whole;
+  }
+
+  /** The sample, and the means where a class may have no example in it. */
+  #known(): Table {
+    const { examples, sums, classes } = this.#memory;
+    const sample = sampleOf(examples);
+    const sampled = new Set(sample.map(labelOf));
+    const others =
+      sums === null ? examples : classes.map((label, at) => ({ label, values: rowOf(sums.means, at), hash: 0 }));
+    return tableOf([...sample, ...others.filter(({ label }) => !sampled.has(label))]);
+  }
+
   /** A model that has also seen these examples, of known classes or new ones. */
   withExamples(X: Data, y: Labels<L>): OnlineLDAModel<L> {
-    const view = this.check(X);
+    const view = guardedExamples(this.asGiven(X), y, this);
     encodeAdded(this.classes, y, view.rows);
-    return new OnlineLDAModel(this, finish(remember(this.#memory, view, y)));
+    return this.#with(finish(remember(this.#memory, view, y)));
   }
 
   /** A model that has forgotten these classes. */
   withoutClasses(labels: Labels<L>): OnlineLDAModel<L> {
-    return new OnlineLDAModel(this, finish(keepClasses(this.#memory, classesWithout(this.classes, labels))));
+    return this.#with(finish(keepClasses(this.#memory, classesWithout(this.classes, labels))));
+  }
+
+  #with(memory: Memory<L>): OnlineLDAModel<L> {
+    const { shrinkage, distance } = this.options;
+    const choice = this.#habits.choosesShrinkage ? finish(chooseShrinkage(memory, distance, this.#choice)) : undefined;
+    const options = { shrinkage: choice?.shrinkage ?? shrinkage, distance };
+    return new OnlineLDAModel({ ...this, options }, memory, this.#habits, { choice });
   }
 
   /** Each row's distance to each of `classes`. */
   distances(X: Data): Matrix {
-    return toMatrix(this.#judge(this.check(X))[this.options.distance]);
-  }
-
-  override warningsFor(X: Data): string[] {
-    if (hasNoRows(X)) return [];
-    const found = nearestDistances(this.#judge(this.check(X)).euclidean);
-    const ordinary = this.#learned().nearest("euclidean");
-    if (ordinary.length < LEAST_HELD_OUT) return [];
-    const farthest = ordinary[ordinary.length - 1];
-    const beyond = (limit: number): number[] => [...found.keys()].filter((row) => found[row] > limit);
-    const far = beyond(farthest);
-    const rows = 2 * far.length > found.length + LEAST_HELD_OUT ? far : beyond(WILD * farthest);
-    if (rows.length === 0) return [];
-    return [
-      `In ${nameRows(rows.length, rows[0], found.length)}, the values are far from every class. Check their units, or use reject.`,
-    ];
+    return toMatrix(this.#judge(this.asGiven(X))[this.options.distance]);
   }
 
   protected override predictOptions(): readonly (keyof PredictOptions)[] {
@@ -118,7 +163,7 @@ export class OnlineLDAModel<L extends Label = Label> extends ClassifierModel<L, 
   }
 
   protected state(): State {
-    return { ...saveMemory(this.#memory), inverseTemperature: this.#temperature() };
+    return { ...saveMemory(this.#memory), inverseTemperature: this.#temperature(), habits: this.#habits };
   }
 
   /** The scores make up for small classes already, since a class of one example must be able to win at once. */
@@ -128,7 +173,8 @@ export class OnlineLDAModel<L extends Label = Label> extends ClassifierModel<L, 
   }
 
   #learned(): OnlineRule {
-    this.#rule ??= finish(learnRule(this.#memory, this.options));
+    const [memory, { groupsNearCopies }] = [this.#memory, this.#habits];
+    this.#rule ??= finish(learnRule(memory, this.options, finish(leavable(memory, groupsNearCopies))));
     return this.#rule;
   }
 
@@ -154,5 +200,9 @@ export function loadOnlineSettings(facts: Facts): OnlineSettings {
 export const loadOnlineLDA: Loader = (state, facts) => {
   const inverseTemperature = state.field("inverseTemperature").number(Number.MIN_VALUE);
   const memory = finish(loadMemory(state, facts.featureCount));
-  return new OnlineLDAModel({ ...facts, options: loadOnlineSettings(facts) }, memory, { inverseTemperature });
+  const [choosesShrinkage, guards, groupsNearCopies] = ["choosesShrinkage", "guards", "groupsNearCopies"].map((name) =>
+    state.field("habits").field(name).matching<boolean>(flag),
+  );
+  const habits = { choosesShrinkage, guards, groupsNearCopies };
+  return new OnlineLDAModel({ ...facts, options: loadOnlineSettings(facts) }, memory, habits, { inverseTemperature });
 };

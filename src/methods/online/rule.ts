@@ -1,5 +1,8 @@
 // How OnlineLDA scores rows, and what it learns for that by leaving each example of its sample out in turn.
+
+import { groupSizes, withCopiesGrouped } from "../../data/copies.js";
 import { type Dense, range, rowOf, sum, zeros } from "../../data/dense.js";
+import { pick } from "../../data/labels.js";
 import type { Ranges } from "../../data/profile.js";
 import type { Steps } from "../../data/steps.js";
 import { View } from "../../data/view.js";
@@ -20,6 +23,7 @@ import {
   measuredFrom,
   operandOf,
   sampleOf,
+  tableOf,
   valuesOf,
   viewOf,
 } from "./examples.js";
@@ -46,7 +50,18 @@ export interface OnlineRule {
   nearest(distance: Distance): Float64Array;
 }
 
-export function* learnRule(memory: Memory, { shrinkage, distance }: OnlineSettings): Steps<OnlineRule> {
+/** The examples that are left out in turn, each with its class and with how many copies go with it. */
+interface Leaving {
+  readonly examples: readonly Example[];
+  readonly classOf: Int32Array;
+  readonly copies: readonly number[];
+}
+
+export function* learnRule(
+  memory: Memory,
+  { shrinkage, distance }: OnlineSettings,
+  leaving: Leaving,
+): Steps<OnlineRule> {
   const metric = yield* metricOf(memory, shrinkage);
   const means = centreMeans(metric.among, memory.counts);
   function* judgeRows(view: View): Steps<OnlineVerdict> {
@@ -54,7 +69,7 @@ export function* learnRule(memory: Memory, { shrinkage, distance }: OnlineSettin
     return judgePlaced({ ...means.centre(yield* metric.place(view)), norms }, counts, distance, scale);
   }
 
-  const { examples, classOf, copies } = leavable(memory);
+  const { examples, classOf, copies } = leaving;
   const placed =
     examples.length > 0
       ? yield* metric.placeExamples(examples)
@@ -63,13 +78,14 @@ export function* learnRule(memory: Memory, { shrinkage, distance }: OnlineSettin
   const noise = left.spreads.sort()[classOf.length >> 1] ?? 0;
   const scale = { noise, spread: sum(means.norms) / means.norms.length, mostCount: Math.max(...memory.counts) };
   const held = judgePlaced(left.answers, left.counts, distance, scale);
-  const limits = yield* limitsOf(memory);
+  let limits: Ranges | undefined;
   const sorted: Partial<Record<Distance, Float64Array>> = {};
   return {
     *judge(view): Steps<OnlineVerdict> {
       const judged = yield* judgeRows(view);
-      // Distances show a wild cell in full, for `reject` and `warningsFor`. It must not choose the class.
+      // Distances show a far cell in full, for `reject`. It must not choose the class.
       const rows = view.toDense();
+      limits ??= yield* limitsOf(memory);
       if (!clamp(rows, limits)) return judged;
       return { ...judged, scores: (yield* judgeRows(View.of(rows))).scores };
     },
@@ -128,18 +144,21 @@ function clamp({ columns, values }: Dense, { low, high }: Ranges): boolean {
   return hasMoved;
 }
 
-/** The distinct examples of the sample whose class has others too, and how many copies there are of each. */
-export function leavable(memory: Memory): { examples: Example[]; classOf: Int32Array; copies: number[] } {
+/** One of each set of copies or near copies in the sample, if its class has other examples too, and how many there are. */
+export function* leavable(memory: Memory, groupsNearCopies: boolean): Steps<Leaving> {
   const sample = sampleOf(memory.examples);
   const classOf = indicesIn(memory.classes, sample.map(labelOf));
-  const [firsts, copies]: number[][] = [[], []];
-  for (let first = 0, end = 0; first < sample.length; first = end) {
-    while (sample[end]?.hash === sample[first].hash && classOf[end] === classOf[first]) end++;
-    if (end - first >= memory.counts[classOf[first]]) continue;
-    firsts.push(first);
-    copies.push(end - first);
-  }
-  return { examples: firsts.map((at) => sample[at]), classOf: Int32Array.from(firsts, (at) => classOf[at]), copies };
+  if (sample.length === 0) return { examples: [], classOf, copies: [] };
+  const table = groupsNearCopies ? yield* withCopiesGrouped(tableOf(sample)) : tableOf(sample);
+  const sizes = groupSizes(table);
+  const firsts = [...new Map(Array.from(table.groupOf as Int32Array, (group, at) => [group, at])).values()].filter(
+    (at) => sizes[at] < memory.counts[classOf[at]],
+  );
+  return {
+    examples: firsts.map((at) => sample[at]),
+    classOf: pick(classOf, firsts),
+    copies: firsts.map((at) => sizes[at]),
+  };
 }
 
 /**

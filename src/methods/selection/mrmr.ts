@@ -47,7 +47,7 @@ export class MRMR extends BaseEstimator<Settings> {
   }
 
   async fit(X: Data, y: Labels, run?: RunOptions): Promise<MRMRModel> {
-    const training = await beginFit(X, y, run);
+    const training = await beginFit(X, y, run, { ungrouped: true });
     const { view, context } = training;
     const { columns, planes } = await context.run(discretizeByClass(view, training.target, this.options));
     const count = this.options.count === "auto" ? Math.min(DEFAULT_COUNT, columns.length) : this.options.count;

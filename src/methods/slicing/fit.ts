@@ -2,6 +2,7 @@ import { EvofeatError } from "../../data/errors.js";
 import { BaseEstimator } from "../../data/estimator.js";
 import { beginFit, factsOf } from "../../data/fit.js";
 import type { Classifier, Data, Label, Labels, RunOptions } from "../../data/interfaces.js";
+import { isAsPublished } from "../../data/options.js";
 import { labelsOf } from "../../data/table.js";
 import { BaseModel } from "../../models/base-model.js";
 import { finishFit } from "../../models/finish-fit.js";
@@ -19,7 +20,7 @@ export class SliceAggregate extends BaseEstimator<SliceSettings> {
   }
 
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<SliceAggregateModel<L>> {
-    const training = await beginFit(X, y, run);
+    const training = await beginFit(X, y, run, { ungrouped: isAsPublished(this.options) });
     const { view, context, groupOf, featureNames, warnings } = training;
     const { classes } = training.target;
     const { options, front, history } = await findSlices(training, this.options);

@@ -1,6 +1,6 @@
 import { keptColumns } from "../../columns/column-map.js";
 import { columnDeviations } from "../../columns/deviations.js";
-import { centreColumns } from "../../columns/varying-columns.js";
+import { centreColumns, standardizeColumns } from "../../columns/varying-columns.js";
 import { batches } from "../../data/batches.js";
 import { type Dense, diagonalOf, range, rowOf, sum, tabulate, zeros } from "../../data/dense.js";
 import { EvofeatError } from "../../data/errors.js";
@@ -17,7 +17,6 @@ import type { Solver } from "../../kernels/svm/dual.js";
 import { withPairSolver } from "../../kernels/svm/pairs.js";
 import { withRowSolver } from "../../kernels/svm/rows.js";
 import { finishFit } from "../../models/finish-fit.js";
-import { standardizeColumns } from "../../steps/standardize/fit.js";
 import { usualPriors } from "../class-weight.js";
 import { machineCount } from "./machines.js";
 import { SVMModel, type SVMParts } from "./model.js";

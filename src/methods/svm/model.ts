@@ -63,6 +63,11 @@ export class SVMModel<L extends Label = Label> extends ClassifierModel<L, Resolv
     return this.#parts.priors;
   }
 
+  /** @internal */
+  override get holdsRows(): boolean {
+    return this.#parts.radial !== null;
+  }
+
   /** Under sigmoids the largest decision wins, even where another class is more probable. */
   protected override winners(view: View, options: PredictOptions, chosen: Int32Array | null): Int32Array {
     return "rule" in this.#parts || chosen

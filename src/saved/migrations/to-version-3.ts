@@ -6,7 +6,7 @@ import { squaredLengths } from "../../linalg/rows.js";
 import { usualPriors } from "../../methods/class-weight.js";
 import { loadMemory } from "../../methods/online/examples.js";
 import { loadOnlineSettings } from "../../methods/online/model.js";
-import { learnRule } from "../../methods/online/rule.js";
+import { learnRule, leavable } from "../../methods/online/rule.js";
 import { type Opened, Saved } from "../load.js";
 import type { State } from "../save.js";
 
@@ -47,7 +47,10 @@ export function toVersion3(model: Opened): Saved {
       return state.with({ head, inverseTemperature: undefined });
     }
     case "online-lda":
-      return state.with({ inverseTemperature: onlineTemperature(model) });
+      return state.with({
+        inverseTemperature: onlineTemperature(model),
+        habits: { choosesShrinkage: false, guards: false, groupsNearCopies: false },
+      });
     default:
       return state;
   }
@@ -77,8 +80,9 @@ function withBoundsRenamed(state: Saved): Saved {
  * score, at a cost of 0.0005 for each doubling.
  */
 function onlineTemperature({ facts, state }: Opened): number {
+  const memory = finish(loadMemory(state, facts.featureCount));
   const { answers, truth } = finish(
-    learnRule(finish(loadMemory(state, facts.featureCount)), loadOnlineSettings(facts)),
+    learnRule(memory, loadOnlineSettings(facts), finish(leavable(memory, false))),
   ).leftOut;
   if (truth.length === 0) return 2;
   const best = (tried: { value: number; octave: number }[]): (typeof tried)[number] => {

@@ -1,16 +1,12 @@
-import { keptColumns } from "../../columns/column-map.js";
-import { someColumnVaries } from "../../columns/varying-columns.js";
-import { type Dense, evenlySpaced, range, rowOf, sum } from "../../data/dense.js";
-import type { Steps } from "../../data/steps.js";
-import type { Table } from "../../data/table.js";
-import type { View } from "../../data/view.js";
-import { scaleRows } from "../../kernels/algebra/columns.js";
-import { unbounded } from "../../kernels/panel.js";
-import { standardizeColumns } from "../../steps/standardize/fit.js";
-import type { TableKind } from "./recipes.js";
+import { type Dense, evenlySpaced, range, rowOf, sum } from "../data/dense.js";
+import type { Steps } from "../data/steps.js";
+import type { View } from "../data/view.js";
+import { scaleRows } from "../kernels/algebra/columns.js";
+import { unbounded } from "../kernels/panel.js";
+import { keptColumns } from "./column-map.js";
+import { someColumnVaries, standardizeColumns } from "./varying-columns.js";
 
-/** Smaller pictures have no gradients to speak of, and shorter rows no shapes. */
-const LEAST_PICTURE_SIDE = 4;
+/** Shorter rows have no shape to speak of. */
 const LEAST_CURVE_COLUMNS = 16;
 const ROWS_READ = 32;
 /** A long row is read in so many stretches of this many columns. */
@@ -19,12 +15,8 @@ const STRETCH = 100;
 /** In a curve, neighbours differ by less than this part of what any two columns do. */
 const MOST_NEIGHBOUR_DIFFERENCE = 0.35;
 
-export function* kindOfTable({ view, shape }: Table<unknown>): Steps<TableKind> {
-  if (shape.kind === "picture" && Math.min(shape.width, shape.height) >= LEAST_PICTURE_SIDE) return "pictures";
-  return (yield* hasOrderedColumns(view)) ? "curves" : "unordered";
-}
-
-function* hasOrderedColumns(table: View): Steps<boolean> {
+/** Whether each row is a curve: its neighbouring columns are alike. */
+export function* hasOrderedColumns(table: View): Steps<boolean> {
   const view = sampleColumns(table).selectRows(evenlySpaced(table.rows, ROWS_READ));
   if (!(yield* someColumnVaries(view))) return false;
   const { kept, scaling } = yield* standardizeColumns(view);

@@ -1,0 +1,110 @@
+// A row whose copy is in training is not held out at all. So a fit groups the copies, as if the caller had.
+
+import { batches } from "./batches.js";
+import { type Dense, evenlySpaced, range, rowOf, rowRange, sum, zeros } from "./dense.js";
+import { type Encoded, encodeLabels, rowsByClass } from "./labels.js";
+import { DEFAULT_SEED, Random } from "./random.js";
+import type { Steps } from "./steps.js";
+import type { Table } from "./table.js";
+import type { View } from "./view.js";
+
+/** Rows are compared in this many sums of at most so many of their columns. */
+const SUMS = 32;
+const MOST_COLUMNS = 512;
+const ROWS_FOR_UNITS = 32;
+/** In fewer columns unrelated rows often lie close, and only equal rows are copies. */
+const LEAST_COLUMNS = 8;
+/** A row meets this many others on each side, in the order of their totals. */
+const WINDOW = 24;
+/** More equal rows than this are a pattern that new rows will have too, such as a row of zeros. */
+export const MOST_COPIES = 12;
+/** A copy's squared distance is below this part of that to the next row: it is four times as near. */
+export const NEAR = 1 / 16;
+/** Copies of fewer rows than this share sway nothing, and may be chance. */
+const LEAST_SHARE = 0.1;
+
+/** The table, with the copies and near copies of a row in its group. */
+export function* withCopiesGrouped<Given extends Table>(table: Given): Steps<Given> {
+  const { view, target, groupOf } = table;
+  const pairs = yield* pairsOfCopies(view, target);
+  if (pairs.length === 0) return table;
+  const own = groupOf ?? range(view.rows);
+  const parents = range(own.reduce((most, group) => Math.max(most, group)) + 1);
+  const rootOf = (group: number): number => {
+    while (parents[group] !== group) group = parents[group] = parents[parents[group]];
+    return group;
+  };
+  for (const [row, copy] of pairs) parents[rootOf(own[copy])] = rootOf(own[row]);
+  return { ...table, groupOf: encodeLabels(own.map(rootOf)).classOf };
+}
+
+/** For each row, how many rows of its class its group has. */
+export function groupSizes({ target: { classOf }, groupOf }: Table): number[] {
+  const keys = Array.from(classOf, (own, row) => (groupOf?.[row] ?? row) * classOf.length + own);
+  const found = encodeLabels(keys);
+  return Array.from(found.classOf, (group) => found.counts[group]);
+}
+
+/** A row's copies are the nearest of its class, up to a jump in the distances. They are at most half of the class. */
+function* pairsOfCopies(view: View, { classOf, counts }: Encoded): Steps<[number, number][]> {
+  const sums = yield* foldedRows(view);
+  const near = view.columns < LEAST_COLUMNS ? Number.MIN_VALUE : NEAR;
+  const totals = new Float64Array(view.rows).map((_, row) => sum(rowOf(sums, row)));
+  const pairs: [number, number][] = [];
+  let copied = 0;
+  for (const rows of rowsByClass(classOf, counts.length)) {
+    rows.sort((a, b) => totals[a] - totals[b]);
+    const most = Math.min(MOST_COPIES, rows.length >> 1);
+    for (let at = 0; at < rows.length && most > 1; at++) {
+      const others = rows.slice(Math.max(0, at - WINDOW), at + WINDOW + 1);
+      const squares = squaredDistances(sums, rows[at], others);
+      const sorted = squares.slice().sort();
+      let count = most;
+      while (count > 1 && !(sorted[count - 1] / sorted[count] < near)) count--;
+      if (count === 1) continue;
+      copied++;
+      for (const [place, other] of others.entries()) if (squares[place] < sorted[count]) pairs.push([rows[at], other]);
+    }
+    yield;
+  }
+  return copied >= LEAST_SHARE * view.rows ? pairs : [];
+}
+
+function squaredDistances({ columns, values }: Dense, row: number, others: readonly number[]): Float64Array {
+  const squares = new Float64Array(others.length);
+  for (let at = 0; at < others.length; at++) {
+    let total = 0;
+    for (let a = row * columns, b = others[at] * columns, end = a + columns; a < end; a++, b++) {
+      total += (values[a] - values[b]) * (values[a] - values[b]);
+    }
+    squares[at] = total;
+  }
+  return squares;
+}
+
+/** Rows × sums. Each column counts in units of its own range, and with a random weight, which keeps distances in proportion. */
+function* foldedRows(table: View): Steps<Dense> {
+  const view = table.selectColumns(evenlySpaced(table.columns, MOST_COLUMNS));
+  const { columns } = view;
+  const some = view.selectRows(evenlySpaced(view.rows, ROWS_FOR_UNITS)).toDense().values;
+  const widths = new Float64Array(columns);
+  for (let at = columns; at < some.length; at++) {
+    widths[at % columns] = Math.max(widths[at % columns], Math.abs(some[at] - some[at % columns]) || 0);
+  }
+  const [random, usual] = [new Random(DEFAULT_SEED, "copies"), sum(widths) / columns || 1];
+  const factors = widths.map((width) => (2 * random.fraction() - 1) / (width || usual));
+  const sums = zeros(view.rows, Math.min(SUMS, columns));
+  for (const { first, rows } of batches(view)) {
+    addFolded(rows.toDense(), some, factors, rowRange(sums, first, first + rows.rows));
+    yield;
+  }
+  return sums;
+}
+
+function addFolded({ rows, columns, values }: Dense, origin: Float64Array, factors: Float64Array, sums: Dense): void {
+  for (let row = 0, at = 0; row < rows; row++) {
+    for (let j = 0; j < columns; j++, at++) {
+      sums.values[row * sums.columns + (j % SUMS)] += (values[at] - (origin[j] || 0)) * factors[j] || 0;
+    }
+  }
+}

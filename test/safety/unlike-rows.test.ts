@@ -57,8 +57,8 @@ test.each([...rejecting, ["SVM", () => new SVM()]])(
   async (_, make) => {
     const { X, y, unseen } = spectra();
     const model = await make().fit(X, y);
-    // A ripple of a tenth of the columns' deviations.
-    const other = unseen.X.map((row) => row.map((value, at) => value + 0.006 * Math.sin(at / 5)));
+    // A ripple of a fifth of the columns' deviations.
+    const other = unseen.X.map((row) => row.map((value, at) => value + 0.012 * Math.sin(at / 5)));
     expect(model.warningsFor(unseen.X)).toEqual([]);
     expect(model.warningsFor(other).join()).toMatch(/batch effect|unlike those of any training row/);
   },

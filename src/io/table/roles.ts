@@ -185,13 +185,13 @@ export class Roles {
         firstCells(at).every((cell) => labelCells.has(cell) || labelCells.has(numberKey(cell))),
     );
     const [first] = this.#free(({ text }, at) => text === "distinct" && at === 0);
-    const usual = named.at(-1) ?? first;
+    const usual = named.at(-1) ?? first ?? (isNewData(this.#settings) ? numbered[0] : undefined);
     if (this.holder("id") === undefined && !(hasIds && usual === undefined)) {
       const joins = listedInLabels.length > 0 && !listedInLabels.includes(usual);
       const id = joins ? listedInLabels[0] : usual;
       const reason = joins
         ? "the file of labels lists its values"
-        : this.#names[id] && named.includes(id)
+        : this.#names[id] && [...named, ...numbered].includes(id)
           ? "its name says so"
           : "it comes first, and names the rows";
       if (id !== undefined) this.verdicts.set(id, { role: "id", reason });

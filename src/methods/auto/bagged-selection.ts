@@ -4,11 +4,15 @@ import { argmax, type Dense, range, sum, zeros } from "../../data/dense.js";
 import { encodeLabels } from "../../data/labels.js";
 import type { Random } from "../../data/random.js";
 import type { Steps } from "../../data/steps.js";
+import { squaredLengths } from "../../linalg/rows.js";
 
 /** Each bag picks this many members, with replacement. */
 const PICKS = 5;
 /** A lighter member could hardly change an answer, and would cost as much as any other. */
 const LEAST_WEIGHT = 0.03;
+
+/** A candidate is far ahead where every other's Brier score is over this many times its own, and this much more. */
+const [FAR_RATIO, FAR_GAP] = [1.5, 0.05];
 
 export interface Bagging {
   readonly bags: number;
@@ -17,7 +21,7 @@ export interface Bagging {
 
 /**
  * Each candidate's weight. A bag is a bootstrap sample of the rows or groups, and a random half of the candidates, so
- * that one which was merely lucky cannot take all the weight. `errors` has a matrix of held-out answers × classes for
+ * that one which was merely lucky cannot take all the weight. One that is far ahead is in every bag. `errors` has a matrix of held-out answers × classes for
  * each candidate, and `unitOf` gives each answer's row or group.
  */
 export function* baggedWeights(
@@ -29,11 +33,15 @@ export function* baggedWeights(
   const count = errors.length;
   const units = encodeLabels(unitOf);
   const byUnit = errorProducts(errors, units.classOf, units.counts.length);
+  const briers = errors.map((own) => sum(squaredLengths(own)) / own.rows);
+  const best = argmax(briers.map((brier) => -brier));
+  const isFarAhead = briers.every((brier, at) => at === best || brier > FAR_RATIO * briers[best] + FAR_GAP);
   const picks = new Float64Array(count);
   for (let bag = 0; bag < bags; bag++) {
     const products = sumOfDraws(byUnit, random);
     // With very few candidates, half of them would be no choice at all.
     const offered = random.shuffle(range(count)).subarray(0, Math.max(3, Math.ceil(count / 2)));
+    if (isFarAhead && !offered.includes(best)) offered[0] = best;
     for (const member of pickGreedily(products, count, offered)) picks[member]++;
     yield;
   }

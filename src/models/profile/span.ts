@@ -40,7 +40,9 @@ export function* withSpan(
 ): Steps<Profile | undefined> {
   if (!profile?.guard || view.rows < LEAST_ROWS || profile.low.length < LEAST_COLUMNS) return profile;
   const { classOf = new Int32Array(view.rows), counts = [view.rows] } = (target ?? {}) as Partial<Encoded>;
-  const units = [...new Map(Array.from(range(view.rows), (row) => [groupOf?.[row] ?? row, row])).values()];
+  const units = [...new Map(Array.from(range(view.rows), (row) => [groupOf?.[row] ?? row, row])).values()].sort(
+    (a, b) => classOf[a] - classOf[b],
+  );
   const fitting = pick(units, evenlySpaced(units.length, Math.min(MOST_FITTING_ROWS, units.length >> 1)));
   let axes: Dense | null = null;
   if (fitting.length >= ROWS_FOR_AXIS) {

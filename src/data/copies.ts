@@ -1,7 +1,6 @@
 // A row whose copy is in training is not held out at all. So a fit groups the copies, as if the caller had.
 
-import { batches } from "./batches.js";
-import { type Dense, evenlySpaced, range, rowOf, rowRange, sum, zeros } from "./dense.js";
+import { type Dense, evenlySpaced, range, rowOf, sum, zeros } from "./dense.js";
 import { type Encoded, encodeLabels, rowsByClass } from "./labels.js";
 import { DEFAULT_SEED, Random } from "./random.js";
 import type { Steps } from "./steps.js";
@@ -10,8 +9,9 @@ import type { View } from "./view.js";
 
 /** Rows are compared in this many sums of at most so many of their columns. */
 const SUMS = 32;
-const MOST_COLUMNS = 512;
-const ROWS_FOR_UNITS = 32;
+const MOST_COLUMNS = 384;
+const ROWS_FOR_UNITS = 16;
+const ROWS_PER_STEP = 1024;
 /** In fewer columns unrelated rows often lie close, and only equal rows are copies. */
 const LEAST_COLUMNS = 8;
 /** A row meets this many others on each side, in the order of their totals. */
@@ -41,8 +41,9 @@ export function* withCopiesGrouped<Given extends Table>(table: Given): Steps<Giv
 /** For each row, how many rows of its class its group has. */
 export function groupSizes({ target: { classOf }, groupOf }: Table): number[] {
   const keys = Array.from(classOf, (own, row) => (groupOf?.[row] ?? row) * classOf.length + own);
-  const found = encodeLabels(keys);
-  return Array.from(found.classOf, (group) => found.counts[group]);
+  const sizes = new Map<number, number>();
+  for (const key of keys) sizes.set(key, (sizes.get(key) ?? 0) + 1);
+  return keys.map((key) => sizes.get(key) as number);
 }
 
 /** A row's copies are the nearest of its class, up to a jump in the distances. They are at most half of the class. */
@@ -85,26 +86,35 @@ function squaredDistances({ columns, values }: Dense, row: number, others: reado
 /** Rows × sums. Each column counts in units of its own range, and with a random weight, which keeps distances in proportion. */
 function* foldedRows(table: View): Steps<Dense> {
   const view = table.selectColumns(evenlySpaced(table.columns, MOST_COLUMNS));
-  const { columns } = view;
-  const some = view.selectRows(evenlySpaced(view.rows, ROWS_FOR_UNITS)).toDense().values;
-  const widths = new Float64Array(columns);
-  for (let at = columns; at < some.length; at++) {
-    widths[at % columns] = Math.max(widths[at % columns], Math.abs(some[at] - some[at % columns]) || 0);
-  }
-  const [random, usual] = [new Random(DEFAULT_SEED, "copies"), sum(widths) / columns || 1];
+  const some = view.selectRows(evenlySpaced(view.rows, ROWS_FOR_UNITS)).toDense();
+  const origin = rowOf(some, 0).map((value) => value || 0);
+  const widths = new Float64Array(view.columns);
+  for (let row = 0; row < some.rows; row++) widen(widths, rowOf(some, row), origin);
+  const [random, usual] = [new Random(DEFAULT_SEED, "copies"), sum(widths) / view.columns || 1];
   const factors = widths.map((width) => (2 * random.fraction() - 1) / (width || usual));
-  const sums = zeros(view.rows, Math.min(SUMS, columns));
-  for (const { first, rows } of batches(view)) {
-    addFolded(rows.toDense(), some, factors, rowRange(sums, first, first + rows.rows));
-    yield;
+  const [sums, cells] = [zeros(view.rows, Math.min(SUMS, view.columns)), new Float64Array(view.columns)];
+  for (let row = 0; row < view.rows; row++) {
+    view.read({ row, rows: 1, column: 0, columns: view.columns }, cells);
+    fold(cells, origin, factors, rowOf(sums, row));
+    if (row % ROWS_PER_STEP === 0) yield;
   }
   return sums;
 }
 
-function addFolded({ rows, columns, values }: Dense, origin: Float64Array, factors: Float64Array, sums: Dense): void {
-  for (let row = 0, at = 0; row < rows; row++) {
-    for (let j = 0; j < columns; j++, at++) {
-      sums.values[row * sums.columns + (j % SUMS)] += (values[at] - (origin[j] || 0)) * factors[j] || 0;
+function widen(widths: Float64Array, cells: Float64Array, origin: Float64Array): void {
+  for (let j = 0; j < cells.length; j++) {
+    const gap = Math.abs(cells[j] - origin[j]);
+    if (gap > widths[j]) widths[j] = gap;
+  }
+}
+
+/** A missing cell counts as the origin's. */
+function fold(cells: Float64Array, origin: Float64Array, factors: Float64Array, sums: Float64Array): void {
+  for (let first = 0; first < sums.length; first++) {
+    let total = 0;
+    for (let j = first; j < cells.length; j += SUMS) {
+      if (!Number.isNaN(cells[j])) total += (cells[j] - origin[j]) * factors[j];
     }
+    sums[first] = total;
   }
 }

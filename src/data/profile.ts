@@ -44,8 +44,11 @@ export interface Guard {
 
 /** The main directions in which the training rows vary about the guard's centre. */
 export interface Span {
-  /** Directions × columns, orthonormal. Null where the rows are too few to show any. */
+  /** Directions × the columns that are read, orthonormal. Null where the rows are too few to show any. */
   readonly axes: Dense | null;
   /** The greatest distance from their span that training rows lead one to expect. */
   readonly farthest: number;
 }
+
+/** Junk shows in any part of a row, so of a wider one only this many evenly spaced columns are read. */
+export const SPAN_COLUMNS = 256;

@@ -17,7 +17,7 @@ import { RECIPES, type RepresentationName } from "./recipes.js";
 import { type Represented, represent } from "./represent.js";
 
 /** An RBF model holds a third as many landmarks as rows. It is tried only if those rows come to at most so many values. */
-const MOST_RADIAL_CELLS = 3_000_000;
+const MOST_RADIAL_CELLS = 2_000_000;
 
 /** A recipe under a kernel, at the shrinkage and distance that suit the held-out rows best. */
 export interface Candidate {

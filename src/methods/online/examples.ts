@@ -118,8 +118,14 @@ export function sampleOf<L extends Label>(examples: readonly Example<L>[]): Exam
 /** Examples as a table, in which equal examples of a class are a group. */
 export function tableOf(examples: readonly Example[]): Table {
   const target = encodeLabels(examples.map(labelOf));
-  const groupOf = encodeLabels(examples.map(({ hash }, at) => hash * MOST_SIDE + target.classOf[at])).classOf;
+  const keys = examples.map(({ hash }, at) => hash * MOST_SIDE + target.classOf[at]);
+  const placeOf = new Map(keys.map((key, at) => [key, at]));
+  const groupOf = new Int32Array(keys.map((key) => placeOf.get(key) as number));
   return { view: viewOf(examples.map(valuesOf)), shape: PLAIN, target, groupOf };
+}
+
+export function areSame(some: readonly Example[], others: readonly Example[]): boolean {
+  return some.length === others.length && some.every((example, at) => example === others[at]);
 }
 
 /** Whether some class has two different examples. */

@@ -5,7 +5,6 @@ import type { Data, Facts, Label, Labels, PredictOptions } from "../../data/inte
 import { flag, oneOf } from "../../data/options.js";
 import type { Profile } from "../../data/profile.js";
 import { finish } from "../../data/steps.js";
-import type { Table } from "../../data/table.js";
 import type { View } from "../../data/view.js";
 import { fitHead, NO_NOISE } from "../../heads/fit-head.js";
 import type { ClassPriors } from "../../heads/priors.js";
@@ -14,22 +13,11 @@ import { softmax } from "../../kernels/math.js";
 import { frozen, type Loader } from "../../models/base-model.js";
 import { classesWithout, encodeAdded } from "../../models/class-changes.js";
 import { ClassifierModel, REJECTED } from "../../models/classifier-model.js";
-import { learnProfile } from "../../models/profile/learn.js";
-import { withSpan } from "../../models/profile/span.js";
 import { guardedExamples } from "../../models/profile/wild-cells.js";
 import { Saved } from "../../saved/load.js";
 import type { State } from "../../saved/save.js";
-import {
-  hasSpread,
-  keepClasses,
-  labelOf,
-  loadMemory,
-  type Memory,
-  remember,
-  sampleOf,
-  saveMemory,
-  tableOf,
-} from "./examples.js";
+import { hasSpread, keepClasses, loadMemory, type Memory, remember, saveMemory } from "./examples.js";
+import { OnlineProfile } from "./profile.js";
 import { learnRule, leavable, type OnlineRule, type OnlineSettings, type OnlineVerdict } from "./rule.js";
 import { chooseShrinkage, type ShrinkageChoice } from "./shrinkage.js";
 
@@ -56,7 +44,7 @@ export class OnlineLDAModel<L extends Label = Label> extends ClassifierModel<L, 
   #rule: OnlineRule | undefined;
   #inverseTemperature: number | undefined;
   readonly #choice: ShrinkageChoice | undefined;
-  readonly #profiles: { plain?: Profile; whole?: Profile } = {};
+  readonly #ordinary: OnlineProfile;
   readonly #habits: Habits;
   /** `classify` asks twice about its row: for the label, and for the probabilities. */
   readonly #judged = new WeakMap<View, OnlineVerdict>();
@@ -66,7 +54,7 @@ export class OnlineLDAModel<L extends Label = Label> extends ClassifierModel<L, 
     facts: Facts<OnlineSettings>,
     memory: Memory<L>,
     habits: Habits,
-    known: { rule?: OnlineRule; inverseTemperature?: number; choice?: ShrinkageChoice },
+    known: { rule?: OnlineRule; inverseTemperature?: number; choice?: ShrinkageChoice; ordinary?: OnlineProfile },
   ) {
     const { classes, counts, sums } = memory;
     const warnings = facts.warnings.filter((warning) => warning !== UNCALIBRATED && warning !== STALE_SCATTER);
@@ -78,6 +66,7 @@ export class OnlineLDAModel<L extends Label = Label> extends ClassifierModel<L, 
     this.#rule = known.rule;
     this.#choice = known.choice;
     this.#habits = habits;
+    this.#ordinary = OnlineProfile.of(memory, habits.guards, known.ordinary);
     this.#inverseTemperature = known.inverseTemperature;
     Object.freeze(this);
   }
@@ -94,26 +83,14 @@ export class OnlineLDAModel<L extends Label = Label> extends ClassifierModel<L, 
 
   /** @internal It follows from the examples, and so is not saved. */
   override get profile(): Profile | undefined {
-    this.#profiles.plain ??= finish(learnProfile(this.#known(), range(this.featureCount), this.#habits.guards));
-    return this.#profiles.plain;
+    return this.#ordinary.plain;
   }
 
   /** @internal */
   override set profile(_: Profile | undefined) {}
 
   protected override get wholeProfile(): Profile | undefined {
-    this.#profiles.whole ??= this.profile && finish(withSpan(this.profile, this.#known()));
-    return this.#profiles.whole;
-  }
-
-  /** The sample, and the means where a class may have no example in it. */
-  #known(): Table {
-    const { examples, sums, classes } = this.#memory;
-    const sample = sampleOf(examples);
-    const sampled = new Set(sample.map(labelOf));
-    const others =
-      sums === null ? examples : classes.map((label, at) => ({ label, values: rowOf(sums.means, at), hash: 0 }));
-    return tableOf([...sample, ...others.filter(({ label }) => !sampled.has(label))]);
+    return this.#ordinary.whole;
   }
 
   /** A model that has also seen these examples, of known classes or new ones. */
@@ -132,7 +109,7 @@ export class OnlineLDAModel<L extends Label = Label> extends ClassifierModel<L, 
     const { shrinkage, distance } = this.options;
     const choice = this.#habits.choosesShrinkage ? finish(chooseShrinkage(memory, distance, this.#choice)) : undefined;
     const options = { shrinkage: choice?.shrinkage ?? shrinkage, distance };
-    return new OnlineLDAModel({ ...this, options }, memory, this.#habits, { choice });
+    return new OnlineLDAModel({ ...this, options }, memory, this.#habits, { choice, ordinary: this.#ordinary });
   }
 
   /** Each row's distance to each of `classes`. */

@@ -28,6 +28,8 @@ import {
   viewOf,
 } from "./examples.js";
 
+const FEW_EXAMPLES = 8;
+
 export interface OnlineSettings {
   readonly shrinkage: number;
   readonly distance: Distance;
@@ -85,6 +87,9 @@ export function* learnRule(
       const judged = yield* judgeRows(view);
       // Distances show a far cell in full, for `reject`. It must not choose the class.
       const rows = view.toDense();
+      // The limits of a few examples lie within those of all, and clear most rows.
+      const few = { examples: memory.examples.slice(0, FEW_EXAMPLES), sums: null };
+      if (!limits && few.examples.length > 0 && !clamp(view.toDense(), yield* limitsOf(few))) return judged;
       limits ??= yield* limitsOf(memory);
       if (!clamp(rows, limits)) return judged;
       return { ...judged, scores: (yield* judgeRows(View.of(rows))).scores };
@@ -126,7 +131,7 @@ function* metricOf(
 }
 
 /** Each column's range over the kept examples and the means, widened by the widest range of all. */
-function* limitsOf({ examples, sums }: Memory): Steps<Ranges> {
+function* limitsOf({ examples, sums }: Pick<Memory, "examples" | "sums">): Steps<Ranges> {
   const means = sums === null ? [] : View.of(sums.means).lines;
   const { low, high } = yield* columnRanges(viewOf([...examples.map(valuesOf), ...means]));
   const margin = high.reduce((widest, value, column) => Math.max(widest, value - low[column]), 0);

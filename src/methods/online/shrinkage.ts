@@ -5,7 +5,17 @@ import type { Steps } from "../../data/steps.js";
 import { fitHead, NO_NOISE } from "../../heads/fit-head.js";
 import type { Distance } from "../../kernels/prototypes/distances.js";
 import { shrinkageOf } from "../../ridge/penalty.js";
-import { type Example, emptyMemory, labelOf, type Memory, remember, sampleOf, valuesOf, viewOf } from "./examples.js";
+import {
+  areSame,
+  type Example,
+  emptyMemory,
+  labelOf,
+  type Memory,
+  remember,
+  sampleOf,
+  valuesOf,
+  viewOf,
+} from "./examples.js";
 import { learnRule, leavable } from "./rule.js";
 
 /** It suits embeddings, and any table of which little is known yet. */
@@ -32,7 +42,7 @@ export function* chooseShrinkage(
   const sample = sampleOf(memory.examples);
   const labels = new Set([...new Set(sample.map(labelOf))].slice(0, MOST_CLASSES));
   const judges = sample.filter(({ label }) => labels.has(label)).slice(0, MOST_EXAMPLES);
-  if (earlier?.judges.length === judges.length && judges.every((one, at) => one === earlier.judges[at])) return earlier;
+  if (earlier && areSame(judges, earlier.judges)) return earlier;
   if (labels.size < 2 || judges.length - labels.size < LEAST_LEFT_OUT) return { shrinkage: USUAL, judges };
 
   const few = yield* remember(emptyMemory(), viewOf(judges.map(valuesOf)), judges.map(labelOf));

@@ -1,6 +1,7 @@
 import { lowVarianceColumns } from "../../columns/bounds.js";
 import { hasOrderedColumns } from "../../columns/order.js";
 import { evenlySpaced, range } from "../../data/dense.js";
+import { encodeLabels } from "../../data/labels.js";
 import type { Departure, Guard, Profile, Ranges } from "../../data/profile.js";
 import { finish, type Steps } from "../../data/steps.js";
 import type { Table } from "../../data/table.js";
@@ -30,7 +31,8 @@ export function* learnProfile(
   if (view.rows < LEAST_ROWS || required.length === 0) return undefined;
   const columns = required.length === view.columns ? null : required;
   const rows = profiledColumns(view, columns);
-  const sideOf = groupOf?.includes(1) ? groupOf : range(view.rows);
+  const groups = groupOf && encodeLabels(groupOf);
+  const sideOf = groups && groups.counts.length > 1 ? groups.classOf : range(view.rows);
   const halves = [0, 1].map((side) => rows.selectRows(range(view.rows).filter((row) => sideOf[row] % 2 === side)));
   const ranges = [yield* rangesOf(halves[0]), yield* rangesOf(halves[1])];
   const { low, high } = joinRanges(ranges[0], ranges[1]);

@@ -2,6 +2,7 @@ import { argmax, evenlySpaced, indicesWhere } from "../../data/dense.js";
 import { pick } from "../../data/labels.js";
 import { flag } from "../../data/options.js";
 import type { Departure, Profile, Ranges } from "../../data/profile.js";
+import { SPAN_COLUMNS } from "../../data/profile.js";
 import type { View } from "../../data/view.js";
 import type { Saved } from "../../saved/load.js";
 
@@ -26,7 +27,7 @@ export function loadProfile(saved: Saved, featureCount: number): Profile {
       isOrdered: guard.field("isOrdered").matching<boolean>(flag),
     })),
     span: saved.field("span").ifPresent((span) => ({
-      axes: span.field("axes").optional((axes) => axes.dense({ columns: count })),
+      axes: span.field("axes").optional((axes) => axes.dense({ columns: Math.min(count, SPAN_COLUMNS) })),
       farthest: span.field("farthest").number(0),
     })),
   };

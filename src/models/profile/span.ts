@@ -2,9 +2,10 @@
 // lie where the training rows do.
 
 import { batches } from "../../data/batches.js";
-import { type Dense, evenlySpaced, range, rowOf, tabulate } from "../../data/dense.js";
+import { type Dense, evenlySpaced, pickValues, range, rowOf, tabulate } from "../../data/dense.js";
 import { type Encoded, evenSample, pick } from "../../data/labels.js";
 import type { Guard, Profile, Span } from "../../data/profile.js";
+import { SPAN_COLUMNS } from "../../data/profile.js";
 import { finish, type Steps } from "../../data/steps.js";
 import type { Table } from "../../data/table.js";
 import { View } from "../../data/view.js";
@@ -20,7 +21,7 @@ const MOST_AXES = 4;
 const ROWS_FOR_AXIS = 6;
 /** The axes come from half of the rows, up to this many. The others are held out, and set the limit. */
 const MOST_FITTING_ROWS = 32;
-const MOST_MEASURED_ROWS = 256;
+const MOST_MEASURED_ROWS = 128;
 /** No one cell counts for more than this many widths of its column. */
 const MOST_CELL = 1;
 /** A row is off the span at this many times the distance of the farthest training row. */
@@ -61,7 +62,7 @@ export function* withSpan(
   }
   const measured = view.selectRows(evenSample(classOf, counts.length, MOST_MEASURED_ROWS));
   const { farthest } = spanCovering({ ...profile, span: { axes, farthest: 0 } }, measured) as Span;
-  const allowance = 1 + FEW * (1 / units.length + 1 / profile.low.length);
+  const allowance = 1 + FEW * (1 / units.length + 1 / Math.min(profile.low.length, SPAN_COLUMNS));
   return { ...profile, span: { axes, farthest: allowance * farthest } };
 }
 
@@ -101,13 +102,16 @@ function distancesFromSpan(view: View, profile: Profile): number[] {
 
 /** Rows from the centre, each column in units of its own width and the median column's together. */
 function departuresOf(view: View, profile: Profile): Dense {
-  const { low, high, columns } = profile;
-  const [{ centre }, { width }] = [profile.guard as Guard, extentOf(profile)];
-  const factor = low.map((least, at) => (high[at] > least ? 1 / (high[at] - least + width) : 0));
-  const rows = profiledColumns(view, columns).toDense();
-  for (let first = 0; first < rows.values.length; first += low.length) {
-    scaleCells(rows.values.subarray(first, first + low.length), centre, factor);
-  }
+  const { low, high, columns, guard } = profile;
+  const { width } = extentOf(profile);
+  const places = evenlySpaced(low.length, SPAN_COLUMNS);
+  const centre = pickValues((guard as Guard).centre, places);
+  const factor = centre.map((_, at) => {
+    const own = high[places[at]] - low[places[at]];
+    return own > 0 ? 1 / (own + width) : 0;
+  });
+  const rows = view.selectColumns(columns ? pick(columns, places) : places).toDense();
+  for (let row = 0; row < rows.rows; row++) scaleCells(rowOf(rows, row), centre, factor);
   return rows;
 }
 

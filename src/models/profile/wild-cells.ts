@@ -2,7 +2,9 @@
 
 import type { Label, Labels, PredictOptions } from "../../data/interfaces.js";
 import type { Guard, Profile, Ranges } from "../../data/profile.js";
+import { finish } from "../../data/steps.js";
 import { View } from "../../data/view.js";
+import { columnRanges } from "../../kernels/algebra/columns.js";
 import { extentOf, profiledColumns } from "./profile.js";
 import { areOffSpan } from "./span.js";
 
@@ -18,6 +20,9 @@ const COLUMNS_FOR_TABLE_LIMIT = 20;
 const COMPANY = 0.2;
 /** A code repeats itself. More different far values than this, and than this share of the columns, are measurements. */
 const [MOST_DISTINCT, MOST_DISTINCT_SHARE] = [2, 0.02];
+
+/** More rows than this are cleared sooner by their ranges, which a kernel finds. */
+const FEW_ROWS = 8;
 
 const knownLimits = new WeakMap<Profile, Ranges>();
 
@@ -87,6 +92,10 @@ export function guarded(view: View, profile: Profile | undefined, isNew?: (row: 
   const isBeyondAll = (value: number): boolean =>
     Math.max(least - value, value - greatest) > WILD * WILD * LEAST_REACH * (greatest - least);
   const rows = profiledColumns(view, columns);
+  if (rows.rows > FEW_ROWS && rows.complete) {
+    const { low, high } = finish(columnRanges(rows));
+    if (farCells(low, profile).length + farCells(high, profile).length === 0) return view;
+  }
   const cells = new Float64Array(rows.columns);
   let lines: ArrayLike<number>[] | undefined;
   for (let row = 0; row < view.rows; row++) {

@@ -1,9 +1,14 @@
 import { createHash } from "node:crypto";
 import { basename, resolve } from "node:path";
+import { withCopiesGrouped } from "../data/copies.js";
 import { rowOf, stack } from "../data/dense.js";
 import { counted, EvofeatError, show } from "../data/errors.js";
 import type { Label } from "../data/interfaces.js";
 import type { Split } from "../data/labels.js";
+import { encodeLabels } from "../data/labels.js";
+import { finish } from "../data/steps.js";
+import { PLAIN } from "../data/table.js";
+import { View } from "../data/view.js";
 import type { Design } from "../report/report.js";
 import { perClassSplits, stratifiedFolds } from "../scoring/splits.js";
 import type { Labelled } from "./input.js";
@@ -31,11 +36,14 @@ export function splitStudy(
   dataset: Labelled,
   { folds: given, trainPerClass: train, repeats, seed }: SplitFlags,
 ): Study {
-  const { y, groups } = dataset;
+  const { X, y } = dataset;
   if (train !== undefined) {
     const splits = perClassSplits(y, { train, repeats, seed });
     return { dataset, splits, design: { kind: "per-class", train, repeats: splits.length }, leaks: [] };
   }
+  const groupOf = dataset.groups ? encodeLabels(dataset.groups).classOf : null;
+  const table = { view: View.of(X), shape: PLAIN, target: encodeLabels(y), groupOf };
+  const groups = finish(withCopiesGrouped(table)).groupOf ?? undefined;
   const folds = given ?? Math.max(2, Math.min(DEFAULT_FOLDS, groups ? new Set(groups).size : y.length));
   const splits = stratifiedFolds(y, { folds, repeats, groups, seed });
   return { dataset, splits, design: { kind: "folds", folds, repeats: repeats ?? 1 }, leaks: [] };

@@ -1,10 +1,11 @@
 import type { Matrix } from "ml-matrix";
 import type { FitContext } from "../data/context.js";
+import { withCopiesGrouped } from "../data/copies.js";
 import { type Dense, pickRows, range, stack, sum, toMatrix } from "../data/dense.js";
 import { EvofeatError, show } from "../data/errors.js";
 import { beginFit, runRules } from "../data/fit.js";
 import type { DataWithGaps, Estimator, Label, Labels, RunOptions } from "../data/interfaces.js";
-import { countClasses, encodeLabels, pick } from "../data/labels.js";
+import { countClasses, encodeLabels, pick, type Split } from "../data/labels.js";
 import { checkOptions, estimator as estimatorRule, flag, oneOf, type Rules } from "../data/options.js";
 import { reweigh } from "../heads/priors.js";
 import { type Metric, metricRule, requireScorable, type Tested } from "../scoring/metric.js";
@@ -23,7 +24,7 @@ import { type Pooled, pool } from "./pooled.js";
 import { meanAndDeviation } from "./significance.js";
 
 export interface CrossValidateOptions<L extends Label = Label> extends RunOptions {
-  /** Default: five stratified folds that keep `groups` whole. */
+  /** Default: five stratified folds that keep `groups` whole, and a row with its copies. */
   splits?: readonly { readonly train: ArrayLike<number>; readonly test: ArrayLike<number> }[];
   /** Default "accuracy". */
   metric?: Metric<L>;
@@ -102,12 +103,19 @@ export async function prepareEvaluation<L extends Label>(
 ): Promise<Evaluation<L>> {
   // Missing cells pass here, so that a Pipeline can fill them from each split's own training rows.
   const training = await beginFit(X, y, run, { missing: true, ungrouped: true });
-  const { context, groupOf, warnings } = training;
-  const splits = checkSplits(given ?? defaultSplits(training.target, groupOf), training);
+  const { context, warnings } = training;
+  const { groupOf: withCopies } = await context.run(withCopiesGrouped(training));
+  const splits = checkSplits(given ?? defaultSplits(training.target, withCopies), training);
+  const groupOf = withCopies && splits.every((split) => keepsWhole(split, withCopies)) ? withCopies : training.groupOf;
   const dataset = datasetOf(training, y, run);
   requirePositive(positive, dataset.classes);
   requireScorable(metric, splits, dataset.y as L[]);
   return { dataset, splits, metric, priors, positive, groupOf, keepModels, context, warnings };
+}
+
+function keepsWhole({ train, test }: Split, groupOf: Int32Array): boolean {
+  const trained = new Set(pick(groupOf, train));
+  return test.every((row) => !trained.has(groupOf[row]));
 }
 
 export async function runEvaluation<L extends Label, Model extends object>(

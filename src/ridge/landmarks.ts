@@ -2,8 +2,8 @@
 // training row: each is the mean of several.
 
 import { MOST_COPIES, NEAR } from "../data/copies.js";
-import { argmax, type Dense, diagonalOf, evenlySpaced, rowOf, sum, zeros } from "../data/dense.js";
-import { type ClassRows, pick } from "../data/labels.js";
+import { argmax, type Dense, diagonalOf, evenlySpaced, rowOf, zeros } from "../data/dense.js";
+import type { ClassRows } from "../data/labels.js";
 import type { Steps } from "../data/steps.js";
 import { cholesky } from "../kernels/algebra/cholesky.js";
 import { median } from "../kernels/representations/medians.js";
@@ -13,7 +13,7 @@ import { transpose } from "../linalg/rows.js";
 
 const LANDMARK_ROWS = 3;
 /** The width of the kernel function is measured among about this many rows. */
-const WIDTH_ROWS = 100;
+const WIDTH_ROWS = 50;
 
 /** An RBF kernel function, and the landmarks that it is taken against. */
 export interface Landmarks {
@@ -35,7 +35,7 @@ export function* findLandmarks(products: Dense, known: ClassRows): Steps<Landmar
   for (const [at, rows] of groups.entries()) for (const row of rows) rowOf(shares, at)[row] = 1 / rows.length;
   const toRows = transpose(meansOf(products, groups));
   const among = meansOf(toRows, groups);
-  const [squares, gamma] = [diagonalOf(among), 1 / medianSquaredDistance(products, known.rows)];
+  const [squares, gamma] = [diagonalOf(among), 1 / medianSquaredDistance(products)];
   const factor = yield* cholesky(radial(among, squares, squares, gamma), RANK_TOLERANCE * groups.length);
   return { gamma, shares, squares, values: radial(toRows, diagonalOf(products), squares, gamma), factor };
 }
@@ -43,8 +43,8 @@ export function* findLandmarks(products: Dense, known: ClassRows): Steps<Landmar
 function meansOf({ columns, values }: Dense, groups: readonly number[][]): Dense {
   const means = zeros(groups.length, columns);
   for (const [at, rows] of groups.entries()) {
-    const mean = rowOf(means, at);
-    for (const row of rows) for (let j = 0; j < columns; j++) mean[j] += values[row * columns + j] / rows.length;
+    const [mean, share] = [rowOf(means, at), 1 / rows.length];
+    for (const row of rows) for (let j = 0; j < columns; j++) mean[j] += share * values[row * columns + j];
   }
   return means;
 }
@@ -59,7 +59,7 @@ function mergeNeighbours(products: Dense, { rows, counts }: ClassRows): number[]
   function merge(some: number[]): void {
     const own: number[][] = [];
     for (const row of mergeAmong(products, some, own)) {
-      const nearness = own.map((group) => -sum(distancesFrom(products, row, group)) / group.length);
+      const nearness = own.map((group) => -totalDistance(products, row, group) / group.length);
       (own[argmax(nearness)] ?? unplaced).push(row);
     }
     groups.push(...own);
@@ -78,45 +78,57 @@ function mergeNeighbours(products: Dense, { rows, counts }: ClassRows): number[]
  * A copy of one of those is used up with it, and does not count.
  */
 function mergeAmong(products: Dense, rows: readonly number[], groups: number[][]): number[] {
-  const remoteness = new Map(rows.map((row) => [row, sum(distancesFrom(products, row, rows))]));
+  const remoteness = new Map(rows.map((row) => [row, totalDistance(products, row, rows)]));
   let free = rows.toSorted((a, b) => (remoteness.get(b) as number) - (remoteness.get(a) as number));
+  const fromSeed = new Float64Array(rows.length);
   while (free.length >= LANDMARK_ROWS) {
     const [seed] = free;
-    const near = NEAR * distancesFrom(products, seed, rows).sort()[Math.min(MOST_COPIES, rows.length - 1)];
-    const group = [seed];
-    const distances = distancesFrom(products, seed, free);
-    for (;;) {
-      const fromLast = distancesFrom(products, group[group.length - 1], free);
-      for (let at = 0; at < free.length; at++) if (fromLast[at] <= near) distances[at] = Number.POSITIVE_INFINITY;
-      if (group.length === LANDMARK_ROWS) break;
-      let nearest = 0;
-      for (let at = 1; at < free.length; at++) if (distances[at] < distances[nearest]) nearest = at;
-      if (distances[nearest] === Number.POSITIVE_INFINITY) return group;
-      group.push(free[nearest]);
+    for (let at = 0; at < rows.length; at++) fromSeed[at] = squaredDistance(products, seed, rows[at]);
+    const near = NEAR * fromSeed.sort()[Math.min(MOST_COPIES, rows.length - 1)];
+    const group: number[] = [];
+    while (group.length < LANDMARK_ROWS) {
+      if (free.length === 0) return group;
+      const next = nearestTo(products, seed, free);
+      group.push(next);
+      free = free.filter((row) => row !== next && squaredDistance(products, next, row) > near);
     }
     groups.push(group);
-    free = free.filter((_, at) => distances[at] < Number.POSITIVE_INFINITY);
   }
   return free;
 }
 
-/** Squared distances. What is only rounding is 0. */
-function distancesFrom({ columns, values }: Dense, row: number, others: ArrayLike<number>): Float64Array {
-  const distances = new Float64Array(others.length);
-  for (let at = 0; at < others.length; at++) {
-    const lengths = values[row * (columns + 1)] + values[others[at] * (columns + 1)];
-    const squared = lengths - 2 * values[row * columns + others[at]];
-    if (squared > RANK_TOLERANCE * lengths) distances[at] = squared;
+function nearestTo(products: Dense, seed: number, rows: readonly number[]): number {
+  let [nearest, least] = [rows[0], Number.POSITIVE_INFINITY];
+  for (const row of rows) {
+    const distance = squaredDistance(products, seed, row);
+    if (distance < least) [nearest, least] = [row, distance];
   }
-  return distances;
+  return nearest;
+}
+
+function totalDistance(products: Dense, row: number, others: readonly number[]): number {
+  let total = 0;
+  for (const other of others) total += squaredDistance(products, row, other);
+  return total;
+}
+
+/** What is only rounding is 0. */
+function squaredDistance({ columns, values }: Dense, first: number, second: number): number {
+  const lengths = values[first * (columns + 1)] + values[second * (columns + 1)];
+  const squared = lengths - 2 * values[first * columns + second];
+  return squared > RANK_TOLERANCE * lengths ? squared : 0;
 }
 
 /** Over the pairs of rows that differ. 1 if no two do. */
-function medianSquaredDistance(products: Dense, rows: Int32Array): number {
-  const some = pick(rows, evenlySpaced(rows.length, WIDTH_ROWS));
-  const all = new Float64Array((some.length * (some.length - 1)) / 2);
-  for (let at = 1; at < some.length; at++)
-    all.set(distancesFrom(products, some[at], some.subarray(0, at)), (at * (at - 1)) / 2);
-  const distances = all.includes(0) ? all.filter((squared) => squared > 0) : all;
-  return distances.length === 0 ? 1 : median(distances);
+function medianSquaredDistance(products: Dense): number {
+  const rows = evenlySpaced(products.rows, WIDTH_ROWS);
+  const distances = new Float64Array((rows.length * (rows.length - 1)) / 2);
+  let count = 0;
+  for (let i = 1; i < rows.length; i++) {
+    for (let j = 0; j < i; j++) {
+      distances[count] = squaredDistance(products, rows[i], rows[j]);
+      if (distances[count] > 0) count++;
+    }
+  }
+  return count === 0 ? 1 : median(distances.subarray(0, count));
 }

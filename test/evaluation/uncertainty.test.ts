@@ -101,7 +101,7 @@ describe("the pooled score", () => {
     const firsts = (list) => list.filter((_, row) => row % 5 === 0);
     const once = widthOf(await crossValidate(rule, firsts(X), firsts(y)));
     expect(widthOf(await crossValidate(rule, X, y, { groups })) / once).toBeCloseTo(1, 1);
-    expect(widthOf(await crossValidate(rule, X, y)) / once).toBeLessThan(0.6);
+    expect(widthOf(await crossValidate(rule, X, y)) / once).toBeCloseTo(1, 1);
     const splits = stratifiedFolds(firsts(y), { repeats: 4 });
     expect(widthOf(await crossValidate(rule, firsts(X), firsts(y), { splits }))).toBeCloseTo(once, 12);
   });

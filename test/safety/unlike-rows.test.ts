@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Random } from "../../src/data/random.js";
+import { crossValidate } from "../../src/evaluation/cross-validate.js";
 import {
   AutoClassifier,
   accuracy,
@@ -92,4 +93,11 @@ test("OnlineLDA shrinks less where spectra need it, also when they come one at a
   expect(grown.options).toEqual((await new OnlineLDA().fit(X, y)).options);
   expect(scoreOf(grown)).toBeGreaterThan(scoreOf(await new ShrinkageLDA().fit(X, y)) - 0.05);
   expect(scoreOf(grown)).toBeGreaterThan(scoreOf(await new OnlineLDA({ shrinkage: 0.5 }).fit(X, y)) + 0.05);
+});
+
+test("by default, cross-validation never tests a row whose copy it trained on", async () => {
+  const { X, y } = blobs({ rows: 60, columns: 200, classes: 2, gap: 0 });
+  const { folds, pooled } = await crossValidate(new ShrinkageLDA(), twice(X), twice(y));
+  expect(folds.every(({ test }) => test.every((row) => test.includes((row + 60) % 120)))).toBe(true);
+  expect(pooled.low).toBeLessThan(0.55);
 });

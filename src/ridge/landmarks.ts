@@ -13,7 +13,7 @@ import { transpose } from "../linalg/rows.js";
 
 const LANDMARK_ROWS = 3;
 /** The width of the kernel function is measured among about this many rows. */
-const WIDTH_ROWS = 50;
+const WIDTH_ROWS = 100;
 
 /** An RBF kernel function, and the landmarks that it is taken against. */
 export interface Landmarks {

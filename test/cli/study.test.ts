@@ -286,7 +286,7 @@ test("--set makes a Tune of every combination, but gives a list whole to an opti
   );
   expect(built.defe.method).toBe("defe");
   const { candidates, ...rest } = built["mrmr+svm"].options;
-  expect(rest).toEqual({ metric: "rocAuc", folds: 3, seed: 4 });
+  expect(rest).toEqual({ metric: "rocAuc", positive: null, folds: 3, seed: 4 });
   expect(Object.keys(candidates)).toHaveLength(4);
   expect(candidates["mrmr.count=10, svm.kernel=rbf"].options.steps.map(({ options }) => options)).toMatchObject([
     { count: 10 },

@@ -94,6 +94,13 @@ test("a wild example does no lasting harm, in a known class or a new one", async
   }
 });
 
+test("nor does a wild cell among the rows that OnlineLDA is fitted on", async () => {
+  const [clean, wild] = await Promise.all(
+    [X, X.with(3, X[3].with(50, -999))].map((rows) => new OnlineLDA().fit(rows, y)),
+  );
+  expect(accuracy(clean.predict(unseen.X), wild.predict(unseen.X))).toBeGreaterThan(0.95);
+});
+
 test("a new class that differs in one column alone is learned", async () => {
   const data = blobs({ rows: 60, columns: 10 });
   const rows = data.unseen.X.map((row) => row.with(4, row[4] + 100));

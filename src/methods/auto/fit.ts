@@ -60,7 +60,7 @@ export class AutoClassifier extends BaseEstimator<Settings> {
     const { representations = "auto", ...named } = checkOptions("AutoClassifier", options, autoClassifierRules);
     super("auto-classifier", {
       representations: representations === "auto" ? "auto" : Object.freeze([...new Set(representations)]),
-      bags: 20,
+      bags: 60,
       maxMembers: 6,
       seed: DEFAULT_SEED,
       ...named,

@@ -1,11 +1,15 @@
 import { columnDeviations } from "../../columns/deviations.js";
-import { argmax, sum } from "../../data/dense.js";
+import { argmax, range, sum } from "../../data/dense.js";
 import { show } from "../../data/errors.js";
 import { BaseEstimator } from "../../data/estimator.js";
 import { beginFit, factsOf, type Training } from "../../data/fit.js";
 import type { Data, KindOf, Label, Labels, RunOptions } from "../../data/interfaces.js";
+import { classByClass } from "../../data/labels.js";
 import { autoOr, between, checkOptions, oneOf, type Rules } from "../../data/options.js";
 import type { Steps } from "../../data/steps.js";
+import { View } from "../../data/view.js";
+import { learnProfile } from "../../models/profile/learn.js";
+import { guarded } from "../../models/profile/wild-cells.js";
 import { emptyMemory, remember } from "./examples.js";
 import { OnlineLDAModel } from "./model.js";
 import { learnRule, leavable } from "./rule.js";
@@ -36,9 +40,10 @@ export class OnlineLDA extends BaseEstimator<Required<OnlineLDAOptions>> {
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<OnlineLDAModel<KindOf<L>>> {
     const labels = y as Labels as Labels<KindOf<L>>;
     const training = await beginFit(X, labels, run, { single: true, ungrouped: true });
-    const { view, context } = training;
+    const { context } = training;
+    const view = await context.run(withoutWildCells(training));
     const memory = await context.run(remember(emptyMemory<KindOf<L>>(), view, labels));
-    await context.run(addWarnings(training));
+    await context.run(addWarnings({ ...training, view }));
     const { shrinkage: wanted, distance } = this.options;
     const choice = wanted === "auto" ? await context.run(chooseShrinkage(memory, distance)) : undefined;
     const options = { shrinkage: choice?.shrinkage ?? (wanted as number), distance };
@@ -46,6 +51,20 @@ export class OnlineLDA extends BaseEstimator<Required<OnlineLDAOptions>> {
     const habits = { choosesShrinkage: wanted === "auto", guards: !training.nested, groupsNearCopies: true };
     return new OnlineLDAModel(factsOf(training, options), memory, habits, { rule, choice });
   }
+}
+
+/** The model scales no column, so one wild cell would outweigh all others. Each half of the rows guards the other. */
+function* withoutWildCells({ view, target: { classOf, counts } }: Training): Steps<View> {
+  const { rows: order } = classByClass(range(view.rows), classOf, counts.length);
+  const halves = [0, 1].map((side) => order.filter((_, at) => at % 2 === side));
+  const lines = [...view.lines];
+  for (const [side, rows] of halves.entries()) {
+    const others = { view: view.selectRows(halves[1 - side]), groupOf: null };
+    const profile = yield* learnProfile(others, range(view.columns), true);
+    const mended = guarded(view.selectRows(rows), profile, () => true);
+    for (const [at, row] of rows.entries()) lines[row] = mended.lines[at];
+  }
+  return new View({ ...view, lines });
 }
 
 function* addWarnings({ view, groupOf, featureNames, warnings }: Training): Steps<void> {

@@ -82,8 +82,8 @@ function repairs(row: Float64Array, far: readonly number[], { centre, isOrdered 
 }
 
 /**
- * The rows with their wild cells replaced, or the very same view where there are none. A row that `isNew` belongs to a
- * class which the model has not met, and may differ from the others in one column. Only the whole table limits it.
+ * The rows with their wild cells replaced, or the very same view where there are none. A row that `isNew` may be of a
+ * class which the profile has not met, and differ from the others in one column. Only the whole table limits it.
  */
 export function guarded(view: View, profile: Profile | undefined, isNew?: (row: number) => boolean): View {
   if (profile?.guard === undefined) return view;

@@ -14,10 +14,10 @@ import { productsByScatter } from "../../ridge/fold-products.js";
 import { SHRINKAGES, shrinkageOf } from "../../ridge/penalty.js";
 import { learnWhitening, type Whitening, type WhiteningName, whiten, withinSquares } from "../../ridge/whitening.js";
 
-/** Among few classes, cosine must lower the cost by this much, since Euclidean distance also tells how far out a row lies. */
+/** Cosine must lower the cost by this much, since Euclidean distance also tells how far out a row lies. */
 const COSINE_MARGIN = 1e-4;
-/** Among many, a stranger lies near the centre, and only its angle tells it apart. Euclidean distance must then gain this. */
-const EUCLIDEAN_MARGIN = 0.02;
+/** Among many classes, a stranger lies near the centre, and only its angle tells it apart. Euclidean distance must then gain this part of the Brier score. */
+const EUCLIDEAN_PART = 0.25;
 const MANY_CLASSES = 10;
 /** Nearest mean after total whitening is LDA with next to no shrinkage, so LDA with this much gives its temperature. */
 const STAND_IN_SHRINKAGE = shrinkageOf(0.003);
@@ -105,10 +105,14 @@ export function chooseDistance(
   asPublished: boolean,
 ): Distance {
   if (distances.length === 1 || withinSquares(scatter) === 0) return distances[0];
-  const best = (distance: Distance): number =>
-    Math.min(...tried.map(({ heldOut }) => judge(heldOut, { distance, asPublished }).calibration.cost));
-  const margin = scatter.counts.length < MANY_CLASSES ? COSINE_MARGIN : -EUCLIDEAN_MARGIN;
-  return best("cosine") + margin < best("euclidean") ? "cosine" : "euclidean";
+  const [euclidean, cosine] = (["euclidean", "cosine"] as const).map((distance) =>
+    leastCostly(
+      tried.map(({ heldOut }) => judge(heldOut, { distance, asPublished }).calibration),
+      (calibration) => calibration,
+    ),
+  );
+  const lead = scatter.counts.length < MANY_CLASSES ? 0 : EUCLIDEAN_PART * cosine.brier;
+  return cosine.cost + COSINE_MARGIN - lead < euclidean.cost ? "cosine" : "euclidean";
 }
 
 /** The whitening of least cost on the given rows of the sample. */

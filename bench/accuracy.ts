@@ -1,7 +1,8 @@
-// npm run bench:accuracy -- DIR [ablation | peers] [TABLE…]: mean test accuracy on the suite that DIR/suite.json lists.
+// npm run bench:accuracy -- DIR [ablation | peers | regression] [TABLE…]: mean test accuracy on the suite that DIR/suite.json lists.
 import { AutoClassifier, accuracy, BEFE, type Classifier, DEFE, type Estimator } from "../src/index.js";
 import { markdownTable, mean, percent } from "./experiments/report.js";
 import { printPeerAccuracies } from "./peers/expert.js";
+import { printRegressionErrors } from "./regression-accuracy.js";
 import { readSuite, type SuiteTable } from "./tables.js";
 
 const DEFAULTS = { AutoClassifier: new AutoClassifier(), BEFE: new BEFE(), DEFE: new DEFE() };
@@ -47,6 +48,7 @@ async function printAccuracies(
 
 const [folder, ...words] = process.argv.slice(2);
 if (folder === undefined) throw new Error("Name the folder of the data sets: npm run bench:accuracy -- DIR");
-const names = words.filter((word) => word !== "ablation" && word !== "peers");
+const names = words.filter((word) => !["ablation", "peers", "regression"].includes(word));
 if (words.includes("peers")) await printPeerAccuracies(folder, names);
+else if (words.includes("regression")) await printRegressionErrors(readSuite(folder, names, "regression"));
 else await printAccuracies(readSuite(folder, names), words.includes("ablation") ? ABLATION : DEFAULTS);

@@ -8,11 +8,14 @@ import { blobs } from "../test/support/blobs.js";
 export interface Rows {
   readonly X: Float64Array[];
   readonly y: number[];
+  readonly groups?: number[];
 }
 
 export interface Table extends Rows {
   /** The fixed splits that come with the table. */
   readonly splits: { readonly train: Rows; readonly test: Rows }[];
+  /** The split that other work reports on, where there is one. */
+  readonly published?: Table["splits"][number];
 }
 
 function rowsOf(bytes: Uint8Array): Float64Array[] {
@@ -32,11 +35,14 @@ function readFile(path: string): Table {
   const files = unzipSync(readFileSync(path));
   const X = rowsOf(files["X.npy"]);
   const y = rowsOf(files["y.npy"]).map(([label]) => label);
-  const side = (flags: Float64Array, flag: number): Rows => ({
-    X: X.filter((_, row) => flags[row] === flag),
-    y: y.filter((_, row) => flags[row] === flag),
-  });
-  return { X, y, splits: rowsOf(files["train.npy"]).map((flags) => ({ train: side(flags, 1), test: side(flags, 0) })) };
+  const groups = files["groups.npy"] && rowsOf(files["groups.npy"]).flatMap((row) => [...row]);
+  const side = (flags: ArrayLike<number>, flag: number): Rows => {
+    const isIn = (_: unknown, row: number) => flags[row] === flag;
+    return { X: X.filter(isIn), y: y.filter(isIn), groups: groups?.filter(isIn) };
+  };
+  const split = (flags: ArrayLike<number>) => ({ train: side(flags, 1), test: side(flags, 0) });
+  const published = files["published.npy"] && split(rowsOf(files["published.npy"]).flatMap((row) => [...row]));
+  return { X, y, splits: rowsOf(files["train.npy"]).map(split), published };
 }
 
 /** The first split of orl, or without the data sets, random classes of its shape. */
@@ -53,15 +59,19 @@ export interface SuiteTable {
   readonly kind: string;
   readonly imageSize?: ImageSize;
   readonly splits: Table["splits"];
+  readonly published?: Table["published"];
+  /** For a regression, the test error of a search in scikit-learn. */
+  readonly expert: number;
 }
 
-/** Reads the tables that `folder`/suite.json lists, or only those named, one at a time. */
-export function* readSuite(folder: string, names: readonly string[] = []): Generator<SuiteTable> {
+/** Reads the tables that `folder`/`list`.json has, or only those named, one at a time. */
+export function* readSuite(folder: string, names: readonly string[] = [], list = "suite"): Generator<SuiteTable> {
   const entries: Record<string, SuiteTable & { file: string }> = JSON.parse(
-    readFileSync(join(folder, "suite.json"), "utf8"),
+    readFileSync(join(folder, `${list}.json`), "utf8"),
   );
-  for (const [name, { file, kind, imageSize }] of Object.entries(entries)) {
+  for (const [name, { file, ...entry }] of Object.entries(entries)) {
     if (names.length > 0 && !names.includes(name)) continue;
-    yield { name, kind, imageSize, splits: readFile(join(folder, file)).splits.slice(0, 5) };
+    const { splits, published } = readFile(join(folder, file));
+    yield { ...entry, name, splits: splits.slice(0, 5), published };
   }
 }

@@ -39,12 +39,15 @@ export function addCompareStep(
     return `Done. ${report.headline.result}`;
   };
 
-  for (const { name, about, checked = false } of choices) {
-    const box = element("input", { type: "checkbox", value: name, checked, ariaLabel: name });
-    byId("methods").append(
-      element("label", {}, box, element("b", {}, name), element("span", { className: "hint" }, about)),
-    );
-  }
+  const menuOf = (ofNumbers: boolean): HTMLElement[] =>
+    choices
+      .filter(({ numbers = false }) => numbers === ofNumbers)
+      .map(({ name, about, checked = false }) => {
+        const box = element("input", { type: "checkbox", value: name, checked, ariaLabel: name });
+        return element("label", {}, box, element("b", {}, name), element("span", { className: "hint" }, about));
+      });
+  const [classifiers, regressors] = [menuOf(false), menuOf(true)];
+  byId("methods").append(...classifiers);
   onPress("compare", () => activity.perform("compare", "Starting…", () => run(data.ready as Reading)));
   onPress("cancel", () => client.cancel());
   activity.onChange(() => {
@@ -57,6 +60,8 @@ export function addCompareStep(
     byId("stale").hidden = ready === null || isSame(ready, compared);
     if (ready === described) return;
     described = ready;
+    const menu = ready?.outcome.numbers ? regressors : classifiers;
+    if (ready && !menu[0].isConnected) byId("methods").replaceChildren(...menu);
     byId("compare-error").textContent = "";
     status.textContent = ready ? "Each method is tested on rows that it was not fitted on." : "Choose data first.";
   });

@@ -49,7 +49,7 @@ export function takeDrops(client: Client, activity: Activity, data: DataStep, ke
     const question = isIdle ? "What is it for?" : "It can be used once the work in hand is done or cancelled.";
     byId("dropped-text").textContent = waiting === null ? "" : `You dropped ${nameOf(waiting)}. ${question}`;
     byId("drop-classify").hidden = keep.method === null;
-    byId("drop-classify").textContent = `Classify it with ${keep.method}`;
+    byId("drop-classify").textContent = `${keep.verb} it with ${keep.method}`;
     for (const id of ["drop-train", "drop-classify"]) enable(id, isIdle);
   });
 

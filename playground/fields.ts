@@ -60,6 +60,7 @@ export const FIELDS: Readonly<Partial<Record<keyof ReadOptions, Field>>> = {
 export const ROLE_NAMES: Readonly<Record<Role, string>> = {
   measurement: "Measurement",
   label: "Class",
+  target: "Number to predict",
   id: "Row name",
   group: "Group",
   annotation: "Annotation",
@@ -70,6 +71,7 @@ export const ROLE_NAMES: Readonly<Record<Role, string>> = {
 export const ROLE_OF_OPTION: Readonly<Partial<Record<keyof ReadOptions, Role>>> = {
   keep: "measurement",
   label: "label",
+  target: "target",
   id: "id",
   group: "group",
   ignore: "left-out",

@@ -1,5 +1,6 @@
 import type { Priors } from "../src/data/interfaces.js";
-import { percent, quantity } from "../src/report/format.js";
+import { scoreText } from "../src/evaluation/score-words.js";
+import { quantity } from "../src/report/format.js";
 import { download, fileName } from "../src/report/page/download.js";
 import { element, table } from "../src/report/page/element.js";
 import { bullets } from "../src/report/page/section.js";
@@ -46,6 +47,11 @@ export class KeepStep {
     });
   }
 
+  /** What the kept model does with a file. */
+  get verb(): string {
+    return this.#report?.target ? "Predict for" : "Classify";
+  }
+
   /** The method whose model is kept. Null before the first comparison. */
   get method(): string | null {
     return this.#report && this.#kept.value;
@@ -54,9 +60,18 @@ export class KeepStep {
   offer(report: Report): void {
     [this.#report, this.#source] = [report, null];
     this.#kept.replaceChildren(
-      ...report.methods.map(({ name, pooled }) => new Option(`${name}, ${percent(pooled.score)}`, name)),
+      ...report.methods.map(
+        ({ name, pooled }) =>
+          new Option(
+            `${name}, ${(report.target ? `${report.metric} ` : "") + scoreText(report.metricName, pooled.score)}`,
+            name,
+          ),
+      ),
     );
     byId("kept-data").textContent = report.title;
+    (this.#priors.parentElement as HTMLElement).hidden = report.target !== null;
+    byId("choose-new").textContent = `${this.verb} a new file`;
+
     for (const id of ["new-rows", "predictions", "keep-status", "keep-error"]) byId(id).replaceChildren();
   }
 
@@ -67,7 +82,8 @@ export class KeepStep {
 
   #classify(source: Source): Promise<void> {
     const method = this.#kept.value;
-    return this.#activity.perform("keep", `Classifying with ${method}…`, async () => {
+    const [doing, done] = this.#report?.target ? ["Predicting", "predicted"] : ["Classifying", "classified"];
+    return this.#activity.perform("keep", `${doing} with ${method}…`, async () => {
       const priors = this.#priors.value as Priors;
       const { outcome, predictions } = await this.#client.call("classify", { method, source, priors });
       this.#source = source;
@@ -75,9 +91,7 @@ export class KeepStep {
       const name = fileName([outcome.name, method, "predictions"], "csv");
       byId("predictions").replaceChildren(...(predictions ? showPredictions(predictions, name) : []));
       if (predictions === null) return "";
-      return [`${outcome.name}: ${method} classified ${quantity(predictions.total, "row")}.`, ...outcome.facts].join(
-        " ",
-      );
+      return [`${outcome.name}: ${method} ${done} ${quantity(predictions.total, "row")}.`, ...outcome.facts].join(" ");
     });
   }
 
@@ -90,13 +104,13 @@ export class KeepStep {
   }
 }
 
-function showPredictions({ total, shown, warnings, csv }: Predictions, name: string): HTMLElement[] {
+function showPredictions({ total, header, shown, warnings, csv }: Predictions, name: string): HTMLElement[] {
   const save = element("button", { type: "button" }, "Download the predictions");
   save.onclick = (): void => download(name, csv);
   const some = shown.length < total ? ` The first ${shown.length} are shown; the download has all.` : "";
   return [
     ...(warnings.length > 0 ? [element("div", { className: "caution", role: "alert" }, bullets(warnings))] : []),
-    table("Predictions", ["Row", "Predicted class", "Probability"], shown),
+    table("Predictions", header, shown),
     element("p", {}, save, some),
   ];
 }

@@ -41,6 +41,8 @@ export interface ShownColumn {
 export interface Outcome {
   readonly name: string;
   readonly holds: "tables" | "images";
+  /** Whether a number is to be predicted, and not a class. */
+  readonly numbers: boolean;
   readonly refusal: Advice | null;
   /** What was found and how it was read, in sentences. Empty after a refusal. */
   readonly facts: readonly string[];
@@ -52,7 +54,8 @@ export interface Outcome {
 
 export interface Predictions {
   readonly total: number;
-  /** The first rows, each a name, a class and a probability. */
+  readonly header: readonly string[];
+  /** The first rows: each a name, and a class with its probability or a number with its interval. */
   readonly shown: readonly (readonly string[])[];
   /** How the rows differ from the training rows, and which cells were filled. */
   readonly warnings: readonly string[];

@@ -4,6 +4,8 @@ interface Choice {
   /** A pipeline's steps, by the names that the registry and the command know. */
   readonly steps: readonly { readonly method: string; readonly options?: object }[];
   readonly checked?: boolean;
+  /** Whether it predicts a number, and not a class. */
+  readonly numbers?: boolean;
 }
 
 /** The page's menu of presets. */
@@ -35,4 +37,25 @@ export const choices: readonly Choice[] = [
   { name: "SVM", about: "A linear support vector machine", steps: [{ method: "svm" }] },
   { name: "Naive Bayes", about: "Takes each column by itself", steps: [{ method: "naive-bayes" }] },
   { name: "Nearest mean", about: "The simplest baseline", steps: [{ method: "nearest-mean" }], checked: true },
+  {
+    name: "AutoRegressor",
+    about: "Tries several views of the data, and weights the best",
+    steps: [{ method: "auto-regressor" }],
+    checked: true,
+    numbers: true,
+  },
+  {
+    name: "PLS",
+    about: "Partial least squares, the usual calibration",
+    steps: [{ method: "pls" }],
+    checked: true,
+    numbers: true,
+  },
+  { name: "Ridge", about: "The simplest baseline", steps: [{ method: "ridge" }], checked: true, numbers: true },
+  {
+    name: "A few bands",
+    about: "Evolves runs of columns, and predicts from them alone",
+    steps: [{ method: "band-selection" }, { method: "ridge" }],
+    numbers: true,
+  },
 ];

@@ -14,6 +14,7 @@ const LIKELIEST_ENCODING = "windows-1252";
 const ACTIONS: Readonly<Record<ColumnRole["role"], (name: string) => string>> = {
   group: (name) => `Keep rows of one “${name}” together`,
   label: (name) => `Take the classes from “${name}”`,
+  target: (name) => `Predict the numbers in “${name}”`,
   id: (name) => `Name the rows by “${name}”`,
   measurement: (name) => `Use “${name}” as a measurement`,
   annotation: (name) => `Leave out “${name}”`,
@@ -43,6 +44,7 @@ export function outcomeOf(
   return {
     name: nameOf(source.files),
     holds,
+    numbers: dataset?.numbers === true,
     refusal: error
       ? adviceOn({ message: error.message, option: error.option as Note["option"] }, options, roles)
       : null,
@@ -54,11 +56,11 @@ export function outcomeOf(
 }
 
 /** What was found in training data, with a plain word on whether rows are kept together. */
-export function describeTraining({ X, y, labelSource, groups, missing, roles }: Dataset): string[] {
+export function describeTraining({ X, y, numbers, labelSource, groups, missing, roles }: Dataset): string[] {
   const group = roles?.find(({ role }) => role === "group");
   return [
-    `${quantity(X.rows, "row")}, ${quantity(X.columns, "column")}, ${quantity(new Set(y).size, "class", "classes")}.`,
-    `Classes are from ${labelSource}.`,
+    `${quantity(X.rows, "row")}, ${quantity(X.columns, "column")}${numbers ? "" : `, ${quantity(new Set(y).size, "class", "classes")}`}.`,
+    `${numbers ? "The numbers to predict" : "Classes"} are from ${labelSource}.`,
     groups
       ? `Rows of one ${group ? `“${titleOf(group)}”` : "group"} are kept together in every split: ${quantity(new Set(groups).size, "group")}.`
       : "There are no groups, so every row is taken to be independent.",
@@ -84,6 +86,12 @@ function adviceOn(note: Note, options: ReadOptions, roles: readonly ColumnRole[]
 /** The changes that would settle a note, where they follow from its `option` and `column`. */
 function remediesFor({ option, column }: Note, options: ReadOptions, roles: readonly ColumnRole[]): Advice["remedies"] {
   if (option === undefined) return [];
+  if (option === "target") {
+    const labels = roles.find(({ role }) => role === "label");
+    return labels
+      ? [{ text: ACTIONS.target(titleOf(labels)), options: withRole(options, labels, "target", roles) }]
+      : [];
+  }
   const role = ROLE_OF_OPTION[option];
   if (role !== undefined) {
     const target = roles.find((each) => (column === undefined ? each.suggested !== undefined : keyOf(each) === column));
@@ -122,8 +130,11 @@ function showColumn(column: ColumnRole, options: ReadOptions, all: readonly Colu
   };
 }
 
-function isChosen({ name, position }: ColumnRole, { label, id, group, ignore = [], keep = [] }: ReadOptions): boolean {
-  return [label, id, group, ...ignore, ...keep].includes(name || position);
+function isChosen(
+  { name, position }: ColumnRole,
+  { label, target, id, group, ignore = [], keep = [] }: ReadOptions,
+): boolean {
+  return [label, target, id, group, ...ignore, ...keep].includes(name || position);
 }
 
 function keyOf({ name, position }: ColumnRole): string {

@@ -10,7 +10,8 @@ import {
 } from "../src/index.js";
 import type { Dataset } from "../src/io/index.js";
 import { findLeaks, requireScorable } from "../src/io/leaks.js";
-import { knownLabels, runOptionsFor } from "../src/io/model-input.js";
+import { knownLabels, knownNumbers, runOptionsFor } from "../src/io/model-input.js";
+import { refuseMeasuredLabels } from "../src/io/target.js";
 import { createEstimator } from "../src/registry.js";
 import { buildReport } from "../src/report/build-report.js";
 import type { Report } from "../src/report/report.js";
@@ -57,7 +58,7 @@ export class Workbench implements Calls {
     const { holds, inspect } = await open(source.files);
     const inspection = inspect(source.options);
     const { dataset, error } = inspection;
-    const result = dataset ? refusing(() => ({ data: requireClasses(dataset) })) : { error };
+    const result = dataset ? refusing(() => ({ data: requireTarget(dataset) })) : { error };
     if ("error" in result) return outcomeOf(source, holds, { ...inspection, ...result });
 
     const leaks = findLeaks(result.data);
@@ -93,7 +94,10 @@ export class Workbench implements Calls {
     const { holds, inspect } = await open(files);
     if (holds === "images") return imageSize !== undefined && files.every(({ path }) => !path.includes("/"));
     const { dataset } = inspect({ columns, like: { ...reading, features: X.columns }, allowMissing: true });
-    return dataset?.X.columns === X.columns && knownLabels(dataset, [...new Set(y)]) === undefined;
+    return (
+      dataset?.X.columns === X.columns &&
+      (dataset.numbers ? knownNumbers(dataset) : knownLabels(dataset, [...new Set(y)])) === undefined
+    );
   }
 
   async classify({ method, source, priors }: Parameters<Calls["classify"]>[0]): ReturnType<Calls["classify"]> {
@@ -122,7 +126,8 @@ function estimatorFor(name: string, { missing }: Dataset): Estimator {
   return all.length === 1 ? all[0] : new Pipeline(all);
 }
 
-function requireClasses(data: Dataset): Labelled {
+function requireTarget(data: Dataset): Labelled {
+  refuseMeasuredLabels(data, {});
   const { y, format } = data;
   if (y !== undefined && new Set(y).size > 1) {
     requireScorable(data);
@@ -131,7 +136,7 @@ function requireClasses(data: Dataset): Labelled {
   const advice =
     format === "images"
       ? "Choose a folder that has a subfolder of images for each class."
-      : `Give a column ${nameOnPage("label")}, or choose a ${nameOnPage("labels")}. If each column is a sample, tick ${nameOnPage("transpose")} first.`;
+      : `Give a column ${nameOnPage("label")} or ${nameOnPage("target")}, or choose a ${nameOnPage("labels")}. If each column is a sample, tick ${nameOnPage("transpose")} first.`;
   const message = `It has ${y ? "one class" : "no classes"}, and learning needs two. ${advice}`;
   throw new EvofeatError("INVALID_LABELS", message, { option: y ? "label" : "labels" });
 }

@@ -16,6 +16,7 @@ mkdirSync(folder, { recursive: true });
 for (const { name, make, evolves } of estimators) {
   const path = `${folder}/${name.toLowerCase().replace(/\W+/g, "-")}.json`;
   if (existsSync(path)) continue;
-  const model = await make(evolves ? { generations: 3 } : undefined).fit(X, labels, run);
+  const estimator = make(evolves ? { generations: 3 } : undefined);
+  const model = await estimator.fit(X, estimator.readsNumbers ? y : labels, run);
   writeFileSync(path, `${JSON.stringify({ model, rows, answers: answersOf(model, rows) })}\n`);
 }

@@ -8,11 +8,14 @@ export type {
   DataWithGaps,
   Estimator,
   Generation,
+  Interval,
+  IntervalOptions,
   Label,
   Labels,
   PredictOptions,
   Priors,
   Progress,
+  Regressor,
   RunOptions,
   Tensor,
   Transformer,
@@ -20,7 +23,7 @@ export type {
 export type { Split } from "./data/labels.js";
 export type { Workers } from "./data/pool.js";
 export { type ClassReport, classificationReport } from "./evaluation/classification-report.js";
-export { type ColumnStatistics, columnStatistics } from "./evaluation/column-statistics.js";
+export { type ColumnCorrelation, type ColumnStatistics, columnStatistics } from "./evaluation/column-statistics.js";
 export { type Compared, type CompareOptions, type Comparison, compare } from "./evaluation/compare.js";
 export { type CrossValidateOptions, type CrossValidation, crossValidate } from "./evaluation/cross-validate.js";
 export { type PairOptions, type Pairs, pairFeatures } from "./evaluation/pair-features.js";
@@ -28,7 +31,8 @@ export { type PermutationOptions, type PermutationTest, permutationTest } from "
 export type { Pooled } from "./evaluation/pooled.js";
 export { useKernels } from "./kernels/module.js";
 export type { LoadedModel } from "./load-model.js";
-export { AutoClassifier, type AutoClassifierModel, type AutoClassifierOptions } from "./methods/auto/fit.js";
+export { AutoClassifier, type AutoClassifierModel, type AutoClassifierOptions } from "./methods/auto/classifier/fit.js";
+export { AutoRegressor, type AutoRegressorModel, type AutoRegressorOptions } from "./methods/auto/regressor/fit.js";
 export { DirectLDA, type DirectLDAModel, type DirectLDAOptions } from "./methods/baselines/direct-lda.js";
 export { NearestMean } from "./methods/baselines/nearest-mean.js";
 export type { NearestMeanModel } from "./methods/baselines/nearest-mean-model.js";
@@ -51,6 +55,13 @@ export type { DEFEOptions } from "./methods/defe/options.js";
 export { OnlineLDA, type OnlineLDAOptions } from "./methods/online/fit.js";
 export type { OnlineLDAModel } from "./methods/online/model.js";
 export {
+  BandSelection,
+  type BandSelectionModel,
+  type BandSelectionOptions,
+} from "./methods/regression/band-selection.js";
+export { PLS, type PLSModel, type PLSOptions } from "./methods/regression/pls.js";
+export { Ridge, type RidgeModel, type RidgeOptions } from "./methods/regression/ridge.js";
+export {
   ForwardSelection,
   type ForwardSelectionModel,
   type ForwardSelectionOptions,
@@ -68,9 +79,11 @@ export type { SVMModel } from "./methods/svm/model.js";
 export type { SVMOptions } from "./methods/svm/options.js";
 export type { ClassifierModel } from "./models/classifier-model.js";
 export type { Importance } from "./models/importance.js";
+export type { RegressorModel } from "./models/regressor-model.js";
 export { loadModel } from "./registry.js";
 export { accuracy, balancedAccuracy, confusionMatrix } from "./scoring/label-metrics.js";
 export type { Metric } from "./scoring/metric.js";
+export { mae, r2, rmse } from "./scoring/number-metrics.js";
 export { averagePrecision, precisionRecallCurve, rocAuc, rocCurve } from "./scoring/ranking-metrics.js";
 export { perClassSplits, stratifiedFolds } from "./scoring/splits.js";
 export { Convolutions } from "./steps/convolutions/fit.js";

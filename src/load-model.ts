@@ -2,13 +2,16 @@ import { loadPipeline } from "./compose/pipeline/model.js";
 import { loadTune } from "./compose/tune/model.js";
 import { EvofeatError, show } from "./data/errors.js";
 import type { Facts, Label, Transformer } from "./data/interfaces.js";
-import { loadEnsemble } from "./methods/auto/model.js";
+import { loadEnsemble } from "./methods/auto/classifier/model.js";
+import { loadAutoRegressor } from "./methods/auto/regressor/model.js";
 import { loadNearestMean } from "./methods/baselines/nearest-mean-model.js";
 import { loadAssociative } from "./methods/bayes/associative-model.js";
 import { loadNaiveBayes } from "./methods/bayes/naive-bayes-model.js";
 import { loadBEFE } from "./methods/defe/befe-model.js";
 import { discriminantLoader, evolvedLoader } from "./methods/discriminant/model.js";
 import { loadOnlineLDA } from "./methods/online/model.js";
+import { loadBandSelection } from "./methods/regression/band-model.js";
+import { loadPLS, loadRidge } from "./methods/regression/model.js";
 import { loadSliceAggregate } from "./methods/slicing/model.js";
 import { loadSVM } from "./methods/svm/model.js";
 import type { BaseModel, Loader } from "./models/base-model.js";
@@ -32,6 +35,10 @@ import { loadStandardize } from "./steps/standardize/model.js";
 /** Each method's loader, by the name in its saved models. */
 export const loaders: Readonly<Record<string, Loader>> = {
   "auto-classifier": loadEnsemble,
+  "auto-regressor": loadAutoRegressor,
+  ridge: loadRidge,
+  pls: loadPLS,
+  "band-selection": loadBandSelection,
   defe: evolvedLoader("defe"),
   befe: loadBEFE,
   "evolutionary-pursuit": evolvedLoader("evolutionary-pursuit"),

@@ -5,7 +5,8 @@ import type { BaseEstimator } from "./data/estimator.js";
 import type { Estimator } from "./data/interfaces.js";
 import type { Rule } from "./data/options.js";
 import { type LoadedModel, rebuildModel } from "./load-model.js";
-import { AutoClassifier, autoClassifierRules } from "./methods/auto/fit.js";
+import { AutoClassifier, autoClassifierRules } from "./methods/auto/classifier/fit.js";
+import { AutoRegressor, autoRegressorRules } from "./methods/auto/regressor/fit.js";
 import { DirectLDA, directLDARules } from "./methods/baselines/direct-lda.js";
 import { NearestMean } from "./methods/baselines/nearest-mean.js";
 import { ShrinkageLDA, shrinkageLDARules } from "./methods/baselines/shrinkage-lda.js";
@@ -16,6 +17,9 @@ import { DEFE } from "./methods/defe/defe.js";
 import { EvolutionaryPursuit, pursuitRules } from "./methods/defe/evolutionary-pursuit.js";
 import { defeRules } from "./methods/defe/options.js";
 import { OnlineLDA, onlineRules } from "./methods/online/fit.js";
+import { BandSelection, bandSelectionRules } from "./methods/regression/band-selection.js";
+import { PLS, plsRules } from "./methods/regression/pls.js";
+import { Ridge, ridgeRules } from "./methods/regression/ridge.js";
 import { ForwardSelection, forwardSelectionRules } from "./methods/selection/forward-selection.js";
 import { MRMR, mrmrRules } from "./methods/selection/mrmr.js";
 import { SliceAggregate } from "./methods/slicing/fit.js";
@@ -42,8 +46,12 @@ import { Standardize } from "./steps/standardize/fit.js";
 /** What a method and its models can do, so that no caller need know methods by name. */
 export type Trait =
   | "classifies"
+  /** Its model predicts a number. */
+  | "regresses"
   | "transforms"
   | "needs-labels"
+  /** Its y holds numbers, and not classes. */
+  | "needs-numbers"
   /** Its model has `selected`, and passes those columns on. */
   | "selects"
   /** Each output column stands for the input column at its place. */
@@ -63,6 +71,7 @@ export interface Method {
 }
 
 const CLASSIFIER: readonly Trait[] = ["classifies", "needs-labels"];
+const REGRESSOR: readonly Trait[] = ["regresses", "needs-labels", "needs-numbers"];
 const EXTRACTOR: readonly Trait[] = [...CLASSIFIER, "transforms"];
 const SELECTOR: readonly Trait[] = ["transforms", "needs-labels", "selects"];
 const COLUMN_STEP: readonly Trait[] = ["transforms", "keeps-columns"];
@@ -70,6 +79,10 @@ const COLUMN_STEP: readonly Trait[] = ["transforms", "keeps-columns"];
 /** Every method, by the name that saved models, workers and the command use. */
 export const methods: Readonly<Record<string, Method>> = {
   "auto-classifier": { Estimator: AutoClassifier, rules: autoClassifierRules, traits: CLASSIFIER },
+  "auto-regressor": { Estimator: AutoRegressor, rules: autoRegressorRules, traits: REGRESSOR },
+  ridge: { Estimator: Ridge, rules: ridgeRules, traits: REGRESSOR },
+  pls: { Estimator: PLS, rules: plsRules, traits: [...REGRESSOR, "transforms"] },
+  "band-selection": { Estimator: BandSelection, rules: bandSelectionRules, traits: [...SELECTOR, "needs-numbers"] },
   defe: { Estimator: DEFE, rules: defeRules, traits: EXTRACTOR },
   befe: { Estimator: BEFE, rules: befeRules, traits: EXTRACTOR },
   "evolutionary-pursuit": { Estimator: EvolutionaryPursuit, rules: pursuitRules, traits: EXTRACTOR },

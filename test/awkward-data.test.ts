@@ -17,7 +17,7 @@ import { hasTrait } from "../src/registry.js";
 import { estimators } from "./estimators.js";
 import { answersOf, failureOf } from "./support/answers.js";
 import { blobs, score } from "./support/blobs.js";
-import { classifies, exceptionsFor, isExcepted } from "./support/exceptions.js";
+import { classifies, exceptionsFor, isExcepted, regresses, rounding } from "./support/exceptions.js";
 
 const { X, y, unseen } = blobs({ rows: 30, columns: 70, gap: 0.5 });
 const mapCells = (rows, change) => rows.map((row) => row.map(change));
@@ -30,20 +30,22 @@ async function expectRefusal(call, code, message) {
 }
 
 function expectFinite(model, rows) {
-  const { probabilities = [], features = [] } = answersOf(model, rows);
-  expect([...probabilities, ...features].flat().filter((value) => !Number.isFinite(value))).toEqual([]);
+  const { probabilities = [], features = [], intervals = [] } = answersOf(model, rows);
+  expect(
+    [...probabilities, ...features, ...intervals.map(Object.values)].flat().filter((value) => !Number.isFinite(value)),
+  ).toEqual([]);
 }
 
 /** A transformer is judged by what nearest mean makes of its features. */
 async function classifierOf(model, rows, labels) {
-  if (model.predict !== undefined) return model;
+  if (model.predict !== undefined) return rounding(model, Math.max(...labels));
   const head = await new NearestMean().fit(model.transform(rows), labels);
   return { predict: (more) => head.predict(model.transform(more)) };
 }
 
 describe.each(estimators)("$name", ({ name, make, evolves }) => {
-  const { method } = make();
-  const supervised = hasTrait(method, "needs-labels") || hasTrait(method, "composite");
+  const { method, readsNumbers } = make();
+  const readsClasses = !readsNumbers && (hasTrait(method, "needs-labels") || hasTrait(method, "composite"));
   const unlessExcepted = exceptionsFor(name);
   const fit = async (rows, labels) => classifierOf(await make().fit(rows, labels), rows, labels);
 
@@ -51,7 +53,7 @@ describe.each(estimators)("$name", ({ name, make, evolves }) => {
     expect((await fit([[0], [1], [1]], [0, 1, 1])).predict([[0], [1]])).toEqual([0, 1]);
   });
 
-  if (supervised) {
+  if (readsClasses) {
     unlessExcepted("one row")("fits one row a class, and warns that the labels may be ids", async () => {
       const [rows, ids] = [X.slice(0, 6), ["a", "b", "c", "d", "e", "f"]];
       const model = await make().fit(rows, ids);
@@ -82,7 +84,7 @@ describe.each(estimators)("$name", ({ name, make, evolves }) => {
     expect(score(model, wide.unseen) - score(model, { X: spoilt, y: wide.unseen.y })).toBeLessThanOrEqual(0.05);
   });
 
-  if (classifies(make())) {
+  if (classifies(make()) || regresses(make())) {
     test("warns of rows that are unlike its training rows, alone or among others, and of no ordinary row", async () => {
       const fitted = await make().fit(X, y);
       for (const model of [fitted, loadModel(JSON.stringify(fitted))]) {
@@ -93,7 +95,9 @@ describe.each(estimators)("$name", ({ name, make, evolves }) => {
         expect(model.warningsFor([unseen.X[0].map((value) => 100 * value + 50)])).toHaveLength(1);
       }
     });
+  }
 
+  if (classifies(make())) {
     unlessExcepted("small units")(
       "learns from columns in small units beside noise in large ones, or warns",
       async () => {
@@ -163,7 +167,7 @@ describe.each(estimators)("$name", ({ name, make, evolves }) => {
     }
   });
 
-  if (supervised) {
+  if (readsClasses) {
     test("gives labels back as they came, and refuses those it cannot learn from", async () => {
       for (const labels of [
         ["3", "1", "2"],
@@ -187,6 +191,23 @@ describe.each(estimators)("$name", ({ name, make, evolves }) => {
       await refuses(
         X.map(([first]) => first),
         /looks like regression/,
+      );
+      await refuses(
+        X.map((_, row) => 20 + 2 * (row % 24)),
+        /looks like regression.*AutoRegressor/,
+      );
+    });
+  }
+
+  if (readsNumbers) {
+    test("names the row of a target that is missing, infinite or text, and refuses a constant one", async () => {
+      const refuses = (targets, message) => expectRefusal(() => make().fit(X, targets), "INVALID_LABELS", message);
+      for (const value of [null, undefined, Number.NaN, Number.POSITIVE_INFINITY, 1e200, "<0.5", true])
+        await refuses(y.with(4, value), /at row 4/);
+      await refuses(y.slice(1), /29 values, but X has 30 rows/);
+      await refuses(
+        y.map(() => 2.5),
+        /2.5 in every row/,
       );
     });
   }

@@ -8,7 +8,7 @@ import { createWorkers } from "../src/workers/index.js";
 import { estimators } from "./estimators.js";
 import { answersOf, failureOf } from "./support/answers.js";
 import { blobs, score } from "./support/blobs.js";
-import { classifies, exceptionsFor, isExcepted } from "./support/exceptions.js";
+import { classifies, exceptionsFor, isExcepted, regresses, rounding } from "./support/exceptions.js";
 
 const data = blobs({ rows: 36, columns: 75, classes: 4 });
 // Whole numbers from 0 to 255, which every kind of array holds exactly.
@@ -36,7 +36,9 @@ describe.each(estimators)("$name", ({ name, make, evolves, ranksRows }) => {
     expect(Object.keys(methods[estimator.method].rules).sort()).toEqual(Object.keys(estimator.options).sort());
     if (has("composite")) return;
     const model = await estimator.fit(X, y);
-    expect(answersOf(model, rows).labels !== undefined).toBe(has("classifies"));
+    expect(answersOf(model, rows).labels !== undefined).toBe(has("classifies") || has("regresses"));
+    expect("predictInterval" in model).toBe(has("regresses"));
+    expect(estimator.readsNumbers).toBe(has("needs-numbers"));
     expect(answersOf(model, rows).features !== undefined).toBe(has("transforms"));
     expect("selected" in model).toBe(has("selects"));
     const succeeds = (fit) => fit.then(Boolean, () => false);
@@ -48,11 +50,11 @@ describe.each(estimators)("$name", ({ name, make, evolves, ranksRows }) => {
 
   test("learns, and gives finite probabilities that agree with its labels", async () => {
     const model = await make().fit(X, y);
-    const { labels, probabilities = [], features = [] } = answersOf(model, unseen.X);
+    const { labels, probabilities = [], features = [], intervals = [] } = answersOf(model, unseen.X);
     expect([...probabilities, ...features].flat().every(Number.isFinite)).toBe(true);
-    expect(Math.max(probabilities.length, features.length)).toBe(unseen.X.length);
+    expect(Math.max(probabilities.length, features.length, intervals.length)).toBe(unseen.X.length);
     if (labels === undefined) return;
-    expect(score(model, unseen)).toBeGreaterThan(0.7);
+    expect(score(rounding(model, 3), unseen)).toBeGreaterThan(0.7);
     for (const [row, shares] of probabilities.entries()) {
       expect(Math.min(...shares)).toBeGreaterThanOrEqual(0);
       expect(Math.max(...shares)).toBeLessThanOrEqual(1);
@@ -119,11 +121,13 @@ describe.each(estimators)("$name", ({ name, make, evolves, ranksRows }) => {
     expect(saved(await new estimator.constructor(estimator.options).fit(X, y))).toBe(saved(await estimator.fit(X, y)));
   });
 
-  test.each([
-    ["strings", (label) => ["3", "1", "__proto__", "Müller"][label]],
-    ["numbers", (label) => [10, 2, 1, -0.5][label]],
-    ["booleans", (label) => label > 1],
-  ])("keeps its answers through saving and loading, with %s as labels", async (_, relabel) => {
+  test.each(
+    [
+      ["strings", (label) => ["3", "1", "__proto__", "Müller"][label]],
+      ["numbers", (label) => [10, 2, 1, -0.5][label]],
+      ["booleans", (label) => label > 1],
+    ].filter(([kind]) => kind === "numbers" || !make().readsNumbers),
+  )("keeps its answers through saving and loading, with %s as labels", async (_, relabel) => {
     const model = await make().fit(X, y.map(relabel), { metadata: { note: "kept" } });
     for (const form of [saved(model), JSON.parse(saved(model))]) {
       const loaded = loadModel(form);
@@ -131,7 +135,7 @@ describe.each(estimators)("$name", ({ name, make, evolves, ranksRows }) => {
       expect(saved(loaded)).toBe(saved(model));
       expect(Object.keys(loaded)).toEqual(Object.keys(model));
     }
-    for (const label of model.predict?.(rows) ?? []) expect(y.map(relabel)).toContain(label);
+    for (const label of "classes" in model ? model.predict(rows) : []) expect(y.map(relabel)).toContain(label);
   });
 
   test("takes the options of its model, fitted or loaded", async () => {
@@ -149,6 +153,7 @@ describe.each(estimators)("$name", ({ name, make, evolves, ranksRows }) => {
       "predict",
       "predictProba",
       "classify",
+      "predictInterval",
       "transform",
       "distances",
       "importance",
@@ -270,6 +275,37 @@ describe.each(estimators)("$name", ({ name, make, evolves, ranksRows }) => {
         expect(saved(await make().fit(X, y)).match(/"profile"/g)).toHaveLength(1);
       },
     );
+  }
+
+  if (regresses(make())) {
+    test("gives intervals about its predictions that hold their share of new rows, and widen with it", async () => {
+      const model = runtime.loadModel(saved(await make().fit(X, y)));
+      const predictions = model.predict(unseen.X);
+      const widths = [0.5, 0.9, 0.999].map((coverage) => {
+        const intervals = model.predictInterval(unseen.X, { coverage });
+        for (const [row, { low, high }] of intervals.entries())
+          expect((low + high) / 2).toBeCloseTo(predictions[row], 10);
+        const held = intervals.filter(({ low, high }, row) => low <= unseen.y[row] && unseen.y[row] <= high);
+        expect(held.length / intervals.length).toBeGreaterThan(coverage - 0.15);
+        return intervals[0].high - intervals[0].low;
+      });
+      expect(widths[0] < widths[1] && widths[1] < widths[2]).toBe(true);
+      expect(() => model.predictInterval(rows, { coverage: 90 })).toThrow(/between 0 and 1, such as 0.9/);
+      expect([model.predict([]), model.predictInterval([]), model.warningsFor([])]).toEqual([[], [], []]);
+    });
+
+    test("rejects junk and about the stated share of genuine rows, and refuses a classifier's options", async () => {
+      const model = loadModel(saved(await make().fit(X, y)));
+      const rejected =
+        model.predict(unseen.X, { reject: 0.2 }).filter((value) => value === null).length / unseen.X.length;
+      expect(Math.abs(rejected - 0.2)).toBeLessThan(0.15);
+      expect(model.predict([rows[0].map(() => 0), rows[0].map((value) => 3 * value)], { reject: 0.05 })).toEqual([
+        null,
+        null,
+      ]);
+      expect(() => model.predict(rows, { priors: "equal" })).toThrow(/no option "priors"/);
+      expect(saved(model).match(/"profile"/g)).toHaveLength(1);
+    });
   }
 
   test("answers one row as it does in a batch", async () => {

@@ -11,7 +11,7 @@ class GradientsOfAnyRows extends evofeat.Gradients {
 
 /**
  * One line an estimator. The conformance, awkward-data and saved-model suites run over this table, and find out from
- * the model whether it classifies or transforms. `make` takes no options where the defaults will do.
+ * the model whether it predicts or transforms. A regressor takes the classes' numbers for its target. `make` takes no options where the defaults will do.
  */
 export const estimators = [
   { name: "AutoClassifier", make: () => new evofeat.AutoClassifier() },
@@ -77,6 +77,15 @@ export const estimators = [
   {
     name: "Tune",
     make: () => new evofeat.Tune({ mean: new evofeat.NearestMean(), lda: new evofeat.ShrinkageLDA() }, { folds: 2 }),
+  },
+  { name: "AutoRegressor", make: () => new evofeat.AutoRegressor() },
+  { name: "Ridge", make: () => new evofeat.Ridge() },
+  { name: "Ridge, RBF", make: () => new evofeat.Ridge({ kernel: "rbf" }) },
+  { name: "PLS", make: () => new evofeat.PLS() },
+  { name: "BandSelection", make: (options) => new evofeat.BandSelection(options), evolves: true },
+  {
+    name: "Pipeline, regressing",
+    make: () => new evofeat.Pipeline([new evofeat.PLS(), new evofeat.Ridge()]),
   },
   { name: "SVM", make: () => new evofeat.SVM() },
   { name: "OnlineLDA", make: () => new evofeat.OnlineLDA() },

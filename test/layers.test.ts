@@ -17,6 +17,7 @@ const LAYERS = [
   "saved/migrations",
   "evaluation",
   "methods/auto",
+  "methods/regression",
   "methods/defe",
   "methods/slicing",
   "methods/selection",

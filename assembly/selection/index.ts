@@ -1,2 +1,3 @@
 export * from "./forward";
+export * from "./gram-stack";
 export * from "./winsorize";

@@ -10,8 +10,8 @@ import type { Contender } from "../race.js";
 import type { Rows } from "../tables.js";
 
 export interface ColdJob {
-  /** "auto" times AutoClassifier's fit and predictions, and "paper" the fit of DEFE's paper preset. */
-  readonly method: "auto" | "paper";
+  /** "auto" and "regressor" time an automatic estimator's fit and predictions, and "paper" the fit of DEFE's paper preset. */
+  readonly method: "auto" | "regressor" | "paper";
   readonly train: Rows;
   readonly test: Rows;
   readonly imageSize?: ImageSize;

@@ -5,7 +5,7 @@ import { readSuite, type Table } from "../tables.js";
 import { withCold } from "./cold.js";
 import { withPeer } from "./peer.js";
 
-function tablesOf({ train, test }: Table["splits"][number]): Record<string, ArrayLike<number>[]> {
+export function tablesOf({ train, test }: Table["splits"][number]): Record<string, ArrayLike<number>[]> {
   return { X: train.X, y: [train.y], test: test.X, truth: [test.y] };
 }
 

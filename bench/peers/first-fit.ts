@@ -1,13 +1,18 @@
 // The program that cold.ts starts anew for each run. It reads a ColdJob on its input, and prints an Outcome.
 import { readFileSync } from "node:fs";
 import { deserialize } from "node:v8";
-import { AutoClassifier, accuracy, DEFE } from "../../src/index.js";
+import { AutoClassifier, AutoRegressor, accuracy, DEFE, r2 } from "../../src/index.js";
 import type { ColdJob } from "./cold.js";
 
 const { method, train, test, imageSize }: ColdJob = deserialize(readFileSync(0));
 const start = performance.now();
-const estimator = method === "auto" ? new AutoClassifier() : new DEFE({ preset: "paper" });
+const MAKERS = {
+  auto: () => new AutoClassifier(),
+  regressor: () => new AutoRegressor(),
+  paper: () => new DEFE({ preset: "paper" }),
+};
+const estimator = MAKERS[method]();
 const model = await estimator.fit(train.X, train.y, { imageSize });
 const fitted = performance.now();
-const answer = [accuracy(test.y, model.predict(test.X))];
-console.log(JSON.stringify({ milliseconds: (method === "auto" ? performance.now() : fitted) - start, answer }));
+const answer = [(method === "regressor" ? r2 : accuracy)(test.y, model.predict(test.X))];
+console.log(JSON.stringify({ milliseconds: (method === "paper" ? fitted : performance.now()) - start, answer }));

@@ -1,3 +1,4 @@
+import { autoRegressor } from "./regression.js";
 // npm run bench:peers -- DIR [SUITE…]: evofeat beside scikit-learn, scikit-image, aeon, NumPy and praznik, one thread each.
 
 import { runSuites } from "../race.js";
@@ -9,6 +10,7 @@ import { svmSuite } from "./svm.js";
 
 await runSuites({
   auto: autoClassifier,
+  regression: autoRegressor,
   extraction,
   cold,
   gradients,

@@ -1,32 +1,37 @@
 import { readFileSync, statSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import { counted, EvofeatError } from "../data/errors.js";
-import type { Label, Priors } from "../data/interfaces.js";
+import type { Label, Priors, Regressor } from "../data/interfaces.js";
 import { toView } from "../data/to-view.js";
 import { priorsRule } from "../heads/priors.js";
 import type { Dataset } from "../io/dataset.js";
-import { knownLabels, readOptionsFor, widened } from "../io/model-input.js";
+import { describeEmpty, knownLabels, knownNumbers, readOptionsFor, widened } from "../io/model-input.js";
 import { badFile, badOption, within } from "../io/refusals.js";
 import { listed } from "../io/table/names.js";
 import { type LoadedModel, loadModel } from "../load-model.js";
 import { emptyRows } from "../models/profile/profile.js";
 import { onFile } from "../node/file-error.js";
+import { hasTrait } from "../registry.js";
 import { DATA_HELP, outOption, withExamples } from "./flags.js";
 import { csvStyle, type InputFlags, readInput, withInputFlags } from "./input.js";
 import { type Cell, checkOutputs, say, warn, writeCsv } from "./output.js";
-import { scoreLines } from "./score-text.js";
+import { numberScoreLines, scoreLines } from "./score-text.js";
 
 interface Flags extends InputFlags {
   proba?: boolean;
   reject?: number;
   priors?: Priors;
+  coverage?: number;
   out?: string;
 }
 
 export function addPredict(program: Command): void {
-  const command = withModelAndData(program.command("predict").description("label new rows with a saved model, as CSV"));
+  const command = withModelAndData(
+    program.command("predict").description("give new rows a class, or a number with its interval, as CSV"),
+  );
   command
     .option("--proba", "add each class's probability")
+    .option("--coverage <share>", "the share of rows that a regressor's intervals should hold (default: 0.9)", rate)
     .option(
       "--reject <rate>",
       "give no label to unfamiliar rows, at the cost of this share of familiar ones, such as 0.1",
@@ -55,42 +60,59 @@ function withModelAndData(command: Command): Command {
 
 async function predict(modelPath: string, path: string, flags: Flags): Promise<void> {
   const { model, dataset } = await open("predict", modelPath, path, flags);
+  const unused = (model.intervals ? (["proba", "priors"] as const) : (["coverage"] as const)).find(
+    (name) => flags[name] !== undefined,
+  );
+  if (unused)
+    throw badOption(
+      `The model predicts ${model.intervals ? "numbers" : "classes"}, so it has no use for --${unused}. Leave it out.`,
+    );
   const { X, ids } = dataset;
   const predictions = predictOrReject(model, dataset, flags);
-  const truth = knownLabels(dataset, model.classes);
+  const truth = model.intervals ? knownNumbers(dataset) : knownLabels(dataset, model.classes);
   const empty = new Set(emptyRows(toView(X, { missing: true }), model.requiredIndex));
-  warn([...model.warningsFor(X), ...describeEmpty([...empty], ids)]);
+  warn([...model.warningsFor(X), ...describeEmpty(Int32Array.from(empty), ids)]);
   const probabilities = flags.proba ? model.predictProba(X, { priors: flags.priors }) : undefined;
-  const header = ["prediction", ...(probabilities ? model.classes.map((label) => `p(${label})`) : [])];
+  const intervals = model.intervals && (model as object as Regressor).predictInterval(X, { coverage: flags.coverage });
+  const header = [
+    "prediction",
+    ...(intervals ? ["low", "high"] : []),
+    ...(probabilities ? model.classes.map((label) => `p(${label})`) : []),
+  ];
   const cells = (row: number): Cell[] => [
     predictions[row] ?? "",
+    ...(!intervals ? [] : predictions[row] === null ? ["", ""] : [intervals[row].low, intervals[row].high]),
     ...(probabilities?.getRow(row).map((probability) => (empty.has(row) ? "" : probability)) ?? []),
     ...(truth ? [truth[row]] : []),
   ];
   await writeCsv(
     flags.out,
-    rowsOf(X.rows, ids, truth ? [...header, "label"] : header, cells),
+    rowsOf(X.rows, ids, truth ? [...header, intervals ? "target" : "label"] : header, cells),
     csvStyle(dataset, flags),
   );
   if (flags.reject !== undefined) {
     const rejected = predictions.filter((label) => label === null).length - empty.size;
     say(`Rejected ${rejected} of ${counted(X.rows, "row")}.${rejected > 0 ? " Their predictions are empty." : ""}`);
   }
-  if (truth) sayScore(truth, predictions, model.classes, dataset.groups);
+  if (intervals) {
+    const scored = [...predictions.keys()].filter((row) => predictions[row] !== null && truth?.[row] !== undefined);
+    const at = <Value>(values: readonly Value[] = []): NonNullable<Value>[] =>
+      scored.map((row) => values[row] as NonNullable<Value>);
+    const answers = {
+      truth: at(truth),
+      predictions: at(predictions),
+      intervals: flags.coverage === undefined ? at(intervals) : null,
+    };
+    if (scored.length > 0)
+      for (const line of numberScoreLines(answers, dataset.groups && at(dataset.groups))) say(line);
+  } else if (truth) sayScore(truth, predictions, model.classes, dataset.groups);
   else if (dataset.y && (flags.label ?? flags.labels) !== undefined)
     warn([`None of these labels is among the model's classes, ${listed(model.classes)}, so there is no score.`]);
 }
 
-function describeEmpty(rows: readonly number[], ids: Dataset["ids"]): string[] {
-  if (rows.length === 0) return [];
-  return [
-    `With no measurement, ${ids ? "these ids have" : "these rows have"} no prediction: ${listed(rows.map((row) => ids?.[row] ?? row + 1))}.`,
-  ];
-}
-
 function predictOrReject(model: LoadedModel, { X }: Dataset, { reject, priors }: Flags): (Label | null)[] {
   try {
-    return model.predict(X, { reject, priors });
+    return model.predict(X, { reject, ...(priors && { priors }) });
   } catch (error) {
     if (!(error instanceof EvofeatError && error.code === "UNSUPPORTED" && error.option === "reject")) throw error;
     throw badOption(
@@ -124,10 +146,13 @@ async function transform(modelPath: string, path: string, flags: Flags): Promise
   const features = model.transform(X);
   const selected = "selected" in model ? (model.selected as readonly number[]) : undefined;
   const nameOf = (at: number): string => model.featureNames?.[selected?.[at] ?? -1] ?? `feature${at + 1}`;
-  const header = [...(y ? ["label"] : []), ...Array.from({ length: features.columns }, (_, at) => nameOf(at))];
+  const header = [
+    ...(y ? [dataset.numbers ? "target" : "label"] : []),
+    ...Array.from({ length: features.columns }, (_, at) => nameOf(at)),
+  ];
   await writeCsv(
     flags.out,
-    rowsOf(X.rows, ids, header, (row) => [...(y ? [y[row]] : []), ...features.getRow(row)]),
+    rowsOf(X.rows, ids, header, (row) => [...(y ? [Number.isNaN(y[row]) ? "" : y[row]] : []), ...features.getRow(row)]),
     csvStyle(dataset, flags),
   );
 }
@@ -144,10 +169,12 @@ async function open(
   if (!(verb in model)) {
     const advice =
       verb === "predict"
-        ? `Use transform, or fit ${model.method}+svm`
+        ? `Use transform, or fit ${model.method}+${hasTrait(model.method, "needs-numbers") ? "ridge" : "svm"}`
         : "Use predict, or fit with --method defe, befe or pca, which have features";
     throw badOption(`The model in ${modelPath} is ${model.method}, which cannot ${verb}. ${advice}.`);
   }
+  if (flags.target && verb === "predict" && !model.intervals)
+    throw badOption("The model predicts classes. Name their column with --label.", "target");
   const wanted = readOptionsFor(model, model.requiredColumns);
   const { size = flags.size } = wanted;
   if (flags.size && (flags.size.width !== size?.width || flags.size.height !== size.height)) {
@@ -161,7 +188,7 @@ async function open(
   // New images may lie anywhere in their folder.
   const isFolder = onFile("read", path, () => statSync(path).isDirectory());
   const isUnsorted = isFolder && verb === "predict" && flags.classes === undefined;
-  const label = flags.label ?? (isUnsorted ? false : undefined);
+  const label = flags.label ?? (isUnsorted && !flags.target ? false : undefined);
   return { model, dataset: widened(await readInput(path, flags, { ...wanted, size, label }), model) };
 }
 

@@ -2,8 +2,9 @@ import { applyStep } from "../compose/pipeline/model.js";
 import { sum } from "../data/dense.js";
 import type { Label, Labels, Transformer } from "../data/interfaces.js";
 import { encodeLabels } from "../data/labels.js";
+import { encodeMeasured } from "../data/measured.js";
 import { toView } from "../data/to-view.js";
-import { type ColumnStatistics, columnStatistics } from "../evaluation/column-statistics.js";
+import { type ColumnCorrelation, type ColumnStatistics, columnStatistics } from "../evaluation/column-statistics.js";
 import { preparationOf } from "../evaluation/model-steps.js";
 import type { BaseModel } from "../models/base-model.js";
 import type { Labelled } from "./input.js";
@@ -19,10 +20,7 @@ const MOST_NAMED = 5;
 export type Flag = "nearly always zero" | "not significant";
 
 /** What the data says of one column, taken alone. */
-export interface Evidence extends ColumnStatistics {
-  readonly name: string;
-  readonly flags: Flag[];
-}
+export type Evidence = (ColumnStatistics | ColumnCorrelation) & { readonly name: string; readonly flags: Flag[] };
 
 /** Single-column statistics of a dataset, as a model's first steps, such as Normalize and Log, leave its columns. */
 export class ColumnEvidence {
@@ -30,19 +28,24 @@ export class ColumnEvidence {
   /** The methods that were applied first. */
   readonly steps: string[];
   /** Null where every class has one row or group, so that nothing can be tested. */
-  readonly statistics: readonly ColumnStatistics[] | null;
+  readonly statistics: readonly (ColumnStatistics | ColumnCorrelation)[] | null;
+  readonly isOfNumbers: boolean;
   readonly #dataset: Labelled;
   readonly #classOf: Int32Array;
   readonly #counts: Int32Array;
 
   constructor(dataset: Labelled, model: object | null) {
-    const { X, y, groups } = dataset;
-    const { classes, classOf, counts } = encodeLabels(y);
+    const { X, y, groups, numbers = false } = dataset;
+    const { classes, classOf, counts } = numbers ? encodeMeasured(y, y.length) : encodeLabels(y);
+    this.isOfNumbers = numbers;
     const steps = (model === null ? [] : preparationOf(model)) as (BaseModel & Transformer)[];
     const view = steps.reduce(applyStep, toView(X, { missing: true }));
     this.classes = classes;
     this.steps = steps.map(({ method }) => method);
-    this.statistics = countSamples(classOf, groups) > classes.length ? columnStatistics(view, y, { groups }) : null;
+    this.statistics =
+      countSamples(classOf, groups) > (numbers ? 2 : classes.length)
+        ? columnStatistics(view, y, { groups, numbers })
+        : null;
     this.#dataset = dataset;
     this.#classOf = classOf;
     this.#counts = counts;
@@ -62,6 +65,7 @@ export class ColumnEvidence {
   }
 
   header(): string[] {
+    if (this.isOfNumbers) return ["correlation", "p", "q", "flags"];
     return ["highest", ...this.classes.map((label) => `mean(${label})`), "f", "p", "q", "auc", "flags"];
   }
 
@@ -69,6 +73,7 @@ export class ColumnEvidence {
   cells(column: number): Cell[] {
     const found = this.of(column);
     if (found === null) return this.header().map(() => undefined);
+    if ("correlation" in found) return [found.correlation, found.p, found.q, found.flags.join("; ")];
     return [found.highest, ...found.means, found.f, found.p, found.q, found.auc, found.flags.join("; ")];
   }
 

@@ -8,14 +8,22 @@ import { commaList, DATA_HELP, wholeNumber, withExamples } from "./flags.js";
 import { csvStyle, readInput, requireLabels, withInputFlags } from "./input.js";
 import { type InquiryFlags, investigate } from "./investigate.js";
 import { keyColumnRows } from "./key-columns.js";
-import { buildEstimators, endsWith, METHODS_HELP, METRICS, type MethodFlags, withMethodFlags } from "./methods.js";
+import {
+  buildEstimators,
+  METHODS_HELP,
+  METRICS,
+  type MethodFlags,
+  predicts,
+  withMethodFlags,
+  withTargetFor,
+} from "./methods.js";
 import { checkOutputs, say, warn, writeCsv, writeWhole } from "./output.js";
 import { runJob } from "./progress.js";
 import { type CohortFlags, readCohort } from "./read-cohort.js";
 import { cohortStudy, type SplitFlags, splitStudy } from "./study.js";
 
 interface Flags extends CohortFlags, MethodFlags, SplitFlags, InquiryFlags {
-  metric: string;
+  metric?: string;
   method?: string[];
   test?: string;
   json?: boolean;
@@ -23,6 +31,7 @@ interface Flags extends CohortFlags, MethodFlags, SplitFlags, InquiryFlags {
 }
 
 const DEFAULT_METHODS = ["auto-classifier", "defe", "befe", "slice-aggregate", "shrinkage-lda", "svm"];
+const DEFAULT_REGRESSORS = ["auto-regressor", "pls", "ridge"];
 
 export function addEvaluate(program: Command): void {
   const perClass = new Option("--train-per-class <count>", "in place of folds, train on this many rows a class");
@@ -31,14 +40,20 @@ export function addEvaluate(program: Command): void {
     .command("evaluate")
     .description("compare methods on held-out rows")
     .argument("<data>", DATA_HELP)
-    .option("--method <names>", `with commas between (default: ${DEFAULT_METHODS.join(", ")})`, commaList)
+    .option(
+      "--method <names>",
+      `with commas between (default: ${DEFAULT_METHODS.join(", ")}; with --target: ${DEFAULT_REGRESSORS.join(", ")})`,
+      commaList,
+    )
     .option("--folds <count>", "stratified folds (default: 5)", wholeNumber(2))
     .addOption(perClass.argParser(wholeNumber(1)).conflicts("folds"))
     .option("--repeats <count>", "how often to split anew (default: 1, or 10 with --train-per-class)", wholeNumber(1))
     .addOption(cohort.conflicts(["folds", "trainPerClass", "repeats"]))
     .option("--test-labels <file>", "the second cohort's labels, where they are in a file of their own")
     .addOption(
-      new Option("--metric <name>", "what ranks the methods").choices(Object.keys(METRICS)).default("accuracy"),
+      new Option("--metric <name>", "what ranks the methods (default: accuracy, or rmse with --target)").choices(
+        Object.keys(METRICS),
+      ),
     )
     .addOption(
       new Option(
@@ -50,11 +65,15 @@ export function addEvaluate(program: Command): void {
     .option("--permutations <count>", "test each method against this many shuffles of the labels", wholeNumber(1))
     .option("--json", "print the results as JSON")
     .option("--report <file.html>", "write a page of plots that opens offline")
-    .option("--predictions <file.csv>", "write what each method made of each held-out row, with probabilities")
+    .option(
+      "--predictions <file.csv>",
+      "write what each method made of each held-out row, with probabilities or intervals",
+    )
     .option("--importance <file.csv>", "write each column's weight in the best method, and its own statistics");
   withInputFlags(withMethodFlags(command)).addHelpText("after", METHODS_HELP).action(evaluate);
   withExamples(command, [
     "evaluate table.csv --label diagnosis --report report.html",
+    "evaluate spectra.csv --target oil --report report.html",
     "evaluate faces/ --train-per-class 5 --method befe,svm",
     "evaluate genes.tsv --transpose --labels samples.csv --method mrmr+svm --set mrmr.count=5,10,20",
     "evaluate discovery.csv --test validation.csv --method defe --permutations 200",
@@ -62,11 +81,18 @@ export function addEvaluate(program: Command): void {
 }
 
 async function evaluate(path: string, given: Flags): Promise<void> {
-  const flags = { ...given };
-  const names = flags.method ?? DEFAULT_METHODS;
-  const unscored = names.find((name) => !endsWith(name, "classifies"));
+  const names = given.method ?? (given.target ? DEFAULT_REGRESSORS : DEFAULT_METHODS);
+  const flags = { ...withTargetFor(names, given) };
+  const ofClasses = (["trainPerClass", "priors", "positive"] as const).find((name) => flags[name] !== undefined);
+  if (flags.target && ofClasses)
+    throw badOption(
+      `--${ofClasses.replace(/[A-Z]/g, "-$&").toLowerCase()} is for classes, and the target is a number. Leave it out.`,
+    );
+  const unscored = names.find((name) => !predicts(name));
   if (unscored)
-    throw badOption(`${unscored} labels no rows, so it cannot be scored. Add a classifier, as in ${unscored}+svm.`);
+    throw badOption(
+      `${unscored} labels no rows, so it cannot be scored. Add a ${flags.target ? "regressor" : "classifier"}, as in ${unscored}+${flags.target ? "ridge" : "svm"}.`,
+    );
   if (flags.testLabels !== undefined && flags.test === undefined)
     throw badOption("--test-labels labels a second cohort. Name that cohort's data with --test.");
   if (flags.trainPerClass !== undefined && flags.group !== undefined)
@@ -79,7 +105,7 @@ async function evaluate(path: string, given: Flags): Promise<void> {
   buildEstimators(names, flags);
   checkOutputs([flags.report, flags.predictions, flags.importance], [path, flags.labels, flags.test, flags.testLabels]);
 
-  const training = requireLabels(await readInput(path, flags));
+  const training = requireLabels(await readInput(path, flags), flags);
   // One row of each class is enough to learn from, where other rows do the testing.
   if (flags.test === undefined) requireScorable(training);
   const suspicions = findLeaks(training).map(({ message }) => message);

@@ -1,6 +1,7 @@
 import { baselineOf, neverPredicted } from "../evaluation/baseline.js";
 import { classificationReport } from "../evaluation/classification-report.js";
 import type { Comparison } from "../evaluation/compare.js";
+import { summarizeErrors } from "../evaluation/error-summary.js";
 import type { Dataset } from "../io/dataset.js";
 import { isOfOneClass } from "../scoring/metric.js";
 import { type Findings, pooledRocAuc, spreads } from "./findings.js";
@@ -31,8 +32,12 @@ export function findingsJson(findings: Findings): object {
       pooledRocAuc: pooledRocAuc(method, findings),
       pValue: method.pValue,
       permutationTest: findings.permutations[method.name] ?? null,
-      classificationReport: classificationReport(method.truth, method.predictions),
-      neverPredicted: neverPredicted(method),
+      ...(dataset.numbers
+        ? { errors: summarizeErrors(method.folds) }
+        : {
+            classificationReport: classificationReport(method.truth, method.predictions),
+            neverPredicted: neverPredicted(method),
+          }),
       choices: method.folds.map(({ choices }) => choices),
       seconds: Math.round(method.milliseconds) / 1000,
       warnings: findings.warnings[method.name],
@@ -41,17 +46,18 @@ export function findingsJson(findings: Findings): object {
   };
 }
 
-export function* predictionRows({ ids }: Dataset, { methods }: Comparison): Generator<Cell[]> {
+export function* predictionRows({ ids, numbers }: Dataset, { methods }: Comparison): Generator<Cell[]> {
   yield [
     "method",
     "split",
     ids ? "id" : "row",
-    "label",
+    numbers ? "target" : "label",
     "prediction",
+    ...(numbers ? ["low", "high"] : []),
     ...methods[0].classes.map((label) => `p(${label})`),
   ];
   for (const { name, folds } of methods) {
-    for (const [split, { test, truth, predictions, probabilities }] of folds.entries()) {
+    for (const [split, { test, truth, predictions, probabilities, intervals }] of folds.entries()) {
       for (const [at, row] of test.entries()) {
         yield [
           name,
@@ -59,6 +65,7 @@ export function* predictionRows({ ids }: Dataset, { methods }: Comparison): Gene
           ids?.[row] ?? row + 1,
           truth[at],
           predictions[at],
+          ...(intervals ? [intervals[at].low, intervals[at].high] : []),
           ...(probabilities?.getRow(at) ?? []),
         ];
       }

@@ -1,12 +1,14 @@
 import { sum } from "../data/dense.js";
 import { counted, show } from "../data/errors.js";
-import { baselineOf } from "../evaluation/baseline.js";
+import { baselineOf, sideOfBaseline } from "../evaluation/baseline.js";
 import type { Compared } from "../evaluation/compare.js";
+import { inRankOrder } from "../evaluation/compare.js";
 import { summarizeChoices } from "../evaluation/describe-choice.js";
-import { isOfOneClass } from "../scoring/metric.js";
+import { scoreText } from "../evaluation/score-words.js";
+import { directionOf, isOfOneClass, type MetricName } from "../scoring/metric.js";
 import { type Findings, pooledRocAuc, spreads } from "./findings.js";
 import { keyColumnLines } from "./key-columns.js";
-import { baselineLine, classLines, formatP, percent, printable, tableLines, withInterval } from "./score-text.js";
+import { baselineLine, classLines, errorLines, formatP, printable, tableLines, withInterval } from "./score-text.js";
 
 /** A split that tests fewer rows or groups scores little but 0 or 100%, and the deviation of such scores misleads. */
 const LEAST_UNITS_FOR_DEVIATION = 3;
@@ -14,7 +16,7 @@ const LEAST_UNITS_FOR_DEVIATION = 3;
 /** The methods, best first; how they were scored; and the best one's classes and columns. */
 export function findingsText(findings: Findings): string {
   const { comparison, keyColumns } = findings;
-  const ranked = comparison.methods.toSorted((a, b) => b.mean - a.mean);
+  const ranked = inRankOrder(comparison, findings.metric);
   const [best] = ranked;
   const repeated = best.rows.length > new Set(best.rows).size ? ", counting a row each time that it was tested" : "";
   const auc = findings.metric === "rocAuc" ? null : pooledRocAuc(best, findings);
@@ -25,9 +27,10 @@ export function findingsText(findings: Findings): string {
       summarizeChoices(folds.map(({ choices }) => choices)).map((sentence) => `${name}: ${sentence}`),
     ),
     [
-      `${best.name}, by class${repeated}:`,
-      ...classLines(best.truth, best.predictions),
-      ...(auc ? [`Pooled ROC AUC: ${withInterval(auc)}.`] : []),
+      ...(findings.dataset.numbers
+        ? [`${best.name}, over all held-out rows${repeated}:`, ...errorLines(best.folds)]
+        : [`${best.name}, by class${repeated}:`, ...classLines(best.truth, best.predictions)]),
+      ...(auc ? [`Pooled ROC AUC: ${withInterval("rocAuc", auc)}.`] : []),
     ],
     keyColumns ? keyColumnLines(keyColumns) : [],
   ];
@@ -44,11 +47,12 @@ function methodTable(ranked: readonly Compared[], findings: Findings): string[] 
   const withDeviation = showsDeviation(findings);
   const rows = ranked.map((method) => [
     method.name,
-    ...Object.values(spreads(method, metric)).map(
-      ({ mean, deviation }) => percent(mean) + (withDeviation ? ` ± ${(100 * deviation).toFixed(1).padStart(4)}` : ""),
-    ),
+    ...Object.entries(spreads(method, metric)).map(([name, { mean, deviation }]) => {
+      const [text, spread] = [mean, deviation].map((value) => scoreText(name as MetricName, value));
+      return text + (withDeviation ? ` ± ${spread.replace("%", "").padStart(4)}` : "");
+    }),
     ...(isCompared ? [method.pValue === null ? "best" : formatP(method.pValue)] : []),
-    withInterval(method.pooled),
+    withInterval(metric, method.pooled),
     ...(isPermuted ? [formatP(permutations[method.name].pValue)] : []),
     `${(method.milliseconds / splits.length / 1000).toFixed(2)} s`,
   ]);
@@ -71,9 +75,11 @@ function legend(best: Compared, findings: Findings): string[] {
   if (isOfOneClass(metric, best)) {
     lines.push(`The ${inWords(metric)} is that of the class ${show(best.positive)}. --positive names another.`);
   }
-  lines.push(baselineLine(baseline));
-  if (best.pooled.low <= baseline.score) {
-    lines.push(`The interval of ${best.name} is not wholly above that, so it may be no better than the baseline.`);
+  lines.push(baselineLine(metric, baseline));
+  if (sideOfBaseline(metric, best.pooled, baseline.score) <= 0) {
+    lines.push(
+      `The interval of ${best.name} is not wholly ${directionOf(metric) > 0 ? "above" : "below"} that, so it may be no better than the baseline.`,
+    );
     if (metric === "accuracy" && baseline.score > 1.5 / best.classes.length) {
       lines.push("The classes differ much in size: --metric balanced-accuracy counts them alike.");
     }
@@ -89,7 +95,9 @@ function legend(best: Compared, findings: Findings): string[] {
     );
   }
   if (findings.leaks.length > 0)
-    lines.push("These scores may be too high: see the warnings on leaks, given before the fits.");
+    lines.push(
+      `These scores may be too ${directionOf(metric) > 0 ? "high" : "good"}: see the warnings on leaks, given before the fits.`,
+    );
   if (design.kind === "cohort" && comparison.methods.length > 1) {
     lines.push(
       "Choosing a method by this cohort makes its score optimistic. Choose without --test, then test that one.",

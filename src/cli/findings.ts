@@ -4,8 +4,8 @@ import type { Compared, Comparison } from "../evaluation/compare.js";
 import type { PermutationTest } from "../evaluation/permutation-test.js";
 import { type Pooled, pool } from "../evaluation/pooled.js";
 import { meanAndDeviation } from "../evaluation/significance.js";
-import { accuracy } from "../scoring/label-metrics.js";
 import type { MetricName } from "../scoring/metric.js";
+import { isOfNumbers, scoreSplits } from "../scoring/metric.js";
 import type { KeyColumns } from "./key-columns.js";
 import type { Study } from "./study.js";
 
@@ -42,8 +42,9 @@ export interface Spread {
   readonly scores: readonly number[];
 }
 
-/** The chosen metric over the splits, and accuracy whichever that is. */
+/** The chosen metric over the splits, and accuracy or the RMSE whichever that is. */
 export function spreads({ mean, deviation, scores, folds }: Compared, metric: MetricName): Record<string, Spread> {
-  const accuracies = folds.map(({ truth, predictions }) => accuracy(truth, predictions));
-  return { [metric]: { mean, deviation, scores }, accuracy: { ...meanAndDeviation(accuracies), scores: accuracies } };
+  const usual = isOfNumbers(metric) ? "rmse" : "accuracy";
+  const own = scoreSplits(usual, folds, []);
+  return { [metric]: { mean, deviation, scores }, [usual]: { ...meanAndDeviation(own), scores: own } };
 }

@@ -6,12 +6,19 @@ import { badOption } from "../io/refusals.js";
 import { sayChoice } from "./choices.js";
 import { DATA_HELP, withExamples } from "./flags.js";
 import { type InputFlags, readInput, requireLabels, withInputFlags } from "./input.js";
-import { buildEstimators, METHODS_HELP, type MethodFlags, needsLabels, withMethodFlags } from "./methods.js";
+import {
+  buildEstimators,
+  METHODS_HELP,
+  type MethodFlags,
+  needsLabels,
+  withMethodFlags,
+  withTargetFor,
+} from "./methods.js";
 import { checkOutputs, warn, writeWhole } from "./output.js";
 import { runJob } from "./progress.js";
 
 interface Flags extends InputFlags, MethodFlags {
-  method: string;
+  method?: string;
   out: string;
 }
 
@@ -23,30 +30,33 @@ export function addFit(program: Command): void {
     .command("fit")
     .description("fit a method on all the rows, and save the model")
     .argument("<data>", DATA_HELP)
-    .option("--method <name>", "one method, or a pipeline", "auto-classifier")
+    .option("--method <name>", "one method, or a pipeline (default: auto-classifier, or auto-regressor with --target)")
     .requiredOption("--out <model.json>", "where to save the model");
   withInputFlags(withMethodFlags(command), { writesCsv: false }).addHelpText("after", METHODS_HELP).action(fit);
   withExamples(command, [
     "fit faces/ --size 46x56 --out model.json",
+    "fit spectra.csv --target oil --out model.json",
     "fit table.csv --impute --method mrmr+svm --set mrmr.count=50 --out model.json",
   ]);
 }
 
-async function fit(path: string, flags: Flags): Promise<void> {
-  if (flags.method.includes(","))
+async function fit(path: string, given: Flags): Promise<void> {
+  const method = given.method ?? (given.target ? "auto-regressor" : "auto-classifier");
+  if (method.includes(","))
     throw badOption("fit takes one method. Compare several with evaluate, or chain them with +.");
-  const estimator = buildEstimators([flags.method], flags)[flags.method];
+  const flags = withTargetFor([method], given);
+  const estimator = buildEstimators([method], flags)[method];
   checkOutputs([flags.out], [path, flags.labels]);
   const dataset = await readInput(path, flags);
-  const { y } = needsLabels(flags.method) ? requireLabels(dataset) : dataset;
-  if (needsLabels(flags.method))
+  const { y } = needsLabels(method) ? requireLabels(dataset, flags) : dataset;
+  if (needsLabels(method))
     warn(
       findLeaks(dataset)
         .filter(({ option }) => option === "ignore")
         .map(({ message }) => message),
     );
   const model = await runJob((run) => estimator.fit(dataset.X, y as Label[], { ...runOptionsFor(dataset), ...run }));
-  sayChoice(flags.method, [model]);
+  sayChoice(method, [model]);
   warn([...model.warnings, ...(model.holdsRows ? [HOLDS_ROWS] : [])]);
   await writeWhole(flags.out, [JSON.stringify(model), "\n"]);
 }

@@ -9,6 +9,7 @@ import { requireWidth } from "../io/model-input.js";
 import { badFile, option } from "../io/refusals.js";
 import { isMissing } from "../io/table/cells.js";
 import { listed } from "../io/table/names.js";
+import { refuseMeasuredLabels } from "../io/target.js";
 import { type ReadDatasetOptions, readDataset } from "../node/read-dataset.js";
 import { imageSize } from "./flags.js";
 import { say } from "./output.js";
@@ -32,6 +33,11 @@ export function withInputFlags(command: Command, { writesCsv = true } = {}): Com
   return command
     .optionsGroup("Reading the data (a column is a name, a position from 1, first or last):")
     .option("--label <column>", "the column of labels; for images: folder, parent or prefix")
+    .option(
+      "--target [column]",
+      "in place of --label, the column of numbers to predict; alone, it is found as labels are",
+    )
+    .option("--no-target", "the labels are classes, however much they look like measurements")
     .option("--labels <file>", "take the labels from a second file, joined by id")
     .option("--id <column>", "the column that names the rows")
     .option("--group <column>", "rows that share a value here stay on one side of every split")
@@ -54,9 +60,9 @@ export function withInputFlags(command: Command, { writesCsv = true } = {}): Com
 
 /** Reads the data, and says what it found. */
 export async function readInput(path: string, flags: InputFlags, more: ReadDatasetOptions = {}): Promise<Dataset> {
-  const { label, labels, id, group, ignore, keep, classes, skipUnlabelled, impute } = flags;
+  const { label, target, labels, id, group, ignore, keep, classes, skipUnlabelled, impute } = flags;
   const { sheet, transpose, size, header, separator, decimal, encoding } = flags;
-  const columns = { label, labels, id, group, ignore, keep };
+  const columns = { label, target, labels, id, group, ignore, keep };
   const layout = { sheet, transpose, size, header, separator, decimal, encoding };
   const dataset = await readDataset(path, {
     ...columns,
@@ -80,7 +86,8 @@ export async function readLike(
   first: Dataset,
   more: ReadDatasetOptions = {},
 ): Promise<Dataset> {
-  const { label, classes, skipUnlabelled, impute } = flags;
+  const { classes, skipUnlabelled, impute, target } = flags;
+  const label = typeof target === "string" ? target : flags.label;
   let own: InputFlags = {
     classes,
     skipUnlabelled,
@@ -116,12 +123,13 @@ export function csvStyle(dataset: Dataset, { excel }: InputFlags): CsvStyle | un
   return excel ? excelStyle(dataset) : undefined;
 }
 
-export function requireLabels(dataset: Dataset): Labelled {
+export function requireLabels(dataset: Dataset, flags: InputFlags): Labelled {
+  refuseMeasuredLabels(dataset, flags);
   if (dataset.y !== undefined) return dataset as Labelled;
   const advice =
     dataset.format === "images"
       ? "Put each class's images in a folder of its own, or start each file's name with its class"
-      : `Name their ${dataset.reading?.transpose ? "line or note" : "column"} with --label`;
+      : `Name their ${dataset.reading?.transpose ? "line or note" : "column"} with ${dataset.numbers ? "--target" : "--label"}`;
   throw new EvofeatError("INVALID_LABELS", `No labels were found. ${advice}, or give a file of them with --labels.`, {
     option: "label",
   });
@@ -145,18 +153,24 @@ function describe(path: string, dataset: Dataset, isNew: boolean): string[] {
   if (groups) facts.push(counted(new Set(groups).size, "group"));
   if (missing > 0) facts.push(counted(missing, "missing cell"));
   const known = y?.filter((label) => !isNew || !isMissing(String(label))) ?? [];
-  const labels = known.length > 0 ? [`Labels from ${labelSource}: ${describeClasses(known)}.`] : [];
+  const [kind, describeAll] = dataset.numbers ? ["Target", describeNumbers] : ["Labels", describeClasses];
+  const labels = known.length > 0 ? [`${kind} from ${labelSource}: ${describeAll(known)}.`] : [];
   return [`Read ${path}: ${facts.join(", ")}.`, ...labels, ...describeRoles(dataset), ...notes];
 }
 
 /** Such as `Roles of the other columns: id "sample"; label "kind"; left out "X".` */
 function describeRoles({ roles = [] }: Dataset): string[] {
   const own = roles.filter(({ place, role }) => place === "column" || place === "line" || role === "group");
-  const parts = (["id", "label", "group", "annotation", "left-out"] satisfies Role[]).flatMap((role) => {
+  const parts = (["id", "label", "target", "group", "annotation", "left-out"] satisfies Role[]).flatMap((role) => {
     const names = own.filter((column) => column.role === role).map(({ name, position }) => name || position);
     return names.length > 0 ? `${role.replace("-", " ")} ${listed(names, 5)}` : [];
   });
   return parts.length > 0 ? [`Roles of the other columns: ${parts.join("; ")}.`] : [];
+}
+
+function describeNumbers(y: readonly Label[]): string {
+  const { classes } = encodeLabels(y);
+  return `${counted(y.length, "number")} from ${classes[0]} to ${classes.at(-1)}`;
 }
 
 function describeClasses(y: readonly Label[]): string {

@@ -40,7 +40,7 @@ export function investigate(
   const { dataset, splits, design } = study;
   const { X, y } = dataset;
   const { seed = DEFAULT_SEED, permutations: shuffles } = flags;
-  const metric = METRICS[flags.metric ?? "accuracy"];
+  const metric = METRICS[flags.metric ?? (dataset.numbers ? "rmse" : "accuracy")];
   const isCohort = design.kind === "cohort";
   const keepModels = isCohort || (flags.report !== undefined && splits.length <= MOST_MODELS_KEPT);
 

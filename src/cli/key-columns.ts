@@ -1,5 +1,6 @@
 import { EvofeatError, show } from "../data/errors.js";
-import { selectionOf } from "../evaluation/model-steps.js";
+import { strengthOf } from "../evaluation/column-statistics.js";
+import { bandNamesOf, selectionOf } from "../evaluation/model-steps.js";
 import type { Importance } from "../models/importance.js";
 import { ColumnEvidence, FALSE_DISCOVERY_RATE } from "./column-evidence.js";
 import type { Labelled } from "./input.js";
@@ -16,18 +17,21 @@ export interface KeyColumns {
   /** Most important first. Where the method selects, only its picks. */
   readonly ranked: readonly { readonly column: number; readonly weight?: number }[];
   readonly evidence: ColumnEvidence;
+  /** Where the method selects runs of columns, their names. */
+  readonly bands: readonly string[];
 }
 
 /** `model` was fitted on `dataset`. It is null, or only the first steps, where the method's own model would add nothing. */
 export function findKeyColumns(method: string, model: object | null, dataset: Labelled): KeyColumns {
   const evidence = new ColumnEvidence(dataset, model);
+  const bands = model ? bandNamesOf(model, (column) => evidence.nameOf(column)) : [];
   const panel = model && selectionOf(model);
   const picked = panel && new Set(panel.selected);
   const weights = model && importanceOf(model)?.filter(({ column }) => picked?.has(column) ?? true);
-  if (weights) return { method, by: "importance", ranked: weights, evidence };
-  if (panel) return { method, by: "selection", ranked: panel.selected.map((column) => ({ column })), evidence };
-  const ranked = (evidence.statistics ?? []).toSorted((a, b) => b.f - a.f || a.column - b.column);
-  return { method, by: "statistics", ranked, evidence };
+  if (weights) return { method, by: "importance", ranked: weights, evidence, bands };
+  if (panel) return { method, by: "selection", ranked: panel.selected.map((column) => ({ column })), evidence, bands };
+  const ranked = (evidence.statistics ?? []).toSorted((a, b) => strengthOf(b) - strengthOf(a) || a.column - b.column);
+  return { method, by: "statistics", ranked, evidence, bands };
 }
 
 function importanceOf(model: object): Importance[] | null {
@@ -40,13 +44,13 @@ function importanceOf(model: object): Importance[] | null {
   }
 }
 
-export function keyColumnLines({ method, by, ranked, evidence }: KeyColumns): string[] {
+export function keyColumnLines({ method, by, ranked, evidence, bands }: KeyColumns): string[] {
   if (ranked.length === 0) return [];
-  const { classes, steps } = evidence;
+  const { classes, steps, isOfNumbers } = evidence;
   const titles = {
     importance: `The columns that weigh most in ${method}, fitted on all the training rows`,
     selection: `The columns that ${method} picks from all the training rows`,
-    statistics: `${method} has no weight for each column. These columns differ most between the classes`,
+    statistics: `${method} has no weight for each column. These columns ${isOfNumbers ? "follow the target most closely" : "differ most between the classes"}`,
   };
   const rows = ranked.slice(0, COLUMNS_SHOWN).map(({ column, weight }) => {
     const found = evidence.of(column);
@@ -55,8 +59,7 @@ export function keyColumnLines({ method, by, ranked, evidence }: KeyColumns): st
       ...(weight === undefined ? [] : [weight.toPrecision(3)]),
       ...(found
         ? [
-            String(found.highest),
-            found.auc.toFixed(2),
+            ...("auc" in found ? [String(found.highest), found.auc.toFixed(2)] : [found.correlation.toFixed(2)]),
             formatP(found.q),
             found.flags.find((flag) => flag === "nearly always zero") ?? "",
           ]
@@ -66,7 +69,7 @@ export function keyColumnLines({ method, by, ranked, evidence }: KeyColumns): st
   const header = [
     "column",
     ...(by === "importance" ? ["weight"] : []),
-    ...(evidence.statistics ? ["highest in", "AUC", "q", ""] : []),
+    ...(evidence.statistics ? [...(isOfNumbers ? ["r"] : ["highest in", "AUC"]), "q", ""] : []),
   ];
   const after = steps.length > 0 ? `, after ${steps.join("+")}` : "";
   const isAnySignificant = evidence.statistics?.some(({ q }) => q <= FALSE_DISCOVERY_RATE) ?? true;
@@ -74,11 +77,17 @@ export function keyColumnLines({ method, by, ranked, evidence }: KeyColumns): st
   return [
     `${titles[by]}${ranked.length > COLUMNS_SHOWN ? ` (${COLUMNS_SHOWN} of ${ranked.length})` : ""}:`,
     ...tableLines([header, ...rows]),
+    ...(by === "importance" && isOfNumbers
+      ? ["A weight is the change in the prediction for one deviation of the column."]
+      : []),
+    ...(bands.length > 0 ? [`Its bands are ${bands.join("; ")}.`] : []),
     ...(isSigned
       ? [`A positive weight speaks for ${show(classes[1])}, and a negative one for ${show(classes[0])}.`]
       : []),
     ...(evidence.statistics
-      ? [`AUC and q, the false discovery rate, are of single columns${after}, and not of the model.`]
+      ? [
+          `${isOfNumbers ? "The correlation r" : "AUC"} and q, the false discovery rate, are of single columns${after}, and not of the model.`,
+        ]
       : []),
     ...(by === "statistics" && !isAnySignificant
       ? [
@@ -88,7 +97,7 @@ export function keyColumnLines({ method, by, ranked, evidence }: KeyColumns): st
   ];
 }
 
-export function keyColumnsJson({ method, by, ranked, evidence }: KeyColumns): object {
+export function keyColumnsJson({ method, by, ranked, evidence, bands }: KeyColumns): object {
   const top = ranked.slice(
     0,
     by === "statistics" || ranked.length === evidence.statistics?.length ? COLUMNS_SHOWN : undefined,
@@ -97,6 +106,7 @@ export function keyColumnsJson({ method, by, ranked, evidence }: KeyColumns): ob
     method,
     by,
     after: evidence.steps,
+    ...(bands.length > 0 && { bands }),
     top: top.map(({ column, weight }) => ({ column, name: evidence.nameOf(column), weight, ...evidence.of(column) })),
   };
 }

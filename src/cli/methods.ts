@@ -9,6 +9,7 @@ import type { BaseModel } from "../models/base-model.js";
 import { createEstimator, hasTrait, methods, type Trait } from "../registry.js";
 import type { MetricName } from "../scoring/metric.js";
 import { wholeNumber } from "./flags.js";
+import type { InputFlags } from "./input.js";
 import { addSetting, type Setting, valuesFor } from "./settings.js";
 
 export interface MethodFlags {
@@ -26,6 +27,9 @@ export const METRICS: Readonly<Record<string, MetricName>> = {
   "balanced-accuracy": "balancedAccuracy",
   "average-precision": "averagePrecision",
   "roc-auc": "rocAuc",
+  rmse: "rmse",
+  mae: "mae",
+  r2: "r2",
 };
 
 /** Each costs five fits in every split. */
@@ -56,6 +60,28 @@ export function partsOf(name: string): string[] {
 
 export function endsWith(name: string, trait: Trait): boolean {
   return hasTrait(partsOf(name).at(-1) as string, trait);
+}
+
+/** Whether a method's model gives a class or a number for each row. */
+export function predicts(name: string): boolean {
+  return endsWith(name, "classifies") || endsWith(name, "regresses");
+}
+
+/** The flags with --target implied where the methods need numbers. It is refused where one needs classes. */
+export function withTargetFor<Flags extends InputFlags>(names: readonly string[], flags: Flags): Flags {
+  const last = names.flatMap((name) =>
+    partsOf(name)
+      .filter((part) => hasTrait(part, "needs-labels"))
+      .slice(-1),
+  );
+  const ofClasses = last.find((part) => !hasTrait(part, "needs-numbers"));
+  if (flags.target && ofClasses !== undefined) {
+    throw badOption(
+      `${ofClasses} needs classes, and --target gives numbers. Use ${methodsWith("needs-numbers").join(", ")}.`,
+      "target",
+    );
+  }
+  return flags.target || ofClasses !== undefined || last.length === 0 ? flags : { ...flags, target: true };
 }
 
 export function needsLabels(name: string): boolean {
@@ -98,7 +124,7 @@ class Builder {
   build(name: string): Estimator {
     const variants = this.#chain(name, false);
     if (variants.length === 1) return variants[0].value;
-    if (!endsWith(name, "classifies")) {
+    if (!predicts(name)) {
       throw badOption(
         `${name} labels no rows, so nothing can choose among the values of --set. Give one value, or compare them with evaluate --method ${name}+defe.`,
       );

@@ -3,20 +3,20 @@ import type { Label, Labels } from "../data/interfaces.js";
 import { encodeLabels } from "../data/labels.js";
 import { type Baseline, baselineOf } from "../evaluation/baseline.js";
 import { classificationReport } from "../evaluation/classification-report.js";
-import { type Pooled, pool } from "../evaluation/pooled.js";
+import { type NumberAnswers, summarizeErrors } from "../evaluation/error-summary.js";
+import { type Answers, type Pooled, pool } from "../evaluation/pooled.js";
+import { errorFigures, percent, scoreText } from "../evaluation/score-words.js";
 import { classesOf } from "../scoring/label-metrics.js";
+import { isOfNumbers, type MetricName } from "../scoring/metric.js";
 import { formatTable } from "./output.js";
 
 const MOST_CLASSES_SHOWN = 12;
 const WORST_CLASSES_SHOWN = 5;
 
-export function percent(share: number): string {
-  return `${(100 * share).toFixed(1)}%`;
-}
-
 /** Such as "93.1% (81.2 to 97.7)". */
-export function withInterval({ score, low, high }: Pooled): string {
-  return `${percent(score)} (${(100 * low).toFixed(1)} to ${(100 * high).toFixed(1)})`;
+export function withInterval(metric: MetricName, { score, low, high }: Pooled): string {
+  const [from, to] = [low, high].map((end) => scoreText(metric, end).replace("%", ""));
+  return `${scoreText(metric, score)} (${from} to ${to})`;
 }
 
 /** A p-value or a q-value. */
@@ -24,8 +24,17 @@ export function formatP(p: number): string {
   return p < 0.001 ? "<0.001" : p.toFixed(3);
 }
 
-export function baselineLine({ label, score }: Baseline): string {
-  return `The baseline, always answering the commonest class, ${show(label)}, scores ${percent(score)}.`;
+export function baselineLine(metric: MetricName, { label, score }: Baseline): string {
+  const answer = isOfNumbers(metric)
+    ? `the mean, ${Number((label as number).toPrecision(5))}`
+    : `the commonest class, ${show(label)}`;
+  return `The baseline, always answering ${answer}, scores ${scoreText(metric, score)}.`;
+}
+
+/** A table of the figures of some predictions. */
+export function errorLines(splits: readonly NumberAnswers[]): string[] {
+  const figures = errorFigures(summarizeErrors(splits));
+  return tableLines([figures.map(([name]) => name), figures.map(([, text]) => text)]);
 }
 
 /** A table of each class's rates. Of many classes, it shows those that are found least often. */
@@ -54,20 +63,31 @@ export function classLines(truth: Labels, predictions: ArrayLike<Label | null>):
 
 /** How a saved model did on labelled rows that it was not fitted on. A `null` prediction is wrong. */
 export function scoreLines(truth: Labels, predictions: ArrayLike<Label | null>, groups?: Labels): string[] {
-  const classes = classesOf(truth, predictions);
   const answers = {
     truth: Array.from(truth),
     predictions: Array.from(predictions) as Label[],
-    probabilities: null,
-    classes,
-    rows: Array.from(truth, (_, row) => row),
-    crossValidated: false,
+    classes: classesOf(truth, predictions),
   };
-  const pooled = pool("accuracy", answers, groups === undefined ? null : encodeLabels(groups).classOf);
+  return [...pooledLines("accuracy", "Accuracy", answers, groups), ...classLines(truth, predictions)];
+}
+
+/** The same for a regressor, on the rows that have both a prediction and a measurement. */
+export function numberScoreLines(given: NumberAnswers, groups?: Labels): string[] {
+  const answers = { truth: [...given.truth], predictions: [...given.predictions], classes: [] };
+  return [...pooledLines("rmse", "RMSE", answers, groups), ...errorLines([given])];
+}
+
+function pooledLines(
+  metric: MetricName,
+  name: string,
+  given: Pick<Answers, "truth" | "predictions" | "classes">,
+  groups: Labels | undefined,
+): string[] {
+  const answers = { ...given, probabilities: null, rows: [...given.truth.keys()], crossValidated: false };
+  const pooled = pool(metric, answers, groups === undefined ? null : encodeLabels(groups).classOf);
   return [
-    `Accuracy on ${counted(truth.length, "labelled row")}, with its 95% interval: ${withInterval(pooled)}.`,
-    baselineLine(baselineOf("accuracy", answers)),
-    ...classLines(truth, predictions),
+    `${name} on ${counted(given.truth.length, "labelled row")}, with its 95% interval: ${withInterval(metric, pooled)}.`,
+    baselineLine(metric, baselineOf(metric, answers)),
   ];
 }
 

@@ -5,12 +5,12 @@ import { selectionOf } from "../evaluation/model-steps.js";
 import { findLeaks } from "../io/leaks.js";
 import { badOption } from "../io/refusals.js";
 import type { Selection } from "../models/selector-model.js";
-import { hasTrait } from "../registry.js";
+import { hasTrait, methods } from "../registry.js";
 import { stratifiedFolds } from "../scoring/splits.js";
 import { ColumnEvidence } from "./column-evidence.js";
 import { DATA_HELP, outOption, wholeNumber, withExamples } from "./flags.js";
 import { csvStyle, type InputFlags, type Labelled, readInput, requireLabels, withInputFlags } from "./input.js";
-import { buildEstimators, type MethodFlags, methodsWith, partsOf, withMethodFlags } from "./methods.js";
+import { buildEstimators, type MethodFlags, methodsWith, partsOf, withMethodFlags, withTargetFor } from "./methods.js";
 import { type Cell, checkOutputs, say, warn, writeCsv } from "./output.js";
 import { runJob, under } from "./progress.js";
 
@@ -21,6 +21,8 @@ interface Flags extends InputFlags, MethodFlags {
   out?: string;
 }
 
+/** The selectors that can be asked for so many columns. */
+const COUNTED = methodsWith("selects").filter((name) => "count" in methods[name].rules);
 const LEAST_LARGE_COUNT = 1000;
 const TAIL_RATIO = 20;
 
@@ -30,7 +32,7 @@ export function addSelect(program: Command): void {
     .description("pick the most informative columns, and give their statistics, as CSV")
     .argument("<data>", DATA_HELP)
     .requiredOption("--count <columns>", "how many to pick", wholeNumber(1))
-    .option("--method <name>", `${methodsWith("selects").join(" or ")}, after any steps such as normalize+log+`, "mrmr")
+    .option("--method <name>", `${COUNTED.join(" or ")}, after any steps such as normalize+log+`, "mrmr")
     .option("--folds <count>", "also pick in each fold, and say how often each column was picked", wholeNumber(2))
     .addOption(outOption());
   withInputFlags(withMethodFlags(command)).action(select);
@@ -40,15 +42,21 @@ export function addSelect(program: Command): void {
   ]);
 }
 
-async function select(path: string, flags: Flags): Promise<void> {
-  const selector = selectorOf(flags.method);
+async function select(path: string, given: Flags): Promise<void> {
+  const selector = selectorOf(given.method);
+  const flags = withTargetFor([given.method], given);
+  if (!COUNTED.includes(selector)) {
+    throw badOption(
+      `${selector} settles by itself how many columns it keeps. To see them, use evaluate --method ${selector}+${flags.target ? "ridge" : "defe"} --importance.`,
+    );
+  }
   const set = [...(flags.set ?? []), { method: selector, name: "count", value: flags.count }];
   const estimator = buildEstimators([flags.method], { ...flags, set })[flags.method];
   if (flags.set?.some(({ method = selector, name }) => method === selector && name === "count")) {
     warn([`--count sets how many columns ${selector} picks, and wins over --set.`]);
   }
   checkOutputs([flags.out], [path, flags.labels]);
-  const dataset = requireLabels(await readInput(path, flags));
+  const dataset = requireLabels(await readInput(path, flags), flags);
   warn(findLeaks(dataset).map(({ message }) => message));
   const { X, y, groups, imageSize } = dataset;
   const splits = flags.folds === undefined ? [] : stratifiedFolds(y, { folds: flags.folds, groups, seed: flags.seed });
@@ -82,7 +90,7 @@ function selectorOf(name: string): string {
   const parts = partsOf(name);
   const last = parts[parts.length - 1];
   if (!hasTrait(last, "selects")) {
-    throw badOption(`${last} picks no columns. End --method with ${methodsWith("selects").join(" or ")}.`);
+    throw badOption(`${last} picks no columns. End --method with ${COUNTED.join(" or ")}.`);
   }
   const mixing = parts.find((part) => !hasTrait(part, "selects") && !hasTrait(part, "keeps-columns"));
   if (mixing === undefined) return last;

@@ -6,11 +6,12 @@ import { counted, EvofeatError, show } from "../data/errors.js";
 import type { Label } from "../data/interfaces.js";
 import type { Split } from "../data/labels.js";
 import { encodeLabels } from "../data/labels.js";
+import { encodeMeasured } from "../data/measured.js";
 import { finish } from "../data/steps.js";
 import { PLAIN } from "../data/table.js";
 import { View } from "../data/view.js";
 import type { Design } from "../report/report.js";
-import { perClassSplits, stratifiedFolds } from "../scoring/splits.js";
+import { foldsOf, perClassSplits } from "../scoring/splits.js";
 import type { Labelled } from "./input.js";
 
 export interface SplitFlags {
@@ -42,10 +43,11 @@ export function splitStudy(
     return { dataset, splits, design: { kind: "per-class", train, repeats: splits.length }, leaks: [] };
   }
   const groupOf = dataset.groups ? encodeLabels(dataset.groups).classOf : null;
-  const table = { view: View.of(X), shape: PLAIN, target: encodeLabels(y), groupOf };
+  const target = dataset.numbers ? encodeMeasured(y, y.length) : encodeLabels(y);
+  const table = { view: View.of(X), shape: PLAIN, target, groupOf };
   const groups = finish(withCopiesGrouped(table)).groupOf ?? undefined;
   const folds = given ?? Math.max(2, Math.min(DEFAULT_FOLDS, groups ? new Set(groups).size : y.length));
-  const splits = stratifiedFolds(y, { folds, repeats, groups, seed });
+  const splits = foldsOf(target, { folds, repeats, groups, seed });
   return { dataset, splits, design: { kind: "folds", folds, repeats: repeats ?? 1 }, leaks: [] };
 }
 
@@ -54,7 +56,7 @@ export function cohortStudy(training: Labelled, cohort: Labelled, path: string):
   const name = basename(resolve(path));
   const [known, tested] = inOneType(training.y, cohort.y);
   const classes = new Set(known);
-  if (!tested.some((label) => classes.has(label))) {
+  if (!training.numbers && !tested.some((label) => classes.has(label))) {
     throw new EvofeatError(
       "INVALID_LABELS",
       `No label of ${name}, such as ${show(tested[0])}, is among the training labels, such as ${show(known[0])}. Write the classes alike in both.`,

@@ -1,5 +1,6 @@
-import { type Dense, rowOf, zeros } from "../data/dense.js";
+import { type Dense, indicesWhere, pickValues, rowOf, zeros } from "../data/dense.js";
 import { EvofeatError } from "../data/errors.js";
+import { pick } from "../data/labels.js";
 import { finish } from "../data/steps.js";
 import type { View } from "../data/view.js";
 import { columnRanges } from "../kernels/algebra/columns.js";
@@ -107,5 +108,23 @@ function loadBounds(saved: Saved, columns: number): Bounds {
     low: saved.field("low").floats(columns),
     high: saved.field("high").floats(columns),
     lowVariance: saved.field("lowVariance").indices(columns),
+  };
+}
+
+/** The columns with their factors multiplied by these, one for each kept column. Those that get 0 are no longer kept. */
+export function reweighted({ kept, scaling, deviations }: ColumnMap, factors: Float64Array): ColumnMap {
+  const places = indicesWhere(kept.length, (at) => factors[at] > 0);
+  const some = (values: Float64Array): Float64Array => pickValues(values, places);
+  const times = (values: Float64Array): Float64Array => some(values.map((value, at) => value * factors[at]));
+  const isLowVariance = new Set(scaling.bounds?.lowVariance);
+  const bounds = scaling.bounds && {
+    low: some(scaling.bounds.low),
+    high: some(scaling.bounds.high),
+    lowVariance: indicesWhere(places.length, (at) => isLowVariance.has(places[at])),
+  };
+  return {
+    kept: pick(kept, places),
+    scaling: { rootFrom: scaling.rootFrom, centre: some(scaling.centre), factor: times(scaling.factor), bounds },
+    deviations: deviations && times(deviations),
   };
 }

@@ -3,6 +3,7 @@ import type { Steps } from "../data/steps.js";
 import type { View } from "../data/view.js";
 import { scaleRows } from "../kernels/algebra/columns.js";
 import { unbounded } from "../kernels/panel.js";
+import { RANK_TOLERANCE } from "../linalg/principal-axes.js";
 import { keptColumns } from "./column-map.js";
 import { someColumnVaries, standardizeColumns } from "./varying-columns.js";
 
@@ -15,14 +16,35 @@ const STRETCH = 100;
 /** In a curve, neighbours differ by less than this part of what any two columns do. */
 const MOST_NEIGHBOUR_DIFFERENCE = 0.35;
 
+/** Most of a spectrum may be noise. So it is enough that this share of the neighbours, the most alike… */
+const ALIKE_SHARE = 0.1;
+/** …differ by less than this part of what the same share of distant pairs do. */
+const MOST_ALIKE_DIFFERENCE = 0.05;
+
 /** Whether each row is a curve: its neighbouring columns are alike. */
 export function* hasOrderedColumns(table: View): Steps<boolean> {
   const view = sampleColumns(table).selectRows(evenlySpaced(table.rows, ROWS_READ));
   if (!(yield* someColumnVaries(view))) return false;
   const { kept, scaling } = yield* standardizeColumns(view);
+  if (kept.length < LEAST_CURVE_COLUMNS) return false;
+  const scaled = scaleRows(keptColumns(view, kept), unbounded(scaling));
   return (
-    kept.length >= LEAST_CURVE_COLUMNS && areNeighboursAlike(scaleRows(keptColumns(view, kept), unbounded(scaling)))
+    areNeighboursAlike(scaled) ||
+    leastDifferences(scaled, 1) < MOST_ALIKE_DIFFERENCE * leastDifferences(scaled, kept.length >> 1)
   );
+}
+
+/** A low quantile, over the pairs of columns that lie `gap` apart, of the pair's summed squared difference. */
+function leastDifferences({ rows, columns, values }: Dense, gap: number): number {
+  const totals = new Float64Array(columns - gap);
+  for (let row = 0; row < rows; row++) {
+    for (let j = 0, at = row * columns; j < totals.length; j++, at++) {
+      totals[j] += (values[at + gap] - values[at]) * (values[at + gap] - values[at]);
+    }
+  }
+  // Columns that repeat each other exactly, as linked markers or rare words do, are no sign of a curve.
+  const sorted = totals.filter((total) => total > RANK_TOLERANCE).sort();
+  return sorted[Math.floor(ALIKE_SHARE * sorted.length)];
 }
 
 function sampleColumns(view: View): View {

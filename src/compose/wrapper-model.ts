@@ -5,26 +5,31 @@ import type {
   Classifier,
   Data,
   DataWithGaps,
+  Interval,
+  IntervalOptions,
   KindOf,
   Label,
   Labels,
   OnlyPriors,
   PredictOptions,
   ProbabilityOptions,
+  Regressor,
   Row,
 } from "../data/interfaces.js";
 import { asOneRow, hasNoRows, toView } from "../data/to-view.js";
 import type { View } from "../data/view.js";
 import { applyHead, type Head } from "../heads/head.js";
+import { type IntervalHead, intervalsAround } from "../heads/interval.js";
 import { type ClassPriors, logsOf, reweigh } from "../heads/priors.js";
 import { argmaxOfRows } from "../linalg/rows.js";
-import { BaseModel, dataFor, priorsOf } from "../models/base-model.js";
+import { BaseModel, dataFor, intervalsOf, priorsOf } from "../models/base-model.js";
 import { classificationOf, factorsFor } from "../models/classifier-model.js";
 import { type Importance, rankColumns } from "../models/importance.js";
 import { alsoKnowing } from "../models/profile/learn.js";
 import { emptyRows } from "../models/profile/profile.js";
 import { warningsAgainst } from "../models/profile/unlike-rows.js";
 import { guardedExamples, predictGuarded } from "../models/profile/wild-cells.js";
+import type { RejectOptions } from "../models/regressor-model.js";
 
 type RowWithGaps = Row | ArrayLike<number | null | undefined>;
 
@@ -35,6 +40,14 @@ export interface Classifying<L extends Label> extends Classifier<L> {
   predictProba(X: DataWithGaps, options?: ProbabilityOptions): Matrix;
   classify(row: RowWithGaps, options?: OnlyPriors): Classification<L>;
   classify(row: RowWithGaps, options: PredictOptions | undefined): Classification<L, L | null>;
+  warningsFor(X: DataWithGaps): string[];
+}
+
+/** What a wrapper has where its inner model predicts numbers. */
+interface Regressing extends Regressor {
+  predict(X: DataWithGaps, options?: { reject?: undefined }): number[];
+  predict(X: DataWithGaps, options: RejectOptions | undefined): (number | null)[];
+  predictInterval(X: DataWithGaps, options?: IntervalOptions): Interval[];
   warningsFor(X: DataWithGaps): string[];
 }
 
@@ -54,7 +67,11 @@ interface Passed<L extends Label, Self, Grown> {
 
 /** The type of a wrapper that has the members of `Own`, and forwards those of `Inner`. */
 export type Forwarded<Inner, L extends Label, Own = unknown> = Own &
-  (Inner extends { predict: unknown } ? Classifying<L> : unknown) & {
+  (Inner extends { predictInterval: unknown }
+    ? Regressing
+    : Inner extends { predict: unknown }
+      ? Classifying<L>
+      : unknown) & {
     readonly [Name in keyof Inner & keyof Passed<L, never, never>]: Passed<
       L,
       Forwarded<Inner, L, Own>,
@@ -68,8 +85,9 @@ type Inner = Classifier &
   Record<"withClasses" | "withExamples", (X: Data, y: Labels) => object> & {
     predict(X: Data, options?: PredictOptions): (Label | null)[];
     predictProba(X: Data, options?: ProbabilityOptions): Matrix;
+    predictInterval(X: Data, options?: IntervalOptions): Interval[];
     withoutClasses(labels: Labels): object;
-    classEffects(): Dense;
+    answerEffects(): Dense;
     readonly counts: unknown;
   };
 
@@ -93,6 +111,11 @@ export abstract class WrapperModel<Options extends object> extends BaseModel<Opt
   /** @internal */
   override get priors(): ClassPriors | undefined {
     return priorsOf(this.#inner);
+  }
+
+  /** @internal */
+  override get intervals(): IntervalHead | undefined {
+    return intervalsOf(this.#inner);
   }
 
   /** @internal */
@@ -134,10 +157,15 @@ export abstract class WrapperModel<Options extends object> extends BaseModel<Opt
     offer("withoutClasses", (labels: Labels) => this.withInner(inner.withoutClasses(labels)));
     offer("classes", inner.classes);
     offer("counts", inner.counts);
-    offer("classEffects", () => this.effectsBehind(inner.classEffects()));
-    offer("importance", () => rankColumns(this.effectsBehind(inner.classEffects()), this.featureNames), "classEffects");
+    offer("answerEffects", () => this.effectsBehind(inner.answerEffects()));
+    offer(
+      "importance",
+      () => rankColumns(this.effectsBehind(inner.answerEffects()), this.featureNames),
+      "answerEffects",
+    );
     offer("predict", (X: Data, options?: PredictOptions) => this.#predict(X, options));
     offer("predictProba", (X: Data, options?: ProbabilityOptions) => this.#predictProba(X, options));
+    offer("predictInterval", (X: Data, options?: IntervalOptions) => this.#predictInterval(X, options));
     offer("classify", (row: Row, options?: PredictOptions) => this.#classify(row, options), "predictProba");
     offer(
       "warningsFor",
@@ -166,9 +194,15 @@ export abstract class WrapperModel<Options extends object> extends BaseModel<Opt
     return head ? toMatrix(this.#probabilities(rows, head, options)) : inner.predictProba(rows, options);
   }
 
+  #predictInterval(X: Data, options: IntervalOptions | undefined): (Interval | null)[] {
+    const head = this.intervals;
+    if (head) return intervalsAround(() => this.#predict(X, undefined) as (number | null)[], head, options);
+    return hasNoRows(X) ? [] : this.#inner.predictInterval(this.#rows(this.check(X)), options);
+  }
+
   #predict(X: Data, options: PredictOptions | undefined): (Label | null)[] {
     const inner = this.#inner;
-    this.#factors(options);
+    if (this.intervals === undefined) this.#factors(options);
     if (hasNoRows(X)) return inner instanceof BaseModel ? inner.predict([], options) : [];
     const view = this.asGiven(X);
     const labels = predictGuarded(view, this.profile, options, (rows) => this.#labels(this.#rows(rows), options));

@@ -1,7 +1,8 @@
 // A row whose copy is in training is not held out at all. So a fit groups the copies, as if the caller had.
 
-import { type Dense, evenlySpaced, range, rowOf, sum, zeros } from "./dense.js";
+import { type Dense, evenlySpaced, indicesWhere, range, rowOf, sum, zeros } from "./dense.js";
 import { type Encoded, encodeLabels, rowsByClass } from "./labels.js";
+import type { Measured } from "./measured.js";
 import { DEFAULT_SEED, Random } from "./random.js";
 import type { Steps } from "./steps.js";
 import type { Table } from "./table.js";
@@ -117,4 +118,17 @@ function fold(cells: Float64Array, origin: Float64Array, factors: Float64Array, 
     }
     sums[first] = total;
   }
+}
+
+/**
+ * Of some rows, the places of those that repeat no earlier row's measurement. Rows of one group with one target are scans
+ * of one sample, and share its error. A likelihood that took them for independent would fit that error.
+ */
+export function distinctMeasurements(
+  { target: { values }, groupOf }: Table<Measured>,
+  rows: Int32Array = range(values.length),
+): Int32Array {
+  if (groupOf === null) return range(rows.length);
+  const seen = new Set<string>();
+  return indicesWhere(rows.length, (at) => seen.size < seen.add(`${groupOf[rows[at]]} ${values[rows[at]]}`).size);
 }

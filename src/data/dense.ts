@@ -29,6 +29,27 @@ export function rowOf({ columns, values }: Dense, row: number): Float64Array {
   return values.subarray(row * columns, (row + 1) * columns);
 }
 
+/** A matrix of one row, which shares these values. */
+export function asRow(values: Float64Array): Dense {
+  return { rows: 1, columns: values.length, values };
+}
+
+/** The same as one column. */
+export function asColumn(values: Float64Array): Dense {
+  return { rows: values.length, columns: 1, values };
+}
+
+export function dot(a: Float64Array, b: Float64Array): number {
+  let total = 0;
+  for (let at = 0; at < a.length; at++) total += a[at] * b[at];
+  return total;
+}
+
+/** total += factor·part, in place. */
+export function addScaled(total: Float64Array, part: Float64Array, factor: number = 1): void {
+  for (let at = 0; at < part.length; at++) total[at] += factor * part[at];
+}
+
 /** The diagonal of a square matrix, copied. */
 export function diagonalOf({ rows, values }: Dense): Float64Array {
   return new Float64Array(rows).map((_, at) => values[at * rows + at]);
@@ -102,7 +123,7 @@ export function indicesWhere(count: number, passes: (index: number) => boolean):
 }
 
 /** The values at the given places. */
-export function pickValues(values: Float64Array, places: Int32Array): Float64Array {
+export function pickValues(values: Float64Array, places: ArrayLike<number>): Float64Array {
   const picked = new Float64Array(places.length);
   for (let at = 0; at < places.length; at++) picked[at] = values[places[at]];
   return picked;

@@ -1,3 +1,6 @@
+import { EvofeatError } from "./errors.js";
+import type { Estimator } from "./interfaces.js";
+
 /** An estimator as a model's `options` and a saved file describe it. */
 export interface EstimatorDescription {
   readonly method: string;
@@ -22,6 +25,16 @@ export abstract class BaseEstimator<Options extends object> {
     return true;
   }
 
+  /** Whether y holds numbers to predict, and not classes. */
+  get readsNumbers(): boolean {
+    return false;
+  }
+
+  /** @internal Whether y must hold classes. A composite of the user's own estimators may take either. */
+  get readsClasses(): boolean {
+    return this.readsLabels && !this.readsNumbers;
+  }
+
   toJSON(): EstimatorDescription {
     return { method: this.method, options: this.options };
   }
@@ -32,4 +45,24 @@ export abstract class UnsupervisedEstimator<Options extends object> extends Base
   override get readsLabels(): boolean {
     return false;
   }
+}
+
+/** An estimator whose y holds numbers. */
+export abstract class RegressionEstimator<Options extends object> extends BaseEstimator<Options> {
+  override get readsNumbers(): boolean {
+    return true;
+  }
+}
+
+export type TargetKind = "classes" | "numbers";
+
+/** What some estimators want y to hold. Null where none says. `nameOf` names one by its place, if they disagree. */
+export function targetKindOf(estimators: readonly Estimator[], nameOf: (at: number) => string): TargetKind | null {
+  const numbers = estimators.findIndex((own) => own.readsNumbers === true);
+  const classes = estimators.findIndex((own) => own instanceof BaseEstimator && own.readsClasses);
+  if (numbers < 0 || classes < 0) return numbers >= 0 ? "numbers" : classes >= 0 ? "classes" : null;
+  throw new EvofeatError(
+    "INVALID_OPTION",
+    `${nameOf(classes)} needs classes, but ${nameOf(numbers)} needs numbers, and they share one y. Replace one of them.`,
+  );
 }

@@ -4,7 +4,8 @@ import { argmax } from "./dense.js";
 import { counted, EvofeatError, show } from "./errors.js";
 import { BaseEstimator } from "./estimator.js";
 import type { DataWithGaps, Estimator, Facts, Json, Label, Labels, RunOptions } from "./interfaces.js";
-import { type Encoded, encodeClasses, encodeLabels } from "./labels.js";
+import { type Encoded, encodeClasses, encodeLabels, refuseMeasurements } from "./labels.js";
+import { encodeMeasured, type Measured } from "./measured.js";
 import { anything, callable, checkOptions, pictureSize, type Rules } from "./options.js";
 import { RUNNER } from "./pool.js";
 import type { Steps } from "./steps.js";
@@ -121,22 +122,50 @@ export async function beginFit<L extends Label>(
 ): Promise<Training<L>> {
   const input = await beginUnlabelled(X, y, run, rules);
   const encoded = encodeClasses(y, input.view.rows, rules?.single ? 1 : 2);
+  // A model that goes on learning may well start from one row of each of some numbered people.
+  const isEnrolment =
+    rules?.single && encoded.classes.length === input.view.rows && encoded.classes.every(Number.isInteger);
+  if (isOutermost(run) && !isEnrolment) refuseMeasurements(encoded);
   if (!rules?.single && encoded.classes.length === input.view.rows) {
     input.warnings.push("Every class has one row, so the labels may be ids. Check that y holds classes.");
   }
   if (!rules?.single) warnOfTinyClasses(input, encoded, run);
-  const training = { ...input, target: encoded };
+  return withTarget(input, encoded, rules);
+}
+
+/** Checks the arguments of a `fit` whose y holds numbers. */
+export async function beginRegression(
+  X: DataWithGaps,
+  y: unknown,
+  run: RunOptions | undefined,
+  rules?: FitRules,
+): Promise<FitInput<Measured>> {
+  const input = await beginUnlabelled(X, y, run, rules);
+  return withTarget(input, encodeMeasured(y, input.view.rows), rules);
+}
+
+async function withTarget<Target extends Encoded>(
+  input: FitInput,
+  target: Target,
+  rules: FitRules | undefined,
+): Promise<FitInput<Target>> {
+  const training = { ...input, target };
   return input.nested || rules?.ungrouped ? training : input.context.run(withCopiesGrouped(training));
 }
 
-/** Names the classes that may be typing slips. Not in a nested fit, whose rows are only some of the caller's. */
+/** False for a fit inside another, whose labels are only some of the caller's, and were judged there. */
+export function isOutermost(run: RunOptions | undefined): boolean {
+  return run === undefined || !inherited.has(run);
+}
+
+/** Names the classes that may be typing slips. */
 export function warnOfTinyClasses(
   { warnings }: FitInput,
   { classes, counts }: Encoded,
   run: RunOptions | undefined,
 ): void {
   const tiny = classes.filter((_, own) => counts[own] <= TINY_CLASS_ROWS);
-  if ((run && inherited.has(run)) || tiny.length === 0 || counts[argmax(counts)] < LARGE_CLASS_ROWS) return;
+  if (!isOutermost(run) || tiny.length === 0 || counts[argmax(counts)] < LARGE_CLASS_ROWS) return;
   const more = tiny.length > MOST_NAMED ? ` and ${tiny.length - MOST_NAMED} more` : "";
   const named = tiny.slice(0, MOST_NAMED).map(show).join(", ") + more;
   const subject = tiny.length === 1 ? `class ${named} has` : `classes ${named} each have`;

@@ -75,6 +75,8 @@ export interface Estimator<Model = object> {
   fit(X: Data, y: Labels, run?: RunOptions): Promise<Model>;
   /** False declares that `fit` makes no use of y, which spares a pipeline from fitting the step again in folds. */
   readonly readsLabels?: boolean;
+  /** True declares that y holds numbers to predict, and not classes. */
+  readonly readsNumbers?: boolean;
 }
 
 /** A model that labels rows. */
@@ -84,6 +86,23 @@ export interface Classifier<L extends Label = Label> {
   predict(X: Data): L[];
   /** One row for each row of X, one column for each of `classes`. */
   predictProba(X: Data): Matrix;
+}
+
+/** A model that predicts a number for each row. */
+export interface Regressor {
+  predict(X: Data): number[];
+  /** For each row, a range that holds its true number with the chance `coverage`. */
+  predictInterval(X: Data, options?: IntervalOptions): Interval[];
+}
+
+export interface IntervalOptions {
+  /** The share of new rows whose true number should lie in their interval. Default 0.9. */
+  coverage?: number;
+}
+
+export interface Interval {
+  readonly low: number;
+  readonly high: number;
 }
 
 /** How common each class is: as in the training rows, all alike, or a share for each label. Shares need not sum to 1. */

@@ -14,6 +14,12 @@ export interface Encoded<L extends Label = Label> {
 
 /** Past this many different fractions, labels are measurements however often each repeats. */
 const MOST_FRACTIONS = 30;
+/** Fewer different whole numbers than this may always be classes. */
+const LEAST_MEASURED_VALUES = 12;
+/** Among measurements, at least this share of the values occur only once. */
+const LEAST_SINGLE_SHARE = 0.1;
+/** Classes that are numbered in turn use at least this share of the numbers up to the last. */
+const LEAST_NUMBERED_SHARE = 0.9;
 
 export function isLabel(value: unknown): value is Label {
   return typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
@@ -24,14 +30,15 @@ export function compareLabels(a: Label, b: Label): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
+export function requireOnePerRow(y: unknown, rows: number | undefined, name: string): asserts y is ArrayLike<unknown> {
+  if (!isList(y)) throw invalid(`${name} is ${show(y)}. Pass an array with one value for each row.`);
+  if (rows === undefined || y.length === rows) return;
+  throw invalid(`${name} has ${counted(y.length, "value")}, but X has ${counted(rows, "row")}. Pass one for each row.`);
+}
+
 /** Checks and encodes labels or group ids. `name` is what the caller knows them as. */
 export function encodeLabels<L extends Label>(y: Labels<L>, rows?: number, name: string = "y"): Encoded<L> {
-  if (!isList(y)) throw invalid(`${name} is ${show(y)}. Pass an array with one value for each row.`);
-  if (rows !== undefined && y.length !== rows) {
-    throw invalid(
-      `${name} has ${counted(y.length, "value")}, but X has ${counted(rows, "row")}. Pass one for each row.`,
-    );
-  }
+  requireOnePerRow(y, rows, name);
   const distinct = new Set<L>();
   for (let row = 0; row < y.length; row++) {
     const label = y[row];
@@ -59,14 +66,28 @@ export function encodeClasses<L extends Label>(y: Labels<L>, rows: number, least
   if (classes.length < leastClasses) {
     throw invalid(`y has only one class, ${show(classes[0])}. Learning needs rows from at least two classes.`);
   }
-  const fractions = classes.filter((label) => typeof label === "number" && !Number.isInteger(label));
-  if (fractions.length > MOST_FRACTIONS || (fractions.length > 3 && 2 * classes.length > rows)) {
-    throw invalid(
-      `y has ${fractions.length} different fractions, such as ${fractions[0]}, so this looks like regression. ` +
-        "evofeat classifies: group the values into classes, or pass them as strings if they are names.",
-    );
-  }
   return encoded;
+}
+
+/** Whether the labels are more likely measurements than classes, such as fractions that seldom repeat, or ages. */
+export function looksMeasured({ classes, classOf, counts }: Encoded): boolean {
+  if (typeof classes[0] !== "number") return false;
+  const fractions = classes.filter((label) => !Number.isInteger(label)).length;
+  if (fractions > MOST_FRACTIONS || (fractions > 3 && 2 * classes.length > classOf.length)) return true;
+  const singles = counts.filter((count) => count === 1).length;
+  if (classes.length < LEAST_MEASURED_VALUES || singles < LEAST_SINGLE_SHARE * classes.length) return false;
+  // One row of each class may be numbered from anywhere. Otherwise a numbering starts at 0 or 1.
+  const first = singles === classes.length ? classes[0] : Math.min(1, classes[0]);
+  return classes[0] < 0 || classes.length < LEAST_NUMBERED_SHARE * ((classes.at(-1) as number) - first + 1);
+}
+
+export function refuseMeasurements(encoded: Encoded): void {
+  if (!looksMeasured(encoded)) return;
+  const { classes, classOf } = encoded;
+  throw invalid(
+    `y has ${classes.length} different numbers in ${classOf.length} rows, from ${classes[0]} to ${classes.at(-1)}, so this looks like regression. ` +
+      "To predict a number, use AutoRegressor. If they are the names of classes, pass them as strings.",
+  );
 }
 
 export function countClasses(classOf: Int32Array, classCount: number): Int32Array {

@@ -48,6 +48,8 @@ export interface Span {
   readonly axes: Dense | null;
   /** The greatest distance from their span that training rows lead one to expect. */
   readonly farthest: number;
+  /** For a regressor, the distances of rows that had no part in the axes, ascending. They set the limit of `reject`. */
+  readonly distances?: Float64Array;
 }
 
 /** Junk shows in any part of a row, so of a wider one only this many evenly spaced columns are read. */

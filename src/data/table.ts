@@ -1,5 +1,7 @@
+import { pickValues } from "./dense.js";
 import type { ImageSize, Label, Labels, RunOptions } from "./interfaces.js";
 import { countClasses, type Encoded, pick } from "./labels.js";
+import { measuredOf, numbersOf } from "./measured.js";
 import type { View } from "./view.js";
 
 /** How a row's columns are laid out. */
@@ -18,13 +20,19 @@ export interface Table<Target = Encoded> {
 }
 
 /** Some of the rows. The classes stay as they are, even one that has no row left. */
-export function selectRows({ view, shape, target, groupOf }: Table, rows: ArrayLike<number>): Table {
-  const { classes } = target;
+export function selectRows<Target extends Encoded>(
+  { view, shape, target, groupOf }: Table<Target>,
+  rows: ArrayLike<number>,
+): Table<Target> {
   const classOf = pick(target.classOf, rows);
+  const values = numbersOf(target);
+  const some = values
+    ? measuredOf(pickValues(values, rows))
+    : { classOf, counts: countClasses(classOf, target.classes.length) };
   return {
     view: view.selectRows(rows),
     shape,
-    target: { classes, classOf, counts: countClasses(classOf, classes.length) },
+    target: { ...target, ...some },
     groupOf: groupOf && pick(groupOf, rows),
   };
 }
@@ -34,9 +42,10 @@ export function withColumns<Target>({ target, groupOf }: Table<Target>, view: Vi
   return { view, shape: PLAIN, target, groupOf };
 }
 
-/** Each row's label. */
+/** Each row's label, or its number. */
 export function labelsOf<L extends Label>({ target }: Table<Encoded<L>>): L[] {
-  return Array.from(target.classOf, (own) => target.classes[own]);
+  const values = numbersOf(target);
+  return values ? (Array.from(values) as L[]) : Array.from(target.classOf, (own) => target.classes[own]);
 }
 
 /** The options that tell a nested `fit` the table's groups and shape. */

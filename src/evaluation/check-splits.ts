@@ -1,6 +1,7 @@
 import { EvofeatError, show } from "../data/errors.js";
 import type { Training } from "../data/fit.js";
 import { countClasses, pick, type Split } from "../data/labels.js";
+import { numbersOf } from "../data/measured.js";
 import { isList } from "../data/to-view.js";
 
 /** Copies the splits, refuses any that would leak or could not be fitted, and warns of classes that one lacks. */
@@ -24,7 +25,14 @@ export function checkSplits(splits: readonly unknown[], training: Training): Spl
     }
 
     const counts = countClasses(pick(classOf, train), classes.length);
-    if (counts.includes(train.length)) {
+    const values = numbersOf(training.target);
+    if (values && train.every((row) => values[row] === values[train[0]])) {
+      throw new EvofeatError(
+        "INVALID_LABELS",
+        `${name} trains on one value only, ${values[train[0]]}. To be evaluated, y needs more rows with other values.`,
+      );
+    }
+    if (values === null && counts.includes(train.length)) {
       throw new EvofeatError(
         "INVALID_LABELS",
         `${name} trains on one class only, ${show(classes[classOf[train[0]]])}. ` +

@@ -1,8 +1,9 @@
-import { argmax, type Dense, rowOf, zeros } from "../data/dense.js";
-import { EvofeatError } from "../data/errors.js";
+import { argmax, type Dense, dot, pickValues, rowOf, sum, zeros } from "../data/dense.js";
+import { counted, EvofeatError } from "../data/errors.js";
 import type { Data, Label, Labels } from "../data/interfaces.js";
-import { countClasses, encodeClasses, encodeLabels, rowsByClass } from "../data/labels.js";
-import { anything, checkOptions } from "../data/options.js";
+import { countClasses, type Encoded, encodeClasses, encodeLabels, looksMeasured, rowsByClass } from "../data/labels.js";
+import { centred, encodeMeasured, type Measured } from "../data/measured.js";
+import { anything, checkOptions, flag } from "../data/options.js";
 import { toView } from "../data/to-view.js";
 import { panels, type View } from "../data/view.js";
 import { fTail } from "./distributions.js";
@@ -27,20 +28,68 @@ export interface ColumnStatistics<L extends Label = Label> {
   readonly auc: number;
 }
 
+/** How one column, taken alone, follows a number. */
+export interface ColumnCorrelation extends Pick<ColumnStatistics, "column" | "p" | "q"> {
+  /** Pearson's r: 0 for a constant column. */
+  readonly correlation: number;
+}
+
 export interface ColumnStatisticsOptions {
+  /** Whether y holds numbers, which gives correlations. By default it does where it looks like a measurement. */
+  numbers?: boolean;
   /** One id a row. A group's rows of one class are averaged, so that replicates do not count as more evidence. */
   groups?: Labels;
 }
 
 /** Tests each column by itself, in the order of the columns. */
+export function columnStatistics(
+  X: Data,
+  y: Labels<number>,
+  options: ColumnStatisticsOptions & { numbers: true },
+): ColumnCorrelation[];
 export function columnStatistics<L extends Label>(
   X: Data,
   y: Labels<L>,
   options?: ColumnStatisticsOptions,
-): ColumnStatistics<L>[] {
-  const { groups } = checkOptions("columnStatistics", options, { groups: anything });
+): ColumnStatistics<L>[];
+export function columnStatistics(X: Data, y: Labels, options?: ColumnStatisticsOptions): object[] {
+  const { groups, numbers } = checkOptions("columnStatistics", options, { groups: anything, numbers: flag });
   const view = toView(X);
-  const encoded = encodeClasses(y, view.rows);
+  return (numbers ?? looksMeasured(encodeLabels(y, view.rows)))
+    ? correlate(view, encodeMeasured(y, view.rows), groups)
+    : compareClasses(view, encodeClasses(y, view.rows), groups);
+}
+
+function correlate(view: View, { classOf, values }: Measured, groups: Labels | undefined): ColumnCorrelation[] {
+  const samples = samplesOf(classOf, groups);
+  if (samples.length < 3) {
+    const message = `A correlation cannot be tested on ${counted(samples.length, groups ? "group" : "row")}. It needs three.`;
+    throw new EvofeatError("INVALID_LABELS", message);
+  }
+  const y = centred(Float64Array.from(samples, (rows) => sum(pickValues(values, rows)) / rows.length));
+  const found: Omit<ColumnCorrelation, "q">[] = [];
+  for (const band of sampleColumns(view, samples)) {
+    for (let at = 0; at < band.rows; at++) {
+      // From its first value, a constant column is exactly 0.
+      const x = centred(rowOf(band, at).map((value, _, all) => value - all[0]));
+      const correlation = Math.max(-1, Math.min(1, dot(x, y) / Math.sqrt(dot(x, x)) / Math.sqrt(dot(y, y)) || 0));
+      const share = correlation * correlation;
+      found.push({
+        column: found.length,
+        correlation,
+        p: fTail(((y.length - 2) * share) / (1 - share), 1, y.length - 2),
+      });
+    }
+  }
+  const rates = falseDiscoveryRates(found.map(({ p }) => p));
+  return found.map((column, at) => ({ ...column, q: rates[at] }));
+}
+
+function compareClasses<L extends Label>(
+  view: View,
+  encoded: Encoded<L>,
+  groups: Labels | undefined,
+): ColumnStatistics<L>[] {
   const { classes } = encoded;
   const samples = samplesOf(encoded.classOf, groups);
   const classOf = Int32Array.from(samples, ([row]) => encoded.classOf[row]);
@@ -132,4 +181,9 @@ function areaUnderRoc(values: Float64Array, classOf: Int32Array, positive: numbe
     wins += (below + notAbove) / 2;
   }
   return wins / (positives.length * others.length);
+}
+
+/** How strongly a column tells alone, by which the columns of one table can be ranked: F, or the correlation's size. */
+export function strengthOf(column: ColumnStatistics | ColumnCorrelation): number {
+  return "f" in column ? column.f : Math.abs(column.correlation);
 }

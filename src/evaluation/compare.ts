@@ -1,8 +1,8 @@
-import { argmax, sum } from "../data/dense.js";
+import { sum } from "../data/dense.js";
 import { EvofeatError, show } from "../data/errors.js";
 import type { DataWithGaps, Estimator, Label, Labels } from "../data/interfaces.js";
 import { checkOptions, estimator, oneOf } from "../data/options.js";
-import { scoresToTest } from "../scoring/metric.js";
+import { bestOf, directionOf, type MetricName, scoresToTest } from "../scoring/metric.js";
 import {
   type CrossValidateOptions,
   type CrossValidation,
@@ -25,7 +25,7 @@ export interface Compared<L extends Label = Label> extends CrossValidation<L> {
 }
 
 export interface Comparison<L extends Label = Label> {
-  /** The name with the highest mean; the first of equals. */
+  /** The name with the best mean; the first of equals. */
   readonly best: string;
   /** In the order given. */
   readonly methods: Compared<L>[];
@@ -48,7 +48,7 @@ export async function compare<L extends Label>(
   for (const [name, value] of entries) requireEstimator(value, `The method ${show(name)}`);
   const rules = { test: oneOf("corrected", "plain"), ...crossValidateRules };
   const { test = "corrected", ...rest } = checkOptions("compare", options, rules);
-  const evaluation = await prepareEvaluation(X, y, rest);
+  const evaluation = await prepareEvaluation(estimators, X, y, rest);
 
   const results: CrossValidation<L>[] = [];
   for (const [name, method] of entries) {
@@ -60,7 +60,10 @@ export async function compare<L extends Label>(
     }
   }
 
-  const best = argmax(results.map(({ mean }) => mean));
+  const best = bestOf(
+    evaluation.metric,
+    results.map(({ mean }) => mean),
+  );
   const size = (side: "train" | "test"): number => sum(evaluation.splits.map((split) => split[side].length));
   const overlap = test === "plain" ? 0 : size("test") / size("train");
   const scores = results.map((result) => scoresToTest(evaluation.metric, result.folds, result.scores));
@@ -69,4 +72,9 @@ export async function compare<L extends Label>(
     return Object.assign(result, { name: entries[at][0], pValue });
   });
   return { best: entries[best][0], methods };
+}
+
+/** The methods, best first. */
+export function inRankOrder({ methods }: Comparison, metric: MetricName): Compared[] {
+  return methods.toSorted((a, b) => directionOf(metric) * (b.mean - a.mean));
 }

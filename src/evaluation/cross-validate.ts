@@ -3,14 +3,15 @@ import type { FitContext } from "../data/context.js";
 import { withCopiesGrouped } from "../data/copies.js";
 import { type Dense, pickRows, range, stack, sum, toMatrix } from "../data/dense.js";
 import { EvofeatError, show } from "../data/errors.js";
-import { beginFit, runRules } from "../data/fit.js";
+import { runRules } from "../data/fit.js";
 import type { DataWithGaps, Estimator, Label, Labels, RunOptions } from "../data/interfaces.js";
 import { countClasses, encodeLabels, pick, type Split } from "../data/labels.js";
 import { checkOptions, estimator as estimatorRule, flag, oneOf, type Rules } from "../data/options.js";
 import { reweigh } from "../heads/priors.js";
-import { type Metric, metricRule, requireScorable, type Tested } from "../scoring/metric.js";
+import { type Metric, metricFor, metricRule, requireScorable, type Tested } from "../scoring/metric.js";
 import { labelRule } from "../scoring/ranking-metrics.js";
 import {
+  beginScoring,
   datasetOf,
   type FoldOutput,
   fitSplits,
@@ -26,7 +27,7 @@ import { meanAndDeviation } from "./significance.js";
 export interface CrossValidateOptions<L extends Label = Label> extends RunOptions {
   /** Default: five stratified folds that keep `groups` whole, and a row with its copies. */
   splits?: readonly { readonly train: ArrayLike<number>; readonly test: ArrayLike<number> }[];
-  /** Default "accuracy". */
+  /** Default "accuracy", or "rmse" for a regressor. */
   metric?: Metric<L>;
   /** Those that the models answer under. Default: "equal" for balanced accuracy, and otherwise each model's usual ones. */
   priors?: "training" | "equal";
@@ -47,6 +48,7 @@ export interface CrossValidation<L extends Label = Label, Model = object> extend
   readonly pooled: Pooled;
   /** Spent fitting and predicting, summed over the splits. */
   readonly milliseconds: number;
+  /** None for a regressor. */
   readonly classes: readonly L[];
   /** The tested rows of X in rising order, each as often as it was tested. For k folds: every row, once. */
   readonly rows: number[];
@@ -87,7 +89,12 @@ export async function crossValidate<L extends Label, Model extends object = obje
   options?: CrossValidateOptions<L>,
 ): Promise<CrossValidation<L, Model>> {
   requireEstimator(estimator, "The first argument of crossValidate");
-  const evaluation = await prepareEvaluation(X, y, checkOptions("crossValidate", options, crossValidateRules));
+  const evaluation = await prepareEvaluation(
+    { estimator },
+    X,
+    y,
+    checkOptions("crossValidate", options, crossValidateRules),
+  );
   return runEvaluation(estimator, evaluation, evaluation.context);
 }
 
@@ -97,12 +104,17 @@ export function requireEstimator(value: unknown, place: string): void {
 }
 
 export async function prepareEvaluation<L extends Label>(
+  estimators: Readonly<Record<string, Estimator>>,
   X: DataWithGaps,
   y: Labels<L>,
-  { splits: given, metric = "accuracy", priors, positive, keepModels = false, ...run }: CrossValidateOptions<L>,
+  { splits: given, metric: named, priors, positive, keepModels = false, ...run }: CrossValidateOptions<L>,
 ): Promise<Evaluation<L>> {
-  // Missing cells pass here, so that a Pipeline can fill them from each split's own training rows.
-  const training = await beginFit(X, y, run, { missing: true, ungrouped: true });
+  const { metric, isOfNumbers } = metricFor(
+    named,
+    Object.values(estimators),
+    (at) => `The method ${show(Object.keys(estimators)[at])}`,
+  );
+  const training = await beginScoring(X, y, run, isOfNumbers, { ungrouped: true });
   const { context, warnings } = training;
   const { groupOf: withCopies } = await context.run(withCopiesGrouped(training));
   const splits = checkSplits(given ?? defaultSplits(training.target, withCopies), training);

@@ -1,6 +1,7 @@
 import { keepsColumns } from "../compose/pipeline/column-flow.js";
 import { PipelineModel } from "../compose/pipeline/model.js";
 import { TuneModel } from "../compose/tune/model.js";
+import { BandModel, bandsOf } from "../methods/regression/band-model.js";
 import { type Selection, SelectorModel } from "../models/selector-model.js";
 
 /** The models that a row passes through, in order, with pipelines and tuned models opened. */
@@ -29,4 +30,11 @@ export function selectionOf(model: object): Selection | null {
     selected: selectors.map(({ selected }) => selected).reduce(through),
     scores: selectors[selectors.length - 1].scores,
   };
+}
+
+/** Such as "1680 to 1730", for each run of the data's columns that the model keeps. None unless it selects by bands. */
+export function bandNamesOf(model: object, nameOf: (column: number) => string): string[] {
+  const panel =
+    stepsOf(model).findLast((step) => step instanceof SelectorModel) instanceof BandModel ? selectionOf(model) : null;
+  return bandsOf(panel?.selected ?? [], nameOf).map(({ name }) => name as string);
 }

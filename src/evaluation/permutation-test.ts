@@ -1,9 +1,10 @@
 import { range } from "../data/dense.js";
 import { EvofeatError } from "../data/errors.js";
 import type { DataWithGaps, Estimator, Label, Labels } from "../data/interfaces.js";
-import { encodeLabels, rowsByClass, type Split } from "../data/labels.js";
+import { encodeLabels, pick, rowsByClass, type Split } from "../data/labels.js";
 import { checkOptions, integer, seed as seedRule } from "../data/options.js";
 import { DEFAULT_SEED, Random } from "../data/random.js";
+import { directionOf } from "../scoring/metric.js";
 import { meanScore } from "../scoring/score-split.js";
 import {
   type CrossValidateOptions,
@@ -46,7 +47,7 @@ export async function permutationTest<L extends Label>(
   const rules = { permutations: integer(1, MOST_PERMUTATIONS), seed: seedRule, ...shared };
   const given = checkOptions("permutationTest", options, rules);
   const { permutations = DEFAULT_PERMUTATIONS, seed = DEFAULT_SEED, ...rest } = given;
-  const evaluation = await prepareEvaluation(X, y, rest);
+  const evaluation = await prepareEvaluation({ estimator }, X, y, rest);
   const blocks = exchangeableUnits(evaluation);
 
   const { context } = evaluation;
@@ -59,7 +60,9 @@ export async function permutationTest<L extends Label>(
     permuted.push(await meanScore(estimator, shuffled, context.child(`permutation ${at}`)));
     report(at);
   }
-  const asGood = permuted.filter((other) => other >= score - ROUNDING * Math.abs(score)).length;
+  const asGood = permuted.filter(
+    (other) => directionOf(evaluation.metric) * (other - score) >= -ROUNDING * Math.abs(score),
+  ).length;
   return { score, permuted, pValue: (1 + asGood) / (1 + permutations) };
 }
 
@@ -68,9 +71,8 @@ type Block = readonly (readonly number[])[];
 
 /**
  * Groups with one label each, such as patients, exchange labels whole. In a group with several, such as one patient's
- * tumour and healthy tissue, the rows exchange labels among themselves. Without groups, each row is a group.
- */
-function exchangeableUnits<L extends Label>({ dataset: { y }, splits, groupOf }: Evaluation<L>): Block[] {
+ * tumour and healthy tissue, the rows exchange labels among themselves. Without groups, each row is a group. Numbers differ within nearly any group, so there both happen. */
+function exchangeableUnits<L extends Label>({ dataset: { y, classes }, splits, groupOf }: Evaluation<L>): Block[] {
   const used = new Set(splits.flatMap(({ train, test }) => [...train, ...test]));
   const grouping = encodeLabels(groupOf ?? range(y.length));
   const groups = rowsByClass(grouping.classOf, grouping.classes.length)
@@ -79,8 +81,9 @@ function exchangeableUnits<L extends Label>({ dataset: { y }, splits, groupOf }:
   const isPure = (rows: readonly number[]): boolean => rows.every((row) => y[row] === y[rows[0]]);
   // The sides of a single split may be two cohorts, which must stay apart.
   const cohort = new Set(splits.length === 1 ? splits[0].test : []);
-  const pure = [false, true].map((side) => groups.filter((rows) => isPure(rows) && cohort.has(rows[0]) === side));
-  const blocks = [...pure, ...groups.filter((rows) => !isPure(rows)).map((rows) => rows.map((row) => [row]))];
+  const movesWhole = (rows: readonly number[]): boolean => classes.length === 0 || isPure(rows);
+  const whole = [false, true].map((side) => groups.filter((rows) => movesWhole(rows) && cohort.has(rows[0]) === side));
+  const blocks = [...whole, ...groups.filter((rows) => !isPure(rows)).map((rows) => rows.map((row) => [row]))];
   if (blocks.some((units) => !isPure(units.flat()))) return blocks;
   throw new EvofeatError(
     "INVALID_LABELS",
@@ -99,7 +102,8 @@ function shuffleLabels<L extends Label>(
 ): Evaluation<L> {
   const sourceOf = range(evaluation.dataset.y.length);
   for (const units of blocks) {
-    for (const [at, source] of random.shuffle([...units]).entries()) {
+    const held = units.map((rows) => pick(sourceOf, rows));
+    for (const [at, source] of random.shuffle(held).entries()) {
       for (const [place, row] of units[at].entries()) sourceOf[row] = source[place % source.length];
     }
   }

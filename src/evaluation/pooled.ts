@@ -1,9 +1,18 @@
 import { sum } from "../data/dense.js";
 import type { Label } from "../data/interfaces.js";
 import { encodeLabels, rowsByClass } from "../data/labels.js";
+import { measuredOf } from "../data/measured.js";
 import { DEFAULT_SEED, Random } from "../data/random.js";
+import { exp, log } from "../kernels/math.js";
 import { encodeTruth } from "../scoring/label-metrics.js";
-import { type Metric, needsTwoClasses, scoreOf, type Tested } from "../scoring/metric.js";
+import {
+  isOfNumbers,
+  type Metric,
+  type NumberMetricName,
+  needsVariety,
+  scoreOf,
+  type Tested,
+} from "../scoring/metric.js";
 import { criticalT } from "./distributions.js";
 import { meanAndDeviation } from "./significance.js";
 import { type WeightedScore, weightedScore } from "./weighted-score.js";
@@ -19,6 +28,9 @@ const COIN_VARIANCE = 0.25;
 const CROSS_VALIDATED_VARIANCE = 1.5;
 /** A ranking also sets the answers of different models against one another, and gets the whole factor. */
 const RANKING_VARIANCE = 2;
+
+/** Two or three rows can leave an error all but unknown. Its interval must still be finite. */
+const MOST_LOG_FACTOR = 50;
 
 /** A score over all the held-out rows, and its 95% interval. */
 export interface Pooled {
@@ -42,16 +54,28 @@ export interface Answers<L extends Label = Label> extends Tested<L> {
 export function pool<L extends Label>(metric: Metric<L>, answers: Answers<L>, groupOf: Int32Array | null): Pooled {
   const { rows, classes } = answers;
   const score = scoreOf(metric, answers, classes);
-  const { classOf, classes: present } = encodeTruth(answers.truth);
+  const { classOf, classes: present } =
+    classes.length > 0 ? encodeTruth(answers.truth) : measuredOf(new Float64Array(rows.length));
   const { classOf: unitOf, classes: units } = encodeLabels(rows.map((row) => groupOf?.[row] ?? row));
   // A group with rows of several classes is drawn with those of its last.
   const classOfUnit = new Int32Array(units.length);
   for (const [at, unit] of unitOf.entries()) classOfUnit[unit] = classOf[at];
   const strata = rowsByClass(classOfUnit, present.length).filter((stratum) => stratum.length > 0);
   const samples = bootstrap(weightedScore(metric, answers, classes), strata, unitOf);
-  const inflation = !answers.crossValidated ? 1 : needsTwoClasses(metric) ? RANKING_VARIANCE : CROSS_VALIDATED_VARIANCE;
+  const inflation = !answers.crossValidated
+    ? 1
+    : needsVariety(metric) && metric !== "r2"
+      ? RANKING_VARIANCE
+      : CROSS_VALIDATED_VARIANCE;
   if (typeof metric === "function") return percentileInterval(score, samples, Math.sqrt(inflation));
 
+  if (isOfNumbers(metric))
+    return ratioInterval(
+      metric,
+      score,
+      samples,
+      Math.sqrt(inflation) * criticalT(TAILS, Math.max(1, units.length - 1)),
+    );
   /** How many equally weighted units the score rests on. All metrics but accuracy lean on the small classes. */
   const countOf = (idOf: ArrayLike<number>): number => {
     const distinct = (at: Iterable<number>): number => new Set(Array.from(at, (answer) => idOf[answer])).size;
@@ -99,6 +123,18 @@ function wilsonInterval(score: number, trials: number, t: number): Pooled {
     low: Math.min(score, Math.max(0, middle - reach)),
     high: Math.max(score, Math.min(1, middle + reach)),
   };
+}
+
+/** An error is uncertain by a factor, and so is 1 − r2. The interval reaches `t` deviations each way in their logarithm. */
+function ratioInterval(metric: NumberMetricName, score: number, samples: readonly number[], t: number): Pooled {
+  const flip = (value: number): number => (metric === "r2" ? 1 - value : value);
+  const logs = samples
+    .map(flip)
+    .filter((error) => error > 0)
+    .map(log);
+  const factor = logs.length > 1 ? exp(Math.min(t * meanAndDeviation(logs).deviation, MOST_LOG_FACTOR)) : 1;
+  const ends = [flip(flip(score) / factor), flip(flip(score) * factor)];
+  return { score, low: Math.min(score, ...ends), high: Math.max(score, ...ends) };
 }
 
 /** A caller's own metric has no known range, so its interval is the middle 95% of the samples, stretched within them. */

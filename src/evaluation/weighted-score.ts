@@ -1,8 +1,11 @@
 import type { Matrix } from "ml-matrix";
 import { range, sum } from "../data/dense.js";
 import type { Label } from "../data/interfaces.js";
+import { centred } from "../data/measured.js";
 import { encodeTruth } from "../scoring/label-metrics.js";
 import type { Metric, Tested } from "../scoring/metric.js";
+import { isOfNumbers, type NumberMetricName } from "../scoring/metric.js";
+import { predictionErrors } from "../scoring/number-metrics.js";
 import { rarerOfTwo } from "../scoring/ranking-metrics.js";
 
 /** A metric of fixed answers, each counted as often as `weights` says. NaN where it has no value for those counts. */
@@ -24,6 +27,7 @@ export function weightedScore<L extends Label>(
       return metric(pick(truth), pick(predictions), more);
     };
   }
+  if (isOfNumbers(metric)) return weightedError(metric, truth as number[], predictions as number[]);
   const { classes: present, classOf } = encodeTruth(truth);
   if (metric === "accuracy" || metric === "balancedAccuracy") {
     const isHit = Uint8Array.from(truth, (label, at) => Number(label === predictions[at]));
@@ -42,6 +46,25 @@ export function weightedScore<L extends Label>(
     return weightedArea(metric, isPositive, (probabilities as Matrix).getColumn(classes.indexOf(label)));
   });
   return (weights) => meanOfKnown(Float64Array.from(areas, (area) => area(weights)));
+}
+
+function weightedError(
+  metric: NumberMetricName,
+  truth: readonly number[],
+  predictions: readonly number[],
+): WeightedScore {
+  const [errors, y] = [predictionErrors(truth, predictions), centred(Float64Array.from(truth))];
+  return (weights) => {
+    let [count, loss, total, squares] = [0, 0, 0, 0];
+    for (let at = 0; at < weights.length; at++) {
+      count += weights[at];
+      loss += weights[at] * (metric === "mae" ? Math.abs(errors[at]) : errors[at] * errors[at]);
+      total += weights[at] * y[at];
+      squares += weights[at] * y[at] * y[at];
+    }
+    if (metric === "r2") return 1 - loss / (squares - (total * total) / count);
+    return metric === "mae" ? loss / count : Math.sqrt(loss / count);
+  };
 }
 
 /** The area under one class's ROC or precision-recall curve. */

@@ -13,7 +13,12 @@ export function nearestDistances(distances: Dense): Float64Array {
 
 /** What a model keeps for `reject`: held-out rows' distances (rows × classes) to their nearest class, ascending. */
 export function rejectionQuantiles(distances: Dense): Float64Array {
-  const sorted = nearestDistances(distances).sort();
+  return evenQuantiles(nearestDistances(distances));
+}
+
+/** The values in ascending order or, of many, some that are evenly spaced in rank. */
+export function evenQuantiles(values: Float64Array): Float64Array {
+  const sorted = values.toSorted();
   const count = Math.min(sorted.length, MOST_QUANTILES);
   return new Float64Array(count).map((_, at) => sorted[Math.round(((at + 1) * (sorted.length + 1)) / (count + 1)) - 1]);
 }

@@ -1,6 +1,7 @@
 // The one policy for the folds inside a fit. A method says only how much work it can afford.
 
 import { evenlySpaced, range, sum } from "../data/dense.js";
+import type { FitInput } from "../data/fit.js";
 import {
   classByClass,
   countClasses,
@@ -11,6 +12,8 @@ import {
   rowsByClass,
   type Split,
 } from "../data/labels.js";
+import type { Measured } from "../data/measured.js";
+import { numbersOf } from "../data/measured.js";
 import { Random } from "../data/random.js";
 import { labelsOf, selectRows, type Table } from "../data/table.js";
 import { stratify } from "./stratify.js";
@@ -34,11 +37,11 @@ export interface FoldBudget {
   readonly enoughAnswers?: number;
 }
 
-export interface Folds {
+export interface Folds<Target = Encoded> {
   /** The table's rows that take part, ascending. */
   readonly rows: Int32Array;
   /** Those rows, with only the classes that they have. The folds' indices count among them. */
-  readonly sample: Table;
+  readonly sample: Table<Target>;
   readonly folds: readonly Fold[];
 }
 
@@ -46,24 +49,18 @@ export interface Folds {
  * Stratified folds that keep groups whole, and that all train on every class. So a class of one row, or one group, is
  * never held out, but is a wrong answer for every row that is. Null where no row can be held out.
  */
-export function innerFolds(table: Table, budget: FoldBudget): Folds | null {
+export function innerFolds<Target extends Encoded>(table: Table<Target>, budget: FoldBudget): Folds<Target> | null {
   const { seed, count = FOLDS, leastAnswers = 1, enoughAnswers = Number.POSITIVE_INFINITY } = budget;
   const rows = sampleLongTable(table.target, budget);
   const some = selectRows(table, rows);
-  const sample = { ...some, target: encodeLabels(labelsOf(some)) };
+  const sample = numbersOf(some.target) ? some : { ...some, target: encodeLabels(labelsOf(some)) as Target };
   const { classOf, counts } = sample.target;
   const folds: Fold[] = [];
   const held = new Int32Array(counts.length);
   const hasGivenPart = (rows: number, own: number): boolean =>
     held[own] >= Math.min(rows > 1 ? rows : 0, Math.floor(enoughAnswers / counts.length));
   for (let repeat = 0; repeat < MOST_REPEATS && sum(held) < leastAnswers; repeat++) {
-    for (const split of stratify(
-      classOf,
-      counts.length,
-      sample.groupOf,
-      count,
-      new Random(seed, "trial folds", repeat),
-    )) {
+    for (const split of stratify(sample.target, sample.groupOf, count, new Random(seed, "trial folds", repeat))) {
       const fold = trainingOnEveryClass(split, sample);
       if (fold.test.length > 0) folds.push(fold);
       for (const row of fold.test) held[classOf[row]]++;
@@ -71,6 +68,14 @@ export function innerFolds(table: Table, budget: FoldBudget): Folds | null {
     }
   }
   return folds.length > 0 ? { rows, sample, folds } : null;
+}
+
+/** The folds of a regressor, which cannot do without. Where all rows are of one group, that group is split. */
+export function regressionFolds(training: FitInput<Measured>, budget: FoldBudget): Folds<Measured> {
+  const folds = innerFolds(training, budget);
+  if (folds !== null) return folds;
+  training.warnings.push("All rows are of one group, so the intervals hold only for more rows of that group.");
+  return innerFolds({ ...training, groupOf: null }, budget) as Folds<Measured>;
 }
 
 /** Gives back to training the rows, with their groups, of each class that the split would leave without any. */

@@ -1,22 +1,19 @@
-import { range, sum } from "../data/dense.js";
-import { countClasses, rowsByClass, type Split } from "../data/labels.js";
+import { pickValues, range, sum } from "../data/dense.js";
+import { countClasses, type Encoded, encodeLabels, rowsByClass, type Split } from "../data/labels.js";
+import { numbersOf } from "../data/measured.js";
 import type { Random } from "../data/random.js";
 
 /**
- * Splits rows into folds that each hold a like share of every class. Rows of one group share a fold. There are fewer
- * than `folds` where there are fewer rows or groups.
+ * Splits rows into folds that each hold a like share of every class, or of every part of the numbers' range. Rows of one
+ * group share a fold. There are fewer than `folds` where there are fewer rows or groups.
  */
-export function stratify(
-  classOf: Int32Array,
-  classCount: number,
-  groupOf: Int32Array | null,
-  folds: number,
-  random: Random,
-): Split[] {
-  const foldOf =
-    groupOf === null
-      ? assignRows(classOf, classCount, folds, random)
-      : assignGroups(classOf, classCount, groupOf, folds, random);
+export function stratify(target: Encoded, groupOf: Int32Array | null, folds: number, random: Random): Split[] {
+  const [{ classOf, counts }, values] = [target, numbersOf(target)];
+  const foldOf = values
+    ? assignInOrder(values, groupOf ?? range(values.length), folds, random)
+    : groupOf === null
+      ? assignRows(classOf, counts.length, folds, random)
+      : assignGroups(classOf, counts.length, groupOf, folds, random);
   const rows = Array.from(range(classOf.length));
   return rowsByClass(foldOf, folds)
     .map((test, fold) => ({ train: rows.filter((row) => foldOf[row] !== fold), test }))
@@ -28,6 +25,21 @@ function assignRows(classOf: Int32Array, classCount: number, folds: number, rand
   let assigned = 0;
   for (const rows of rowsByClass(classOf, classCount)) {
     for (const row of random.shuffle(rows)) foldOf[row] = assigned++ % folds;
+  }
+  return foldOf;
+}
+
+/** The groups are taken in the order of their mean values, a few neighbours at a time, and each goes to another fold. */
+function assignInOrder(values: Float64Array, groupOf: Int32Array, folds: number, random: Random): Int32Array {
+  const { classOf, counts } = encodeLabels(groupOf);
+  const groups = random
+    .shuffle(rowsByClass(classOf, counts.length))
+    .map((rows) => ({ rows, mean: sum(pickValues(values, rows)) / rows.length }))
+    .sort((a, b) => a.mean - b.mean);
+  const [foldOf, order] = [new Int32Array(values.length), range(folds)];
+  for (const [at, { rows }] of groups.entries()) {
+    if (at % folds === 0) random.shuffle(order);
+    for (const row of rows) foldOf[row] = order[at % folds];
   }
   return foldOf;
 }

@@ -1,24 +1,45 @@
 import { show } from "../data/errors.js";
 import type { Label } from "../data/interfaces.js";
 import { chooseRows } from "./choose-rows.js";
-import type { Dataset } from "./dataset.js";
+import type { ColumnRole, Dataset } from "./dataset.js";
 import { joinLabels } from "./labels/join-labels.js";
 import { readLabelFile, settingsBeside } from "./labels/label-file.js";
 import { groupAdvice, looksLikeGroups } from "./leaks/likely-groups.js";
 import { isNewData, type Settings, type Table } from "./read-log.js";
 import { badFile, within } from "./refusals.js";
 import { typedLabels } from "./table/cells.js";
+import { areMeasurements, asLabelSettings, requireVaryingTarget, wantsNumbers, withNumbers } from "./target.js";
 
 /** The steps that every format shares, around its own reader: the file of labels, the choice of rows, and the notes. */
 export function assemble(settings: Settings, read: (settings: Settings) => Table): Dataset {
+  if (!wantsNumbers(settings)) return assembleLabelled(settings, read);
+  const { log } = settings;
+  try {
+    const dataset = assembleLabelled(asLabelSettings(settings), read);
+    return { ...dataset, roles: dataset.roles?.map(asTarget) };
+  } catch (error) {
+    log.roles = log.roles.map(asTarget);
+    throw error;
+  }
+}
+
+function asTarget(column: ColumnRole): ColumnRole {
+  return column.role === "label"
+    ? { ...column, role: "target", reason: column.reason.replace("label option", "target option") }
+    : column;
+}
+
+function assembleLabelled(settings: Settings, read: (settings: Settings) => Table): Dataset {
   const { log, labels } = settings;
   const inLabels = <Result>(step: () => Result): Result => within("The file of labels", step);
   const file = labels && inLabels(() => readLabelFile(labels, settings));
   const found = read(file ? settingsBeside(file, settings) : settings);
-  const table = chooseRows(file ? joinLabels(found, file, settings) : found, settings);
+  const labelled = file ? joinLabels(found, file, settings) : found;
+  const table = chooseRows(wantsNumbers(settings) ? withNumbers(labelled, settings) : labelled, settings);
   requireGroupsSettled(table, settings);
-  const y = table.y && typedLabels(table.y);
-  noteAlikeLabels(y ?? [], settings);
+  const y = table.y && !table.numbers ? classLabels(table.y, table.format === "images" && !file, settings) : table.y;
+  if (!table.numbers) noteAlikeLabels(y ?? [], settings);
+  else if (!isNewData(settings)) requireVaryingTarget(table);
   return {
     ...table,
     y,
@@ -27,6 +48,11 @@ export function assemble(settings: Settings, read: (settings: Settings) => Table
     remarks: log.notes,
     roles: log.roles.length > 0 ? log.roles : undefined,
   };
+}
+
+/** Numbers that are known to name classes, as folders do, stay text where a classifier would refuse them as measurements. */
+function classLabels(cells: readonly Label[], areFolders: boolean, { target }: Settings): Label[] {
+  return (areFolders || target === false) && areMeasurements(cells) ? cells.map(String) : typedLabels(cells);
 }
 
 /** Passing over a column of patients would put a patient's rows on both sides of a split, so the caller must choose. */

@@ -6,7 +6,7 @@ import { either, flag, integer, oneOf, pictureSize, type Rule, type Rules } from
 export type { ImageSize };
 
 /** An annotation describes the rows or the features, and takes no part in learning. */
-export type Role = "measurement" | "label" | "id" | "group" | "annotation" | "left-out";
+export type Role = "measurement" | "label" | "target" | "id" | "group" | "annotation" | "left-out";
 
 /** What the reader made of one column, and why. */
 export interface ColumnRole {
@@ -50,6 +50,8 @@ export type Reading = {
   readonly width?: number;
   /** How many columns X had. */
   readonly features?: number;
+  /** Whether the labels were numbers to predict. */
+  readonly numbers?: boolean;
 };
 
 /** What a reader found. A part that the file does not have is undefined. */
@@ -58,6 +60,8 @@ export interface Dataset {
   /** One row an example. A missing cell is NaN, and there are none unless `allowMissing` was set. */
   readonly X: Dense;
   readonly y?: Label[];
+  /** True where y holds numbers to predict, as `target` asks. A new row that has none has NaN. */
+  readonly numbers?: boolean;
   /** One for each column of X, all different. */
   readonly featureNames?: string[];
   /** Where the labels came from, such as `column "class"`. */
@@ -87,6 +91,11 @@ export type Column = string | number;
 export interface ReadOptions {
   /** The labels' column, or false for none. In an NPZ file, an array. For images, "folder", "parent" or "prefix". */
   label?: Column | false;
+  /**
+   * In the place of `label`, the column of numbers to predict. True finds it as the labels would be found. False says that
+   * the labels are classes, however much they look like measurements.
+   */
+  target?: Column | boolean;
   id?: Column;
   group?: Column;
   ignore?: readonly Column[];
@@ -139,6 +148,7 @@ export const readingRule: Rule = {
       aside: listOf(column, ""),
       width: integer(1),
       features: integer(1),
+      numbers: flag,
     };
     return Object.entries(rules).every(([name, rule]) => {
       const part = (value as Record<string, unknown>)[name];
@@ -149,6 +159,7 @@ export const readingRule: Rule = {
 
 export const readRules: Rules<ReadOptions> = {
   label: either(column, oneOf(false)),
+  target: either(column, flag),
   id: column,
   group: column,
   ignore: listOf(column, "an array of column names or positions"),

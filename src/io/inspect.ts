@@ -26,10 +26,12 @@ export function inspectDataset(data: Uint8Array | ArrayBuffer, options: ReadOpti
 /** The roles that a column can be given. `transposed` says whether the file has a column for each example. */
 export function rolesFor({ place, role }: ColumnRole, transposed: boolean = false): Role[] {
   const choices: Record<ColumnRole["place"], Role[]> = {
-    column: transposed ? ["measurement", "id", "left-out"] : ["measurement", "label", "id", "group", "left-out"],
-    line: ["measurement", "label", "group", "left-out"],
-    labels: role === "id" ? [] : ["label", "group", "left-out"],
-    note: ["label", "group", "annotation"],
+    column: transposed
+      ? ["measurement", "id", "left-out"]
+      : ["measurement", "label", "target", "id", "group", "left-out"],
+    line: ["measurement", "label", "target", "group", "left-out"],
+    labels: role === "id" ? [] : ["label", "target", "group", "left-out"],
+    note: ["label", "target", "group", "annotation"],
   };
   return [...new Set([...choices[place], role])];
 }
@@ -44,8 +46,8 @@ export function withRole(
   const { name, position, place } = column;
   const isRepeated = all.some((other) => other.place === place && other.name === name && other.position !== position);
   const key: Column = name && !isRepeated ? name : position;
-  const isOther = (given: Column | false | undefined): boolean => given !== name && given !== key;
-  const single = <Given extends Column | false>(own: Role, given: Given | undefined): Given | Column | undefined =>
+  const isOther = (given: Column | boolean | undefined): boolean => given !== name && given !== key;
+  const single = <Given extends Column | boolean>(own: Role, given: Given | undefined): Given | Column | undefined =>
     role === own ? key : isOther(given) ? given : undefined;
   const list = (own: Role, given: readonly Column[] = []): Column[] | undefined => {
     const columns = [...given.filter(isOther), ...(role === own ? [key] : [])];
@@ -53,7 +55,8 @@ export function withRole(
   };
   return {
     ...options,
-    label: single("label", options.label),
+    label: role === "target" ? undefined : single("label", options.label),
+    target: role === "label" ? undefined : single("target", options.target),
     id: single("id", options.id),
     group: single("group", options.group),
     ignore: list("left-out", options.ignore),

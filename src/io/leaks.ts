@@ -1,8 +1,9 @@
 import { counted, EvofeatError, show } from "../data/errors.js";
 import type { Label } from "../data/interfaces.js";
 import { type Encoded, encodeLabels } from "../data/labels.js";
+import { measuredOf, numbersOf } from "../data/measured.js";
 import type { ColumnRole, Dataset, Note } from "./dataset.js";
-import { findInformativeColumns } from "./leaks/informative-columns.js";
+import { findInformativeColumns, findTargetCopies } from "./leaks/informative-columns.js";
 import { groupAdvice, looksLikeGroups } from "./leaks/likely-groups.js";
 import { findNearDuplicates } from "./leaks/near-duplicates.js";
 import { option } from "./refusals.js";
@@ -17,11 +18,11 @@ export interface Leak extends Note {
 export function findLeaks(dataset: Dataset): Leak[] {
   const { y } = dataset;
   if (y === undefined) return [];
-  const labels = encodeLabels(y);
+  const labels = dataset.numbers ? measuredOf(Float64Array.from(y as number[])) : encodeLabels(y);
   const classes = labels.classes.length;
   if (y.length >= 4 && classes >= 0.75 * y.length)
     return [{ kind: "distinct-labels", message: distinctLabels(dataset, classes), option: "label" }];
-  const columns = classes < 2 || dataset.imageSize ? [] : suspectColumns(dataset, labels);
+  const columns = (classes < 2 && !dataset.numbers) || dataset.imageSize ? [] : suspectColumns(dataset, labels);
   const grouping = dataset.groups ? [] : [...repeatedIds(dataset), ...likelyGroups(dataset, y)];
   const leaks = [...columns, ...grouping];
   const isExplained = dataset.groups || leaks.some((leak) => leak.option === "group");
@@ -31,7 +32,7 @@ export function findLeaks(dataset: Dataset): Leak[] {
 /** Refuses a dataset in which no held-out row could be of a class that was learned. */
 export function requireScorable(dataset: Dataset): void {
   const { y = [] } = dataset;
-  if (y.length < 2 || new Set(y).size < y.length) return;
+  if (dataset.numbers || y.length < 2 || new Set(y).size < y.length) return;
   const message = `Every class has one row, so nothing can be scored. ${distinctLabels(dataset, y.length)}`;
   throw new EvofeatError("INVALID_LABELS", message, { option: "label" });
 }
@@ -91,7 +92,9 @@ function nearDuplicates({ X, ids, format }: Dataset, labels: Encoded): Leak[] {
 
 function suspectColumns({ X, featureNames, roles, groups }: Dataset, labels: Encoded): Leak[] {
   const measured = roles?.filter(({ role }) => role === "measurement") ?? [];
-  const leaks = findInformativeColumns(X, labels, groups !== undefined).map(({ column, tell }): Leak => {
+  const values = numbersOf(labels);
+  const found = values ? findTargetCopies(X, values) : findInformativeColumns(X, labels, groups !== undefined);
+  const leaks = found.map(({ column, tell }): Leak => {
     const own = measured.length === X.columns ? measured[column] : undefined;
     const feature = own?.name === "" ? undefined : featureNames?.[column];
     // A nominal attribute is left out by its own name, and not by that of one of its values.
@@ -106,7 +109,7 @@ function suspectColumns({ X, featureNames, roles, groups }: Dataset, labels: Enc
       tell === "order"
         ? "only rises or only falls from row to row, as a row number or a time does. Where rows are sorted by class, " +
           "that gives the class away. Unless it is a measurement"
-        : "alone gives the class. If it was made from the labels, or will not be known for new rows";
+        : `alone gives the ${values ? "target" : "class"}. If it was made from the ${values ? "target" : "labels"}, or will not be known for new rows`;
     const message = `Column ${name ? show(name) : key} ${facts}, leave it out with ${option("ignore")}.`;
     return { kind: tell === "order" ? "counter" : "gives-class", message, option: "ignore", column: key };
   });

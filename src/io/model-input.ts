@@ -8,7 +8,7 @@ import { type Dataset, type ImageSize, type Reading, type ReadOptions, readingRu
 import { imageLabels } from "./images/image-labels.js";
 import { badFile, option } from "./refusals.js";
 import { isMissing } from "./table/cells.js";
-import { numberKey } from "./table/names.js";
+import { listed, numberKey } from "./table/names.js";
 
 /** What a fit is told of its file, so that the model can read others like it. */
 export function runOptionsFor({ featureNames, groups, imageSize, reading }: Dataset): RunOptions {
@@ -25,7 +25,11 @@ export function readOptionsFor(model: BaseModel, needed?: readonly number[]): Re
   return {
     columns: names && needed?.length ? needed.map((column) => names[column]) : names,
     allColumns: names,
-    like: { ...(readingRule.accepts(reading) && reading), features: model.featureCount },
+    like: {
+      ...(readingRule.accepts(reading) && reading),
+      features: model.featureCount,
+      ...(model.intervals && { numbers: true }),
+    },
     size: pictureSize.accepts(imageSize) ? imageSize : undefined,
     allowMissing: fillsMissing(model),
   };
@@ -82,7 +86,22 @@ export function knownLabels({ y, ids, format }: Dataset, classes: readonly Label
   return labels.map((label) => classOf(label) ?? (isMissing(String(label)) ? undefined : label));
 }
 
+/** The measured targets of new rows, with undefined for a row that has none. Undefined as a whole where none has. */
+export function knownNumbers({ y }: Dataset): (number | undefined)[] | undefined {
+  return y?.some(Number.isFinite)
+    ? y.map((value) => (Number.isFinite(value) ? (value as number) : undefined))
+    : undefined;
+}
+
 function fillsMissing(model: object): boolean {
   const { method = "", steps = [] } = model as { method?: string; steps?: readonly object[] };
   return hasTrait(method, "fills-missing") || (steps.length > 0 && fillsMissing(steps[0]));
+}
+
+/** Names the rows that get no answer, if there are any. */
+export function describeEmpty(rows: Int32Array, ids: Dataset["ids"]): string[] {
+  if (rows.length === 0) return [];
+  return [
+    `With no measurement, ${ids ? "these ids have" : "these rows have"} no prediction: ${listed(Array.from(rows, (row) => ids?.[row] ?? row + 1))}.`,
+  ];
 }

@@ -19,3 +19,13 @@ export function softmax({ rows, columns, values }: Dense, inverseTemperature: nu
     return { rows, columns, values: arena.f64(scores, values.length).slice() };
   });
 }
+
+/** The sum of the logarithms of positive numbers that are within 1e±100, with few calls of `log`. */
+export function logOfProduct(values: Float64Array): number {
+  let [total, product] = [0, 1];
+  for (let at = 0; at < values.length; at++) {
+    product *= values[at];
+    if (product < 1e-200 || product > 1e200) [total, product] = [total + log(product), 1];
+  }
+  return total + log(product);
+}

@@ -128,3 +128,12 @@ export function doublyCentred(products: Dense): Dense {
   }
   return result;
 }
+
+/** Some rows and the same columns of a square matrix. */
+export function among({ columns, values }: Dense, rows: Int32Array): Dense {
+  const result = zeros(rows.length, rows.length);
+  for (let i = 0, at = 0; i < rows.length; i++) {
+    for (let j = 0, first = rows[i] * columns; j < rows.length; j++) result.values[at++] = values[first + rows[j]];
+  }
+  return result;
+}

@@ -3,6 +3,7 @@ import type { Data, Facts, Json } from "../data/interfaces.js";
 import type { Profile } from "../data/profile.js";
 import { toView } from "../data/to-view.js";
 import type { View } from "../data/view.js";
+import type { IntervalHead } from "../heads/interval.js";
 import type { ClassPriors } from "../heads/priors.js";
 import type { Saved } from "../saved/load.js";
 import { FORMAT_VERSION, type SavedModel, type State, saveModel } from "../saved/save.js";
@@ -70,6 +71,11 @@ export abstract class BaseModel<Options extends object = object> implements Fact
     return undefined;
   }
 
+  /** @internal Undefined unless the model's predictions come from a regressor of evofeat's. */
+  get intervals(): IntervalHead | undefined {
+    return undefined;
+  }
+
   /** @internal Whether some training rows can be read from the saved form. */
   get holdsRows(): boolean {
     return false;
@@ -80,7 +86,7 @@ export abstract class BaseModel<Options extends object = object> implements Fact
     return [];
   }
 
-  /** @internal A summary of the training rows, which only the outermost classifier of a fit has. */
+  /** @internal A summary of the training rows, which only the outermost classifier or regressor of a fit has. */
   get profile(): Profile | undefined {
     return this.#profile;
   }
@@ -168,4 +174,9 @@ export type Loader = (state: Saved, facts: Facts<never>, loadChild: (saved: Save
 /** Undefined for a model of the user's own. */
 export function priorsOf(model: unknown): ClassPriors | undefined {
   return model instanceof BaseModel ? model.priors : undefined;
+}
+
+/** Undefined for a classifier, and for a model of the user's own. */
+export function intervalsOf(model: unknown): IntervalHead | undefined {
+  return model instanceof BaseModel ? model.intervals : undefined;
 }

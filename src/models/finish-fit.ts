@@ -4,7 +4,7 @@ import type { BaseModel } from "./base-model.js";
 import { learnProfile } from "./profile/learn.js";
 import { withSpan } from "./profile/span.js";
 
-/** Ends a classifier's fit. Unless the fit is nested, the model gets the profile that new rows are held against. */
+/** Ends the fit of a classifier or a regressor. Unless the fit is nested, the model gets the profile that new rows are held against. */
 export async function finishFit<Model extends BaseModel>(input: FitInput, model: Model): Promise<Model> {
   if (input.nested) return model;
   const isGuarded = !isAsPublished(model.options);

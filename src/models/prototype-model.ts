@@ -67,11 +67,11 @@ export abstract class PrototypeModel<L extends Label, Options extends object> ex
   }
 
   /** @internal Input columns × classes: the change in each class's log odds for one deviation of each column. */
-  abstract classEffects(): Dense;
+  abstract answerEffects(): Dense;
 
   /** Every input column with its effect on the answer, for one training deviation of the column, largest first. */
   importance(): Importance[] {
-    return rankColumns(this.classEffects(), this.featureNames);
+    return rankColumns(this.answerEffects(), this.featureNames);
   }
 
   protected override predictOptions(): readonly (keyof PredictOptions)[] {

@@ -1,5 +1,6 @@
 import type { Matrix } from "ml-matrix";
 import type { Data, Facts, Transformer } from "../data/interfaces.js";
+import type { Saved } from "../saved/load.js";
 import type { State } from "../saved/save.js";
 import { BaseModel, frozen, type Loader } from "./base-model.js";
 
@@ -23,7 +24,7 @@ export class SelectorModel<Options extends object> extends BaseModel<Options> im
     this.selected = frozen(selected);
     this.scores = frozen(scores);
     this.selectedNames = names && frozen(selected.map((column) => names[column]));
-    Object.freeze(this);
+    if (new.target === SelectorModel) Object.freeze(this);
   }
 
   /** The selected columns, in the order of `selected`, with their own values. */
@@ -40,14 +41,15 @@ export class SelectorModel<Options extends object> extends BaseModel<Options> im
   }
 }
 
+export function loadSelection(state: Saved, featureCount: number): Selection {
+  const saved = state.field("selected");
+  const selected = Array.from(saved.indices(featureCount));
+  saved.require(selected.length > 0 && new Set(selected).size === selected.length, "distinct columns, at least one");
+  return { selected, scores: Array.from(state.field("scores").floats(selected.length)) };
+}
+
 function selectorLoader(method: string): Loader {
-  return (state, facts) => {
-    const saved = state.field("selected");
-    const selected = Array.from(saved.indices(facts.featureCount));
-    saved.require(selected.length > 0 && new Set(selected).size === selected.length, "distinct columns, at least one");
-    const scores = Array.from(state.field("scores").floats(selected.length));
-    return new SelectorModel(method, facts, { selected, scores });
-  };
+  return (state, facts) => new SelectorModel(method, facts, loadSelection(state, facts.featureCount));
 }
 
 export const loadMRMR: Loader = selectorLoader("mrmr");

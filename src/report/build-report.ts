@@ -4,8 +4,9 @@ import { BaseEstimator } from "../data/estimator.js";
 import { fitNested } from "../data/fit.js";
 import type { Estimator, RunOptions } from "../data/interfaces.js";
 import { DEFAULT_SEED } from "../data/random.js";
-import { baselineOf, neverPredictedNote } from "../evaluation/baseline.js";
+import { baselineOf, neverPredictedNote, sideOfBaseline } from "../evaluation/baseline.js";
 import type { Compared, Comparison } from "../evaluation/compare.js";
+import { inRankOrder } from "../evaluation/compare.js";
 import type { MetricName } from "../scoring/metric.js";
 import { isOfOneClass } from "../scoring/metric.js";
 import { orderOf } from "./column-order.js";
@@ -13,11 +14,12 @@ import { describeChoicesOf } from "./describe-choices.js";
 import { describeColumns, type Fitted, isTestable } from "./describe-columns.js";
 import { describeMethod } from "./describe-method.js";
 import { describeModel } from "./describe-model.js";
+import { findBands } from "./describe-regressor.js";
 import { fitMap } from "./feature-map.js";
 import { headlineOf } from "./headline.js";
 import type { Inspected } from "./inspect.js";
 import { describeProcedure } from "./provenance.js";
-import type { Design, Report, Scores } from "./report.js";
+import type { Design, FeatureMap, Report, ReportBand, Scores } from "./report.js";
 import { groupsOf, type ReportData, readable, type Subject, subjectOf } from "./subject.js";
 
 export type { ReportData };
@@ -27,6 +29,9 @@ const METRICS: Readonly<Record<MetricName, string>> = {
   balancedAccuracy: "Balanced accuracy",
   averagePrecision: "Average precision",
   rocAuc: "ROC AUC",
+  rmse: "RMSE",
+  mae: "MAE",
+  r2: "R²",
 };
 /** Where the comparison kept no models, so many splits are fitted again to see how stable a choice of columns is. */
 const MOST_REFITS = 5;
@@ -49,13 +54,20 @@ export interface ReportOptions extends Pick<RunOptions, "onProgress" | "signal" 
 
 /** Gathers what the page shows. It fits least where `compare` was given `keepModels`. */
 export async function buildReport(data: ReportData, comparison: Comparison, options: ReportOptions): Promise<Report> {
-  const { title, estimators, design, seed = DEFAULT_SEED, leaks } = options;
+  const {
+    title,
+    estimators,
+    design,
+    seed = DEFAULT_SEED,
+    leaks,
+    metric = data.numbers ? "rmse" : "accuracy",
+  } = options;
   const subject = subjectOf(data);
   const context = new FitContext(options, ["report"]);
-  const ranked = comparison.methods.toSorted((a, b) => b.mean - a.mean);
+  const ranked = inRankOrder(comparison, metric);
   const splits = ranked[0].folds;
   const rows = design?.kind === "cohort" ? splits[0].train : [...subject.classOf.keys()];
-  const scores = describeScores(ranked, subject, options);
+  const scores = describeScores(ranked, subject, { ...options, metric }, data);
   const notes = ranked.flatMap(notesOn);
 
   const fitted: Fitted[] = [];
@@ -69,17 +81,21 @@ export async function buildReport(data: ReportData, comparison: Comparison, opti
     ? await describeColumns(fitted, subject, { rows, splits }, context)
     : { rankings: [], spectra: null };
 
-  let map = null;
+  let [map, bands]: [FeatureMap | null, ReportBand[]] = [null, []];
   try {
-    const found = await fitMap(subject, splits[0], seed, context.child("map"));
-    map = found.map;
-    described.push(describeModel("the map", found.model, subject));
+    if (subject.targets === null) {
+      const found = await fitMap(subject, splits[0], seed, context.child("map"));
+      map = found.map;
+      described.push(describeModel("the map", found.model, subject));
+    } else if (columns.spectra) bands = await findBands(subject, rows, seed, context.child("bands"));
   } catch (error) {
     if (!(error instanceof EvofeatError) || error.code === "ABORTED") throw error;
     notes.push(
-      error.option === "components"
-        ? "There is no map, since the training rows do not have two directions to draw."
-        : `There is no map, since DEFE could not be fitted. ${error.message}`,
+      subject.targets
+        ? `No bands are drawn. ${error.message}`
+        : error.option === "components"
+          ? "There is no map, since the training rows do not have two directions to draw."
+          : `There is no map, since DEFE could not be fitted. ${error.message}`,
     );
   }
 
@@ -92,6 +108,7 @@ export async function buildReport(data: ReportData, comparison: Comparison, opti
     notes: notes.map(readable),
     choices: describeChoicesOf(ranked),
     ...columns,
+    bands,
     map,
     searches: described.flatMap(({ searches }) => searches),
     slicings: described.flatMap(({ slicings }) => slicings),
@@ -99,25 +116,34 @@ export async function buildReport(data: ReportData, comparison: Comparison, opti
   };
 }
 
-function describeScores(ranked: readonly Compared[], subject: Subject, options: ReportOptions): Scores {
-  const { metric = "accuracy", permutations = {} } = options;
+function describeScores(
+  ranked: readonly Compared[],
+  subject: Subject,
+  { metric, permutations = {} }: ReportOptions & { metric: MetricName },
+  data: ReportData,
+): Scores {
   const [best] = ranked;
   const { label, score } = baselineOf(metric, best);
   const sizes = subject.counts.toSorted();
   const ofClass = isOfOneClass(metric, best) ? ` for “${best.positive}”` : "";
+  const sorted = subject.targets?.toSorted();
+  const name = readable(data.roles?.find(({ role }) => role === "target")?.name || "the target");
   return {
+    target: sorted ? { name, low: sorted[0], high: sorted[sorted.length - 1] } : null,
+    metricName: metric,
     classes: subject.classes.map(readable),
     classSizes: Array.from(subject.counts),
     splits: best.folds.length,
     tested: { rows: new Set(best.rows).size, answers: best.rows.length },
     metric: readable(METRICS[metric] + ofClass),
-    baseline: { answer: subject.classes.indexOf(label), score },
+    baseline: { answer: sorted ? "the mean" : `“${readable(label)}”`, score },
     unbalanced:
       metric === "accuracy" && new Set(best.truth).size > 1 && sizes[sizes.length - 1] >= UNBALANCED * sizes[0],
     methods: ranked.map((method) => {
       const test = Object.hasOwn(permutations, method.name) ? permutations[method.name] : null;
       return {
         ...describeMethod(method, subject),
+        side: sideOfBaseline(metric, method.pooled, score),
         permutation: test && { pValue: test.pValue, count: test.permuted.length },
       };
     }),
@@ -140,7 +166,7 @@ async function modelsOf(
   context: FitContext,
 ): Promise<Fitted> {
   const fit = (some: readonly number[]): Promise<Inspected> => {
-    const labels = some.map((row) => subject.classes[subject.classOf[row]]);
+    const labels = some.map((row) => subject.y[row]);
     const run = { groups: groupsOf(subject, some), imageSize: subject.imageSize ?? undefined };
     return fitNested(estimator, subject.view.selectRows(some), labels, context, run);
   };

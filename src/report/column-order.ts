@@ -1,4 +1,5 @@
 import type { ColumnStatistics } from "../evaluation/column-statistics.js";
+import { type ColumnCorrelation, strengthOf } from "../evaluation/column-statistics.js";
 import { selectionOf } from "../evaluation/model-steps.js";
 import { type Inspected, ifSupported } from "./inspect.js";
 import type { Ranking } from "./report.js";
@@ -31,8 +32,8 @@ export function orderOf(model: Inspected, { view, classes }: Subject): Order | n
   return { kind: "importance", columns: importance.map(({ column }) => column), weights, favours };
 }
 
-export function byF(statistics: readonly ColumnStatistics<number>[]): Order {
-  const weights = statistics.map(({ f }) => Math.min(f, LARGEST_F));
+export function byStrength(statistics: readonly (ColumnStatistics | ColumnCorrelation)[]): Order {
+  const weights = statistics.map((column) => Math.min(strengthOf(column), LARGEST_F));
   const columns = [...weights.keys()].sort((a, b) => weights[b] - weights[a]);
   return { kind: "single", columns, weights, favours: null };
 }

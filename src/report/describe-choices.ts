@@ -2,17 +2,24 @@ import type { Compared } from "../evaluation/compare.js";
 import { summarizeChoices } from "../evaluation/describe-choice.js";
 import { readable } from "./subject.js";
 
-/** What the words in the names of AutoClassifier's members stand for. */
+/** What the words in the names of the automatic estimators' members stand for. */
 const GLOSSARY: Readonly<Record<string, string>> = {
   raw: "the values as they are",
-  roots: "their square roots, with informative columns weighted up",
-  squashed: "extreme values drawn in, with a few strong columns weighted up",
+  roots: "their square roots, on one scale",
+  squashed: "extreme values drawn in",
   ranks: "each value's rank within its row",
   gradients: "the directions of a picture's edges",
-  derivative: "the slope of a normalised curve",
+  derivative: "the slope of a curve",
   convolutions: "local shapes, wherever they lie along a curve",
   sharp: "nearly all weight on the strongest columns",
-  rbf: "curved boundaries between the classes",
+  rbf: "a curved fit",
+  mean: "the same answer for every row",
+  wide: "one that bends only slightly",
+  snv: "each curve brought to one level and size",
+  second: "the slope of that slope",
+  correlated: "nearly all weight on the columns that follow the target",
+  weighted: "a learned weight for each band",
+  slices: "one band alone, numbered along the axis",
 };
 
 /** What the methods that choose for themselves chose, as sentences, and what the names in them mean. */

@@ -1,14 +1,17 @@
 import type { FitContext } from "../data/context.js";
+import { pickValues, rowOf } from "../data/dense.js";
 import { fitNested } from "../data/fit.js";
 import type { Transformer } from "../data/interfaces.js";
-import { pick, rowsByClass, type Split } from "../data/labels.js";
+import { countClasses, pick, rowsByClass, type Split } from "../data/labels.js";
+import { finish } from "../data/steps.js";
 import { toView } from "../data/to-view.js";
 import type { View } from "../data/view.js";
-import { type ColumnStatistics, columnStatistics } from "../evaluation/column-statistics.js";
+import { type ColumnCorrelation, type ColumnStatistics, columnStatistics } from "../evaluation/column-statistics.js";
 import { preparationOf } from "../evaluation/model-steps.js";
 import { Impute } from "../index.js";
+import { classMoments } from "../kernels/algebra/columns.js";
 import type { BaseModel } from "../models/base-model.js";
-import { byF, type Order, orderOf } from "./column-order.js";
+import { byStrength, type Order, orderOf } from "./column-order.js";
 import { heatMapOf } from "./heat-map.js";
 import type { Inspected } from "./inspect.js";
 import { weightPicture } from "./pictures.js";
@@ -35,7 +38,7 @@ export interface Fitted {
 interface Evidence {
   readonly view: View;
   readonly classOf: Int32Array;
-  readonly statistics: readonly ColumnStatistics<number>[];
+  readonly statistics: readonly (ColumnStatistics<number> | ColumnCorrelation)[];
   readonly preparation: readonly string[];
   readonly isCurves: boolean;
 }
@@ -51,8 +54,10 @@ export async function describeColumns(
     const view = subject.view.selectRows(some);
     return subject.view.complete ? view : toView((await fitNested(new Impute(), view, [], context)).transform(view));
   };
-  const test = (view: View, some: readonly number[]): ColumnStatistics<number>[] =>
-    columnStatistics(view, pick(subject.classOf, some), { groups: groupsOf(subject, some) });
+  const test = (view: View, some: readonly number[]): Evidence["statistics"] => {
+    const y = subject.targets ? pickValues(subject.targets, some) : pick(subject.classOf, some);
+    return columnStatistics(view, y, { groups: groupsOf(subject, some), numbers: subject.targets !== null });
+  };
 
   const view = await filled(rows);
   const classOf = pick(subject.classOf, rows);
@@ -85,16 +90,20 @@ export async function describeColumns(
     const orders: Order[] = [];
     for (const { train } of subject.imageSize ? [] : splits.slice(0, MOST_SPLITS_RETESTED)) {
       context.throwIfAborted();
-      if (isTestable(subject, train)) orders.push(byF(test(await filled(train), train)));
+      if (isTestable(subject, train)) orders.push(byStrength(test(await filled(train), train)));
     }
-    const single = rank(unranked, byF(evidence.statistics), orders, evidence, subject);
+    const single = rank(unranked, byStrength(evidence.statistics), orders, evidence, subject);
     rankings.splice(unranked[0] === methods[0].name ? 0 : rankings.length, 0, single);
   }
   return { rankings, spectra: axis && { ...axis, means: meansOf(evidence, subject.classes.length) } };
 }
 
 /** Whether some class has two independent samples among the rows, which a test of a column needs. */
-export function isTestable({ classOf, groups }: Subject, rows: readonly number[]): boolean {
+export function isTestable({ classOf, groups, targets }: Subject, rows: readonly number[]): boolean {
+  if (targets)
+    return (
+      new Set(rows.map((row) => groups?.[row] ?? row)).size > 2 && rows.some((row) => targets[row] !== targets[rows[0]])
+    );
   const classes = new Set(pick(classOf, rows)).size;
   return classes > 1 && new Set(rows.map((row) => `${classOf[row]} ${groups?.[row] ?? row}`)).size > classes;
 }
@@ -109,7 +118,11 @@ function rank(
   const { imageSize, classes } = subject;
   const common = { kind, methods, total: columns.length, favours, preparation };
   if (imageSize !== null) {
-    const picture = weightPicture(kind === "single" ? weights.map(Math.sqrt) : weights, imageSize, favours !== null);
+    const picture = weightPicture(
+      kind === "single" ? weights.map(Math.sqrt) : weights,
+      imageSize,
+      favours !== null || (subject.targets !== null && kind === "importance"),
+    );
     return { ...common, columns: [], stability: null, heatMap: null, profile: null, picture };
   }
   const shown = columns.slice(0, kind === "panel" ? MOST_OF_A_PANEL : MOST_RANKED);
@@ -119,13 +132,20 @@ function rank(
   return {
     ...common,
     columns: shown.map((column) => {
-      const { means, highest, auc, q } = statistics[column];
+      const own = statistics[column];
       return {
         name: subject.columnName(column),
         weight: kind === "panel" ? null : rounded(weights[column]),
-        highest,
-        auc: rounded(means.length === 2 && highest === Math.min(...new Set(classOf)) ? 1 - auc : auc),
-        q: rounded(q),
+        alone:
+          "correlation" in own
+            ? { correlation: rounded(own.correlation) }
+            : {
+                highest: own.highest,
+                auc: rounded(
+                  own.means.length === 2 && own.highest === Math.min(...new Set(classOf)) ? 1 - own.auc : own.auc,
+                ),
+              },
+        q: rounded(own.q),
         times: leaders.filter((set) => set.has(column)).length,
       };
     }),
@@ -136,8 +156,9 @@ function rank(
   };
 }
 
-function meansOf({ classOf, statistics }: Evidence, classCount: number): NonNullable<Report["spectra"]>["means"] {
+function meansOf({ classOf, view }: Evidence, classCount: number): NonNullable<Report["spectra"]>["means"] {
   const present = rowsByClass(classOf, classCount).flatMap((rows, actual) => (rows.length > 0 ? [actual] : []));
   if (present.length > MOST_MEANS) return [];
-  return present.map((actual, at) => ({ actual, values: statistics.map(({ means }) => rounded(means[at])) }));
+  const { means } = finish(classMoments(view, classOf, countClasses(classOf, classCount)));
+  return present.map((actual) => ({ actual, values: Array.from(rowOf(means, actual), rounded) }));
 }

@@ -3,6 +3,7 @@ import { classificationReport } from "../evaluation/classification-report.js";
 import type { Compared } from "../evaluation/compare.js";
 import { balancedAccuracy } from "../scoring/label-metrics.js";
 import { curvesOf } from "./curves.js";
+import { describeErrors } from "./describe-regressor.js";
 import { rowPicture, type Size } from "./pictures.js";
 import type { Confusion, MethodReport, Rates } from "./report.js";
 import { readable, type Subject } from "./subject.js";
@@ -20,8 +21,20 @@ interface Answer {
 }
 
 /** What a method's held-out answers show. */
-export function describeMethod(method: Compared, subject: Subject): Omit<MethodReport, "permutation"> {
+export function describeMethod(method: Compared, subject: Subject): Omit<MethodReport, "permutation" | "side"> {
   const { name, scores, pooled, pValue, rows, truth, predictions, probabilities, ranking } = method;
+  const common = { name: readable(name), scores, pooled, pValue };
+  if (subject.targets) {
+    return {
+      ...common,
+      errors: describeErrors(method, subject),
+      balancedAccuracy: null,
+      confusion: [],
+      rates: [],
+      curves: [],
+      mistakes: null,
+    };
+  }
   const indexOf = new Map(subject.classes.map((label, index) => [label, index]));
   const columnOf = new Map(method.classes.map((label, column) => [label, column]));
   const columns = subject.classes.map((label) => columnOf.get(label) as number);
@@ -33,11 +46,9 @@ export function describeMethod(method: Compared, subject: Subject): Omit<MethodR
   });
   const rates = ratesOf(answers, subject);
   return {
-    name: readable(name),
-    scores,
-    pooled,
+    ...common,
+    errors: null,
     balancedAccuracy: balancedAccuracy(truth, predictions),
-    pValue,
     confusion: countConfusions(answers, subject.classes.length),
     rates,
     curves: classesToDraw(rates, subject).map((of) => ({

@@ -1,10 +1,8 @@
 import type { Pooled } from "../evaluation/pooled.js";
+import { scoreText } from "../evaluation/score-words.js";
+import type { MetricName } from "../scoring/metric.js";
 
 export const SIGNIFICANCE = 0.05;
-
-export function percent(share: number): string {
-  return `${(100 * share).toFixed(1)}%`;
-}
 
 export function whole(count: number): string {
   return count.toLocaleString("en");
@@ -15,8 +13,8 @@ export function quantity(count: number, one: string, many: string = `${one}s`): 
   return `${whole(count)} ${count === 1 ? one : many}`;
 }
 
-export function interval({ low, high }: Pooled): string {
-  return `${(100 * low).toFixed(1)} to ${percent(high)}`;
+export function interval(metric: MetricName, { low, high }: Pooled): string {
+  return `${scoreText(metric, low).replace("%", "")} to ${scoreText(metric, high)}`;
 }
 
 /** "p = 0.012" or "p < 0.001", never broken across lines. */

@@ -1,31 +1,28 @@
-import { inSentence, interval, listOf, percent, pText, quantity, SIGNIFICANCE, whole } from "./format.js";
-import type { Headline, MethodReport, Scores } from "./report.js";
+import { percent, scoreText } from "../evaluation/score-words.js";
+import { inSentence, interval, listOf, pText, quantity, SIGNIFICANCE, whole } from "./format.js";
+import type { Headline, Scores } from "./report.js";
 
 /** Below this, a class's sensitivity belongs in the headline. */
 const POOR_SENSITIVITY = 0.5;
 
-/** The best score beside its baseline. No method is called a winner unless its whole interval is above that. */
+/** The best score beside its baseline. No method is called a winner unless its whole interval is better than that. */
 export function headlineOf(scores: Scores): Headline {
-  const { methods, metric, baseline, classes } = scores;
+  const { methods, metric, metricName, baseline } = scores;
   const [best] = methods;
-  const isAbove = beatsBaseline(best, scores);
+  const isAbove = best.side > 0;
   const opening = !isAbove
     ? `${methods.length > 1 ? `No method is a winner. The first, ${best.name},` : best.name} is not shown to beat the baseline`
     : `${best.name} ${methods.length > 1 ? "ranks first" : "beats the baseline"}`;
   const result =
-    `${opening}: ${inSentence(metric)} ${percent(best.pooled.score)} on held-out rows ` +
-    `(95% interval ${interval(best.pooled)}), where always answering “${classes[baseline.answer]}” scores ${percent(baseline.score)}.`;
+    `${opening}: ${inSentence(metric)} ${scoreText(metricName, best.pooled.score)} on held-out rows ` +
+    `(95% interval ${interval(metricName, best.pooled)}), where always answering ${baseline.answer} scores ${scoreText(metricName, baseline.score)}.`;
   const meaning = [
     isAbove && methods.length > 1 && lead(scores),
     best.permutation && `Against shuffled labels, ${pText(best.permutation.pValue)}.`,
-    weakestClass(scores),
+    scores.target === null && weakestClass(scores),
     scores.unbalanced && byBalancedAccuracy(scores),
   ];
   return { result, meaning: meaning.filter(Boolean).join(" ") };
-}
-
-export function beatsBaseline({ pooled }: MethodReport, { baseline }: Scores): boolean {
-  return pooled.low > baseline.score;
 }
 
 function lead({ methods: [best, ...others], splits }: Scores): string {
@@ -49,9 +46,11 @@ function weakestClass({ methods: [best], classes }: Scores): string | null {
 }
 
 function byBalancedAccuracy({ methods }: Scores): string {
-  const { name, balancedAccuracy, rates } = methods.reduce((a, b) => (b.balancedAccuracy > a.balancedAccuracy ? b : a));
+  const { name, balancedAccuracy, rates } = methods.reduce((a, b) =>
+    Number(b.balancedAccuracy) > Number(a.balancedAccuracy) ? b : a,
+  );
   return (
     "With classes this unequal, balanced accuracy says more: " +
-    `${percent(balancedAccuracy)} for ${name}${methods.length > 1 ? ", the highest" : ""}, where chance is ${percent(1 / rates.length)}.`
+    `${percent(Number(balancedAccuracy))} for ${name}${methods.length > 1 ? ", the highest" : ""}, where chance is ${percent(1 / rates.length)}.`
   );
 }

@@ -1,10 +1,11 @@
 import type { Estimator, Labels } from "../data/interfaces.js";
 import type { Split } from "../data/labels.js";
+import { scoreText } from "../evaluation/score-words.js";
+import { directionOf } from "../scoring/metric.js";
 import { describeEstimator } from "./describe-estimator.js";
-import { inSentence, interval, listOf, percent, pText, quantity, whole } from "./format.js";
-import { beatsBaseline } from "./headline.js";
+import { inSentence, interval, listOf, pText, quantity, whole } from "./format.js";
 import type { Design, Fact, Report, Scores } from "./report.js";
-import { type ReportData, readable, type Subject } from "./subject.js";
+import { type ReportData, readable, rounded, type Subject } from "./subject.js";
 
 const MOST_CLASSES_LISTED = 12;
 
@@ -27,9 +28,10 @@ export function describeProcedure(
 ): Pick<Report, "summary" | "provenance" | "paragraph"> {
   const { estimators, splits, design, seed, leaks } = procedure;
   const { view, imageSize, groups } = subject;
-  const { classes, tested, metric, baseline, methods } = scores;
+  const { classes, target, tested, metric, metricName, baseline, methods } = scores;
+  const targetRange = target && `from ${rounded(target.low)} to ${rounded(target.high)}`;
   const pixels = imageSize ? ` (${imageSize.width} × ${imageSize.height} pixels)` : "";
-  const shape = `${quantity(view.rows, "row")}, ${quantity(view.columns, "column")}${pixels}, ${whole(classes.length)} classes`;
+  const shape = `${quantity(view.rows, "row")}, ${quantity(view.columns, "column")}${pixels}, ${target ? `${target.name} ${targetRange}` : `${whole(classes.length)} classes`}`;
   const splitting = describeSplits(design, splits);
   const grouping = describeGroups(data, splits);
   const missing = data.missing ?? 0;
@@ -43,8 +45,8 @@ export function describeProcedure(
 
   const facts: Fact[] = [
     ["Data", shape],
-    ["Labels", data.labelSource === undefined ? "given by the caller" : `from ${data.labelSource}`],
-    ["Class sizes", describeClasses(scores)],
+    [target ? "Target" : "Labels", data.labelSource === undefined ? "given by the caller" : `from ${data.labelSource}`],
+    targetRange ? ["Range", targetRange] : ["Class sizes", describeClasses(scores)],
     ["Splits", splitting],
     ["Held out", quantity(tested.rows, "row") + repeats],
     ["Groups", grouping ?? "none: every row is taken to be independent of the others"],
@@ -57,7 +59,7 @@ export function describeProcedure(
 
   const [best] = methods;
   const sentences = [
-    `The data had ${quantity(view.rows, "sample")} and ${quantity(view.columns, "feature")}; class sizes were ${describeClasses(scores)}.`,
+    `The data had ${quantity(view.rows, "sample")} and ${quantity(view.columns, "feature")}; ${target ? `${target.name} ran ${targetRange}` : `class sizes were ${describeClasses(scores)}`}.`,
     `We evaluated ${listOf(settings)}, otherwise with default options, by ${splitting} (seed ${seed}).`,
     grouping ? `There were ${grouping}.` : "Samples were treated as independent.",
     missing > 0 && `There were ${filling}.`,
@@ -65,9 +67,9 @@ export function describeProcedure(
     `We report ${inSentence(metric)} over all held-out predictions, with a 95% interval based on a bootstrap of ${groups ? "groups" : "samples"}.`,
     methods.some(({ pValue }) => pValue !== null) &&
       "Each method was compared with the best by a paired t-test over the splits, corrected for overlapping training sets and not for multiple comparisons.",
-    `${methods.length > 1 ? `The best of the ${methods.length} methods, ${best.name},` : "It"} scored ${percent(best.pooled.score)} (${interval(best.pooled)}), ` +
-      `against ${percent(baseline.score)} for always predicting the commonest class.`,
-    !beatsBaseline(best, scores) && "The interval does not lie above that baseline.",
+    `${methods.length > 1 ? `The best of the ${methods.length} methods, ${best.name},` : "It"} scored ${scoreText(metricName, best.pooled.score)} (${interval(metricName, best.pooled)}), ` +
+      `against ${scoreText(metricName, baseline.score)} for always predicting the ${target ? "mean" : "commonest class"}.`,
+    best.side <= 0 && `The interval does not lie ${directionOf(metricName) > 0 ? "above" : "below"} that baseline.`,
     best.permutation &&
       `A test with ${quantity(best.permutation.count, "permutation")} of the labels gave ${pText(best.permutation.pValue)}.`,
     leaks?.length && "A check for leakage left warnings unresolved, so these scores may be optimistic.",

@@ -1,4 +1,7 @@
+import type { ErrorSummary } from "../evaluation/error-summary.js";
 import type { Pooled } from "../evaluation/pooled.js";
+import type { Band } from "../methods/regression/band-model.js";
+import type { MetricName } from "../scoring/metric.js";
 
 /** Everything that the page shows, as plain JSON. A class is given by its index into `classes`. */
 export interface Report extends Scores {
@@ -17,6 +20,8 @@ export interface Report extends Scores {
   readonly rankings: readonly Ranking[];
   /** Null unless the rows are curves, such as spectra. */
   readonly spectra: Spectra | null;
+  /** For a regression on curves, the runs of columns that a search found to count. */
+  readonly bands: readonly ReportBand[];
   readonly map: FeatureMap | null;
   readonly searches: readonly Search[];
   readonly slicings: readonly Slicing[];
@@ -26,6 +31,9 @@ export interface Report extends Scores {
 }
 
 export interface Scores {
+  /** Null where classes are predicted. */
+  readonly target: { readonly name: string; readonly low: number; readonly high: number } | null;
+  /** For a regression, the thirds of the rows by their target, which the plots of columns set side by side. */
   readonly classes: readonly string[];
   /** The rows in each class. */
   readonly classSizes: readonly number[];
@@ -34,8 +42,9 @@ export interface Scores {
   readonly tested: { readonly rows: number; readonly answers: number };
   /** What the scores measure, in words. */
   readonly metric: string;
-  /** The commonest class, and the score of always answering it. */
-  readonly baseline: { readonly answer: number; readonly score: number };
+  readonly metricName: MetricName;
+  /** The commonest class or the mean, as in "always answering …", and the score of that. */
+  readonly baseline: { readonly answer: string; readonly score: number };
   /** Whether the metric is accuracy on classes so unequal that it hides the small ones. */
   readonly unbalanced: boolean;
   /** Best first. */
@@ -62,7 +71,11 @@ export interface MethodReport {
   /** One for each split. */
   readonly scores: readonly number[];
   readonly pooled: Pooled;
-  readonly balancedAccuracy: number;
+  /** 1 where its whole interval is better than the baseline, −1 where it is worse, and otherwise 0. */
+  readonly side: number;
+  /** Null for a regressor, which has `errors` in the place of this, `confusion`, `rates` and `curves`. */
+  readonly balancedAccuracy: number | null;
+  readonly errors: Errors | null;
   /** Of the difference from the best method. Null for that method, and where there is one split. */
   readonly pValue: number | null;
   readonly permutation: { readonly pValue: number; readonly count: number } | null;
@@ -74,6 +87,24 @@ export interface MethodReport {
   readonly curves: readonly Curves[];
   /** Null unless the rows are images. */
   readonly mistakes: { readonly total: number; readonly shown: readonly Mistake[] } | null;
+}
+
+/** A regressor's held-out answers. */
+export interface Errors extends ErrorSummary {
+  /** Each row's mean answer over the splits that tested it. Of very many rows, some. */
+  readonly points: readonly Predicted[];
+  /** The rows with the largest errors, the worst first. */
+  readonly worst: readonly Predicted[];
+}
+
+export interface Predicted {
+  readonly name: string;
+  readonly measured: number;
+  readonly predicted: number;
+}
+
+export interface ReportBand extends Band {
+  readonly name: string;
 }
 
 export interface Confusion {
@@ -148,11 +179,10 @@ export interface Ranking {
 
 export interface RankedColumn {
   readonly name: string;
-  /** The importance, or F. Null in a panel. */
+  /** The importance, F or the size of the correlation. Null in a panel. */
   readonly weight: number | null;
-  /** The class with the largest mean, and the AUC of the column alone for that class. */
-  readonly highest: number;
-  readonly auc: number;
+  /** The class with the largest mean and the AUC of the column alone for that class, or the correlation with a target. */
+  readonly alone: { readonly highest: number; readonly auc: number } | { readonly correlation: number };
   readonly q: number;
   readonly times: number;
 }

@@ -1,13 +1,12 @@
 import { sum } from "../data/dense.js";
 import type { View } from "../data/view.js";
+import { WAVELENGTH } from "../io/table/headings.js";
 import type { Spectra } from "./report.js";
 
 const FEWEST_COLUMNS = 20;
 const MOST_PAIRS = 200;
 /** The median correlation of neighbouring columns, above which rows are curves whatever the columns are called. */
 const SMOOTH = 0.9;
-/** A number with at most a unit, or the letter that R puts before it. */
-const WAVELENGTH = /^(?:x|nm|wl)?[ _]?(-?\d+(?:[.,]\d+)?)[ _]?(nm|[uµ]m|cm-1|cm⁻¹|ppm|hz|ev)?$/i;
 
 /** Where the columns lie along an axis. Null unless the rows are curves. `view` has no missing cell. */
 export function axisOf(view: View, names: readonly string[] | null): Omit<Spectra, "means"> | null {

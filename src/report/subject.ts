@@ -1,12 +1,14 @@
+import { range } from "../data/dense.js";
 import type { Data, Label, Labels } from "../data/interfaces.js";
 import { countClasses, type Encoded, encodeLabels, pick } from "../data/labels.js";
+import { checkNumbers } from "../data/measured.js";
 import { toView } from "../data/to-view.js";
 import type { View } from "../data/view.js";
 import type { Dataset } from "../io/dataset.js";
 import type { Size } from "./pictures.js";
 
 /** A reader's dataset, or as much of one as the caller has. */
-export interface ReportData extends Partial<Pick<Dataset, "labelSource" | "missing" | "notes" | "roles">> {
+export interface ReportData extends Partial<Pick<Dataset, "labelSource" | "missing" | "notes" | "roles" | "numbers">> {
   readonly X: Data;
   readonly y: Labels;
   readonly featureNames?: readonly string[] | null;
@@ -17,6 +19,10 @@ export interface ReportData extends Partial<Pick<Dataset, "labelSource" | "missi
 
 /** The data that a report is about, checked and with its labels encoded in reading order. */
 export interface Subject extends Encoded {
+  /** A regression's targets. Its classes are then the thirds of the rows by those, and serve only for drawing. */
+  readonly targets: Float64Array | null;
+  /** What the methods were fitted on. */
+  readonly y: Labels;
   readonly view: View;
   readonly groups: Labels | null;
   readonly featureNames: readonly string[] | null;
@@ -25,10 +31,13 @@ export interface Subject extends Encoded {
   columnName(column: number): string;
 }
 
-export function subjectOf({ X, y, featureNames, ids, groups, imageSize }: ReportData): Subject {
+export function subjectOf({ X, y, featureNames, ids, groups, imageSize, numbers }: ReportData): Subject {
   const view = toView(X, { missing: true });
+  const targets = numbers ? checkNumbers(y, view.rows) : null;
   return {
-    ...inReadingOrder(encodeLabels(y, view.rows)),
+    ...(targets ? inThirds(targets) : inReadingOrder(encodeLabels(y, view.rows))),
+    targets,
+    y,
     view,
     groups: groups ?? null,
     featureNames: featureNames ?? null,
@@ -51,6 +60,13 @@ export function readable(text: Label): string {
 /** Enough digits for a plot. */
 export function rounded(value: number): number {
   return Number(value.toPrecision(5));
+}
+
+function inThirds(targets: Float64Array): Encoded {
+  const classOf = new Int32Array(targets.length);
+  const order = range(targets.length).sort((a, b) => targets[a] - targets[b]);
+  for (const [place, row] of order.entries()) classOf[row] = Math.floor((3 * place) / order.length);
+  return { classes: ["lowest third", "middle third", "highest third"], classOf, counts: countClasses(classOf, 3) };
 }
 
 /** Names in the order that people expect, with "s2" before "s10". */

@@ -1,4 +1,4 @@
-import { type Dense, diagonalOf, rowRange, sum } from "../data/dense.js";
+import { asRow, type Dense, diagonalOf, rowRange, sum } from "../data/dense.js";
 import type { Steps } from "../data/steps.js";
 import { eigen } from "../kernels/algebra/eigen.js";
 import { multiply, transposed } from "../kernels/algebra/product.js";
@@ -31,7 +31,7 @@ export function* axesByGram(metric: GramMetric, gram: Dense, dimension: number):
   const mix = scaleEachRow(directions, (axis) => Math.sqrt(gram.rows / kept[axis]));
   return {
     weights: yield* multiply(transposed(yield* metric.weights()), transposed(mix)),
-    offset: (yield* coordinates({ rows: 1, columns: toCentre.length, values: toCentre }, mix)).values,
+    offset: (yield* coordinates(asRow(toCentre), mix)).values,
     means: transpose(scaleEachRow(directions, (axis) => Math.sqrt(gram.rows * kept[axis]))),
   };
 }

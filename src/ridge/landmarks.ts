@@ -29,15 +29,23 @@ export interface Landmarks {
 }
 
 /** From the inner products of some rows (rows × rows), of which only the `known` go into landmarks. */
-export function* findLandmarks(products: Dense, known: ClassRows): Steps<Landmarks> {
+export function findLandmarks(products: Dense, known: ClassRows): Steps<Landmarks> {
+  return landmarksByWidth(products, known)(1);
+}
+
+/** The same landmarks under any width of the kernel function, as a multiple of the rows' median squared distance. */
+export function landmarksByWidth(products: Dense, known: ClassRows): (width: number) => Steps<Landmarks> {
   const groups = mergeNeighbours(products, known);
   const shares = zeros(groups.length, products.rows);
   for (const [at, rows] of groups.entries()) for (const row of rows) rowOf(shares, at)[row] = 1 / rows.length;
   const toRows = transpose(meansOf(products, groups));
   const among = meansOf(toRows, groups);
-  const [squares, gamma] = [diagonalOf(among), 1 / medianSquaredDistance(products)];
-  const factor = yield* cholesky(radial(among, squares, squares, gamma), RANK_TOLERANCE * groups.length);
-  return { gamma, shares, squares, values: radial(toRows, diagonalOf(products), squares, gamma), factor };
+  const [squares, usual] = [diagonalOf(among), medianSquaredDistance(products)];
+  return function* (width) {
+    const gamma = 1 / (width * usual);
+    const factor = yield* cholesky(radial(among, squares, squares, gamma), RANK_TOLERANCE * groups.length);
+    return { gamma, shares, squares, values: radial(toRows, diagonalOf(products), squares, gamma), factor };
+  };
 }
 
 function meansOf({ columns, values }: Dense, groups: readonly number[][]): Dense {

@@ -2,7 +2,8 @@
 import { type Dense, rowOf, stack, zeros } from "../data/dense.js";
 import type { Steps } from "../data/steps.js";
 import { cholesky, solveRows, substituteBack } from "../kernels/algebra/cholesky.js";
-import { tridiagonalProducts } from "../kernels/folds/tridiagonal.js";
+import { tridiagonalForm, tridiagonalProducts } from "../kernels/folds/tridiagonal.js";
+import { logOfProduct } from "../kernels/math.js";
 import { coordinates, scaleEachColumn, squaredLengths } from "../linalg/rows.js";
 
 /** The fits of some targets at every penalty λ. */
@@ -84,4 +85,30 @@ export function predictAlong(
   penalties: readonly number[],
 ): Steps<Dense[]> {
   return tridiagonalProducts(matrix, stack([targets, rows]), targets.rows, penalties);
+}
+
+/** What the likelihood of a target t needs at one penalty. */
+export interface Measure {
+  /** tᵀ·(M + λ·I)⁻¹·t */
+  readonly square: number;
+  /** Of M + λ·I. */
+  readonly logDeterminant: number;
+}
+
+/** For each penalty, the measure of the first target, from one tridiagonal form of M. Its eigenvalues are not far from 1. */
+export function* measureAlong({ matrix, targets }: RidgePath<Dense>, penalties: readonly number[]): Steps<Measure[]> {
+  const { diagonal, offDiagonal, turned } = yield* tridiagonalForm(matrix, rowOf(targets, 0));
+  const pivots = new Float64Array(matrix.rows);
+  return penalties.map((penalty) => {
+    let [square, solved] = [0, 0];
+    for (let at = 0; at < pivots.length; at++) {
+      const link = at > 0 ? offDiagonal[at - 1] : 0;
+      const ratio = at > 0 ? link / pivots[at - 1] : 0;
+      // No pivot is below the penalty, but for rounding.
+      pivots[at] = Math.max(penalty, diagonal[at] + penalty - ratio * link);
+      solved = turned[at] - ratio * solved;
+      square += (solved * solved) / pivots[at];
+    }
+    return { square, logDeterminant: logOfProduct(pivots) };
+  });
 }

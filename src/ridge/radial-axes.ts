@@ -2,7 +2,19 @@
 
 import { type RadialFeatures, radialFeatures } from "../columns/radial-features.js";
 import { batches } from "../data/batches.js";
-import { type Dense, evenlySpaced, pickRows, range, rowOf, rowRange, stack, tabulate, zeros } from "../data/dense.js";
+import {
+  addScaled,
+  asRow,
+  type Dense,
+  evenlySpaced,
+  pickRows,
+  range,
+  rowOf,
+  rowRange,
+  stack,
+  tabulate,
+  zeros,
+} from "../data/dense.js";
 import { classByClass, type Encoded, evenSample, pick } from "../data/labels.js";
 import type { Steps } from "../data/steps.js";
 import type { View } from "../data/view.js";
@@ -54,14 +66,14 @@ export function* radialAxes(view: View, scaling: Scaling, labels: Counted, known
   const [scatter, sums] = [zeros(squares.length, squares.length), zeros(counts.length, squares.length)];
   for (const { first, rows: batch } of batches(view)) {
     const features = own ? rowRange(own, first, first + batch.rows) : featuresOf(batch);
-    for (let row = 0; row < batch.rows; row++) addTo(rowOf(sums, classOf[first + row]), rowOf(features, row));
-    addTo(scatter.values, (yield* gram(transposed(yield* solveRows(factor, features)))).values);
+    for (let row = 0; row < batch.rows; row++) addScaled(rowOf(sums, classOf[first + row]), rowOf(features, row));
+    addScaled(scatter.values, (yield* gram(transposed(yield* solveRows(factor, features)))).values);
   }
   const means = scaleEachRow(sums, (at) => 1 / (counts[at] || 1));
   const shift = meanRow(means, counts);
-  addTo(radial.centre, shift);
-  const { values: mean } = yield* solveRows(factor, { rows: 1, columns: shift.length, values: shift });
-  addTo(scatter.values, tabulate(mean.length, mean.length, (i, j) => -view.rows * mean[i] * mean[j]).values);
+  addScaled(radial.centre, shift);
+  const { values: mean } = yield* solveRows(factor, asRow(shift));
+  addScaled(scatter.values, tabulate(mean.length, mean.length, (i, j) => -view.rows * mean[i] * mean[j]).values);
 
   const found = yield* eigen(scatter);
   // The kernel function is at most 1, so rounding is measured against that too.
@@ -82,8 +94,4 @@ export function* radialAxes(view: View, scaling: Scaling, labels: Counted, known
   };
   const centred = shiftRows(means, () => shift);
   return { radial, axes, means: yield* coordinates(centred, weights) };
-}
-
-function addTo(total: Float64Array, part: Float64Array): void {
-  for (let at = 0; at < part.length; at++) total[at] += part[at];
 }

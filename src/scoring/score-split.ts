@@ -1,9 +1,19 @@
 import type { FitContext, Task } from "../data/context.js";
 import { type Dense, sum, toMatrix, zeros } from "../data/dense.js";
 import { EvofeatError, show } from "../data/errors.js";
-import { fitNested, type Training } from "../data/fit.js";
-import type { Data, Estimator, Label, Labels, RunOptions } from "../data/interfaces.js";
+import { beginFit, beginRegression, type FitRules, fitNested, type Training } from "../data/fit.js";
+import type {
+  Data,
+  DataWithGaps,
+  Estimator,
+  Interval,
+  Label,
+  Labels,
+  Regressor,
+  RunOptions,
+} from "../data/interfaces.js";
 import type { Split } from "../data/labels.js";
+import { numbersOf } from "../data/measured.js";
 import { runOptionsOf } from "../data/table.js";
 import { toView } from "../data/to-view.js";
 import type { View } from "../data/view.js";
@@ -12,12 +22,14 @@ import { type Choice, choicesOf, dataFor, priorsOf } from "../models/base-model.
 import type { ClassifierModel } from "../models/classifier-model.js";
 import { checkPredictions } from "./label-metrics.js";
 import { type Metric, readsLabelsOnly, scoreSplits, type Tested } from "./metric.js";
+import { predictionErrors } from "./number-metrics.js";
 import { rarerOfTwo } from "./ranking-metrics.js";
 
 /** What all the folds of one evaluation share. */
 export interface Dataset {
   readonly view: View;
   readonly y: readonly Label[];
+  /** None where y holds numbers. */
   readonly classes: readonly Label[];
   readonly run: Pick<RunOptions, "groups" | "featureNames" | "imageSize" | "metadata">;
 }
@@ -37,6 +49,8 @@ export interface FoldOutput {
   readonly predictions: Label[];
   /** One column for each class of the whole data, or null where the model gives none. */
   readonly probabilities: Dense | null;
+  /** A regressor's, at its default coverage. */
+  readonly intervals: Interval[] | null;
   /** Whether those follow the shares of the classes in this split's training rows. */
   readonly followsShares: boolean;
   readonly warnings: readonly string[];
@@ -60,17 +74,18 @@ export const foldTask: Task<FoldInput, FoldOutput> = {
     if (typeof model.predict !== "function") {
       throw new EvofeatError(
         "INVALID_OPTION",
-        "The estimator's model has no predict, so it cannot be scored. Put it in a Pipeline that ends with a classifier.",
+        "The estimator's model has no predict, so it cannot be scored. Put it in a Pipeline that ends with a classifier or a regressor.",
       );
     }
     const rows = dataFor(model, view.selectRows(test));
     const options = priors && priorsOf(model) && { priors };
     const predictions = model.predict(rows, options) as Label[];
-    checkPredictions(at(y, test), predictions);
-    const given = labelsOnly ? undefined : model.predictProba?.(rows, options);
+    (classes.length === 0 ? predictionErrors : checkPredictions)(at(y, test), predictions);
+    const given = labelsOnly || classes.length === 0 ? undefined : model.predictProba?.(rows, options);
     return {
       predictions: Array.from(predictions),
       probabilities: given === undefined ? null : widen(given, model.classes, classes, test.length),
+      intervals: (!labelsOnly && (model as Partial<Regressor>).predictInterval?.(rows)) || null,
       followsShares: priorsOf(model) !== undefined && (priors ?? priorsOf(model)?.usual) === "training",
       warnings: Array.isArray(model.warnings) ? model.warnings : [],
       choices: choicesOf(model),
@@ -101,6 +116,8 @@ function widen(given: Data, own: readonly Label[] | undefined, all: readonly Lab
 
 /** One split's rows and results. */
 export interface SplitResult<L extends Label = Label> extends Split, Tested<L> {
+  /** A regressor's 90% intervals for the test rows. Null for a classifier. */
+  readonly intervals: Interval[] | null;
   /** @internal What this split's model chose by itself, which can be told without keeping the model. */
   readonly choices: readonly Choice[];
 }
@@ -116,18 +133,33 @@ export interface Scoring<L extends Label> {
   readonly positive?: L;
 }
 
+/** Checks the data of an evaluation or a search. Missing cells pass, so that a Pipeline can fill them in each split. */
+export function beginScoring(
+  X: DataWithGaps,
+  y: Labels,
+  run: RunOptions | undefined,
+  isOfNumbers: boolean,
+  rules?: FitRules,
+): Promise<Training> {
+  return (isOfNumbers ? beginRegression : beginFit)(X, y, run, { missing: true, ...rules });
+}
+
 /** The checked data, with the run options that every inner fit is given. */
 export function datasetOf(training: Training, y: Labels, run: RunOptions | undefined): Dataset {
   const { view, target, featureNames, metadata } = training;
   const groups = run?.groups && Array.from(run.groups);
   const inner = { ...runOptionsOf(training), groups, featureNames: featureNames ?? undefined, metadata };
-  return { view, y: Array.from(y), classes: target.classes, run: inner };
+  return { view, y: Array.from(y), classes: numbersOf(target) ? [] : target.classes, run: inner };
 }
 
 /** Refuses a `positive` that is none of the classes. */
 export function requirePositive(positive: Label | undefined, classes: readonly Label[]): void {
   if (positive === undefined || classes.includes(positive)) return;
-  const message = `positive is ${show(positive)}, which no row has. Name a class, such as ${show(classes[0])}.`;
+  const advice =
+    classes.length === 0
+      ? "but y holds numbers. Leave it out"
+      : `which no row has. Name a class, such as ${show(classes[0])}`;
+  const message = `positive is ${show(positive)}, ${advice}.`;
   throw new EvofeatError("INVALID_OPTION", message, { option: "positive" });
 }
 
@@ -152,12 +184,13 @@ export async function fitSplits<L extends Label>(
   const inputs = splits.map((split) => ({ estimator, dataset, split, priors: asked, ...wanted }));
   const outputs = await context.map(foldTask, inputs, "fold");
   const positive = named ?? (rarerOfTwo(dataset.y, dataset.classes) as L | undefined);
-  const folds = outputs.map(({ predictions, probabilities, choices }, at) => ({
+  const folds = outputs.map(({ predictions, probabilities, intervals, choices }, at) => ({
     ...splits[at],
     truth: splits[at].test.map((row) => dataset.y[row] as L),
     predictions: predictions as L[],
     probabilities: probabilities && toMatrix(probabilities),
     positive,
+    intervals,
     choices,
   }));
   return { outputs, folds, scores: scoreSplits(metric, folds, dataset.classes as L[]) };

@@ -1,6 +1,7 @@
 import { counted, EvofeatError, show } from "../data/errors.js";
 import type { Labels } from "../data/interfaces.js";
-import { type Encoded, encodeLabels, rowsByClass, type Split } from "../data/labels.js";
+import { type Encoded, encodeLabels, looksMeasured, rowsByClass, type Split } from "../data/labels.js";
+import { measuredOf, numbersOf } from "../data/measured.js";
 import { anything, checkOptions, integer, seed } from "../data/options.js";
 import { DEFAULT_SEED, Random } from "../data/random.js";
 import { stratify } from "../held-out/stratify.js";
@@ -26,12 +27,18 @@ export interface PerClassOptions {
   seed?: number;
 }
 
-/** Splits for k-fold cross-validation, in which each fold holds a like share of every class. */
+/** Splits for k-fold cross-validation, in which each fold holds a like share of every class, or of every part of a measurement's range. */
 export function stratifiedFolds(y: Labels, options?: FoldOptions): Split[] {
   const rules = { folds: integer(2), repeats: integer(1), groups: anything, seed };
   const given = checkOptions("stratifiedFolds", options, rules);
+  const encoded = encodeLabels(y);
+  return foldsOf(looksMeasured(encoded) ? measuredOf(Float64Array.from(y as Labels<number>)) : encoded, given);
+}
+
+/** The same for a checked target. */
+export function foldsOf(target: Encoded, given: FoldOptions): Split[] {
   const { folds = DEFAULT_FOLDS, repeats = 1, groups } = given;
-  const { classOf, classes } = encodeLabels(y);
+  const y = target.classOf;
   const grouping = groups === undefined ? null : encodeLabels(groups, undefined, "groups");
   if (grouping !== null) requireSameLength("groups", grouping.classOf.length, "y", y.length);
   const units = grouping?.classes.length ?? y.length;
@@ -45,7 +52,7 @@ export function stratifiedFolds(y: Labels, options?: FoldOptions): Split[] {
   requireRoom(folds * repeats, y.length);
   return Array.from({ length: repeats }, (_, repeat) => {
     const random = new Random(given.seed ?? DEFAULT_SEED, "folds", repeat);
-    return stratify(classOf, classes.length, grouping?.classOf ?? null, folds, random);
+    return stratify(target, grouping?.classOf ?? null, folds, random);
   }).flat();
 }
 
@@ -76,11 +83,14 @@ export function perClassSplits(y: Labels, options: PerClassOptions): Split[] {
 }
 
 export function defaultSplits(labels: Encoded, groupOf: Int32Array | null): Split[] {
-  return stratifiedFolds(labels.classOf, { folds: defaultFoldCount(labels, groupOf), groups: groupOf ?? undefined });
+  return foldsOf(labels, { folds: defaultFoldCount(labels, groupOf), groups: groupOf ?? undefined });
 }
 
-/** Five, or fewer where that is the only way for each fold to hold two classes. */
-export function defaultFoldCount({ classOf, classes }: Encoded, groupOf: Int32Array | null): number {
+/** Five, or fewer where that is the only way for each fold to hold two classes, or two numbers. */
+export function defaultFoldCount(target: Encoded, groupOf: Int32Array | null): number {
+  const { classOf, classes } = target;
+  if (numbersOf(target))
+    return Math.max(2, Math.min(DEFAULT_FOLDS, classOf.length >> 1, new Set(groupOf ?? classOf.keys()).size));
   const [, secondLargest] = rowsByClass(classOf, classes.length)
     .map((rows) => (groupOf === null ? rows.length : new Set(rows.map((row) => groupOf[row])).size))
     .sort((a, b) => b - a);

@@ -5,6 +5,7 @@ import { foldChecks } from "./fold-checks.js";
 import { mathChecks } from "./math-checks.js";
 import { profileChecks } from "./profile-checks.js";
 import { prototypeChecks } from "./prototype-checks.js";
+import { regressionChecks } from "./regression-checks.js";
 import { representationChecks } from "./representation-checks.js";
 import { searchChecks } from "./search-checks.js";
 import { selectionChecks } from "./selection-checks.js";
@@ -19,6 +20,7 @@ export const kernelChecks: readonly KernelCheck[] = [
   ...mathChecks,
   ...profileChecks,
   ...prototypeChecks,
+  ...regressionChecks,
   ...representationChecks,
   ...searchChecks,
   ...selectionChecks,

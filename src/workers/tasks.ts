@@ -1,6 +1,8 @@
 import type { Task } from "../data/context.js";
-import { recipeTask } from "../methods/auto/candidates.js";
-import { membersTask } from "../methods/auto/members.js";
+import { recipeTask } from "../methods/auto/classifier/candidates.js";
+import { membersTask } from "../methods/auto/classifier/members.js";
+import { regressionRecipeTask } from "../methods/auto/regressor/candidates.js";
+import { regressionMembersTask } from "../methods/auto/regressor/members.js";
 import { replicateTask } from "../methods/defe/replicate.js";
 import { informationTask, sliceTableTask, sliceTask, totalsTask } from "../methods/slicing/tasks.js";
 import { foldTask } from "../scoring/score-split.js";
@@ -9,6 +11,8 @@ const portable: readonly Task<never, unknown>[] = [
   foldTask,
   recipeTask,
   membersTask,
+  regressionRecipeTask,
+  regressionMembersTask,
   replicateTask,
   informationTask,
   sliceTableTask,

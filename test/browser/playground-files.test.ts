@@ -3,6 +3,7 @@ import { openPage, saved, serve, testInChromium } from "../support/chromium.js";
 import { button, choose, compare, drop, file, labels, names, newRows, site, table, X } from "../support/playground.js";
 import { cellsOf } from "../support/report.js";
 import { AWKWARD_NAMES, patientRows, toCsv } from "../support/sample-files.js";
+import { mixtures } from "../support/spectra.js";
 
 const role = (page, column) => page.getByLabel(`Role of ${column}`, { exact: true });
 const score = async (page) => Number.parseFloat((await cellsOf(page, "Scores"))[1][1]);
@@ -143,5 +144,28 @@ testInChromium("new rows may have an empty cell or only the panel, and strange o
     narrow.map((row, at) => (at === 0 ? row : row.map((x) => 1000 * x))),
   );
   expect(scaled.warnings).toContainEqual(expect.stringMatching(/training/));
+  expect(errors).toEqual([]);
+});
+
+testInChromium("a column of numbers is offered as the target, and new rows get intervals", async () => {
+  const { page, errors } = await openPage(await serve(site));
+  const spectra = mixtures({ rows: 40 });
+  const lines = spectra.X.map((row, at) => [`s${at}`, spectra.y[at], ...row]);
+  await drop(page, file("oil.csv", toCsv([["sample", "oil", ...spectra.names], ...lines])));
+  await role(page, "oil").selectOption("label");
+  await button(page, "Predict the numbers in “oil”").click();
+  await page.getByText("The numbers to predict are from").waitFor();
+  expect(await role(page, "oil").inputValue()).toBe("target");
+  await compare(page, "AutoRegressor", "PLS");
+  expect(await score(page)).toBeLessThan(0.3);
+
+  const unseen = spectra.unseen.X.slice(0, 5).map((row, at) => [`n${at}`, ...row]);
+  await choose(page, "Predict for a new file", file("new.csv", toCsv([["sample", ...spectra.names], ...unseen])));
+  const [header, ...rows] = await cellsOf(page, "Predictions");
+  expect(header).toEqual(["Row", "Prediction", "90% interval from", "to"]);
+  for (const [at, [id, value, low, high]] of rows.entries()) {
+    expect([id, Number(low) < value, Number(value) < high]).toEqual([`n${at}`, true, true]);
+    expect(Math.abs(value - spectra.unseen.y[at])).toBeLessThan(0.5);
+  }
   expect(errors).toEqual([]);
 });

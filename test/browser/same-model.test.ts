@@ -21,7 +21,7 @@ async function fitAll(estimators, tables) {
     for (const [index, { X, y }] of tables.entries()) {
       const model = await make().fit(X, y);
       const answers = [model.predictProba?.(X), model.transform?.(X)].map((matrix) => matrix?.to2DArray());
-      results[`${name} on table ${index}`] = JSON.stringify([model, answers]);
+      results[`${name} on table ${index}`] = JSON.stringify([model, answers, model.predictInterval?.(X)]);
     }
   }
   return results;

@@ -26,19 +26,19 @@ async function bundle(contents, options = {}) {
   return { code: outputFiles[0].text, graph: metafile.inputs, kept };
 }
 
-test("the main entry point, Wasm included, is at most 140 kB gzipped without ml-matrix", async () => {
+test("the main entry point, Wasm included, is at most 190 kB gzipped without ml-matrix", async () => {
   const { code } = await bundle('export * from "evofeat";');
   for (const name of ["inference", "fitting"]) {
     expect(code).toContain((await import(`../../dist/kernels/generated/${name}-binary.js`)).binary);
   }
-  expect(gzipSync(code).length).toBeLessThanOrEqual(140_000);
+  expect(gzipSync(code).length).toBeLessThanOrEqual(190_000);
 });
 
-test("the runtime entry point runs a saved BEFE in at most 78 kB gzipped, with Wasm and ml-matrix", async () => {
+test("the runtime entry point runs a saved BEFE in at most 90 kB gzipped, with Wasm and ml-matrix", async () => {
   const source =
     'import { loadModel } from "evofeat/runtime"; export const run = (text, X) => loadModel(text).predict(X);';
   const { code, kept } = await bundle(source, { external: [] });
-  expect(gzipSync(code).length).toBeLessThanOrEqual(78_000);
+  expect(gzipSync(code).length).toBeLessThanOrEqual(90_000);
   const own = kept.filter((path) => path.startsWith("dist/"));
   expect(own.filter((path) => /\/(fit|context|estimator)\.js|fitting|evolution\//.test(path))).toEqual([]);
 

@@ -2,11 +2,14 @@ import { Matrix } from "ml-matrix";
 import { expect, test } from "vitest";
 import {
   AutoClassifier,
+  AutoRegressor,
   BEFE,
   DEFE,
   NearestMean,
   OnlineLDA,
   Pipeline,
+  PLS,
+  Ridge,
   ShrinkageLDA,
   Standardize,
   SVM,
@@ -46,6 +49,9 @@ test.each([
   ["ShrinkageLDA", () => new ShrinkageLDA()],
   ["NearestMean", () => new NearestMean()],
   ["SVM", () => new SVM()],
+  ["AutoRegressor", () => new AutoRegressor()],
+  ["Ridge under the RBF kernel", () => new Ridge({ kernel: "rbf" })],
+  ["PLS", () => new PLS()],
 ])("no array in the file of %s is a training row, with or without copies", async (_, make) => {
   for (const rows of [14, 40, 90]) {
     const { X, y } = noise(rows, rows);

@@ -3,6 +3,7 @@ export function answersOf(model, rows) {
   return {
     labels: "predict" in model ? model.predict(rows) : undefined,
     probabilities: "predictProba" in model ? model.predictProba(rows).to2DArray() : undefined,
+    intervals: "predictInterval" in model ? model.predictInterval(rows) : undefined,
     features: "transform" in model ? model.transform(rows).to2DArray() : undefined,
   };
 }

@@ -36,7 +36,17 @@ export function exceptionsFor(name) {
   return (row) => test.skipIf(isExcepted(name, row));
 }
 
-/** The composites in the table of estimators all end in a classifier. */
-export function classifies({ method }) {
-  return hasTrait(method, "classifies") || hasTrait(method, "composite");
+/** The composites in the table of estimators all end in a classifier, or else read numbers. */
+export function classifies({ method, readsNumbers }) {
+  return hasTrait(method, "classifies") || (hasTrait(method, "composite") && !readsNumbers);
+}
+
+export function regresses({ method, readsNumbers }) {
+  return hasTrait(method, "regresses") || (hasTrait(method, "composite") && readsNumbers);
+}
+
+/** A regressor of the numbers 0 to `last` as a classifier. Any other model stays as it is. */
+export function rounding(model, last) {
+  if (!("predictInterval" in model)) return model;
+  return { predict: (rows) => model.predict(rows).map((value) => Math.min(last, Math.max(0, Math.round(value)))) };
 }

@@ -24,3 +24,23 @@ export function spectra({ rows = 48, columns = 160, seed = 1 } = {}) {
   };
   return { ...draw(rows), unseen: draw(200) };
 }
+
+/** Spectra of mixtures, at 1100 nm and up. The target is the amount of a weak band at the 100th column, among stronger ones. */
+export function mixtures({ rows = 60, columns = 160, seed = 1, noise = 0.002 } = {}) {
+  const normal = normals(seed);
+  const band = (at, centre, width) => Math.exp(-(((at - centre) / width) ** 2));
+  const draw = (count) => {
+    const y = Array.from({ length: count }, () => 10 + normal());
+    const X = y.map((amount) => {
+      const others = Array.from({ length: 12 }, () => 0.05 * normal());
+      const background = (at) =>
+        others.reduce((total, size, own) => total + size * band(at, 14 * own, 18), band(at, 60, 70));
+      return Array.from(
+        { length: columns },
+        (_, at) => background(at) + 0.02 * amount * band(at, 100, 4) + noise * normal(),
+      );
+    });
+    return { X, y };
+  };
+  return { ...draw(rows), names: Array.from({ length: columns }, (_, at) => String(1100 + 2 * at)), unseen: draw(300) };
+}

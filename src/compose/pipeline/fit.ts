@@ -2,34 +2,43 @@ import { columnDeviations } from "../../columns/deviations.js";
 import { batches } from "../../data/batches.js";
 import { withCopiesGrouped } from "../../data/copies.js";
 import { EvofeatError } from "../../data/errors.js";
-import { BaseEstimator } from "../../data/estimator.js";
-import { beginUnlabelled, type FitInput, factsOf, fitNested, warnOfTinyClasses } from "../../data/fit.js";
+import { BaseEstimator, type TargetKind, targetKindOf } from "../../data/estimator.js";
+import {
+  beginUnlabelled,
+  type FitInput,
+  factsOf,
+  fitNested,
+  isOutermost,
+  type Training,
+  warnOfTinyClasses,
+} from "../../data/fit.js";
 import type {
   Classifier,
   DataWithGaps,
   Estimator,
   Label,
   Labels,
+  Regressor,
   RunOptions,
   Transformer,
 } from "../../data/interfaces.js";
-import { encodeLabels } from "../../data/labels.js";
+import { type Encoded, encodeLabels, refuseMeasurements } from "../../data/labels.js";
+import { encodeMeasured, type Measured } from "../../data/measured.js";
 import { checkOptions, estimator, type Rule, type Rules } from "../../data/options.js";
 import type { Steps } from "../../data/steps.js";
 import { groupsToPass, labelsOf, PLAIN, runOptionsOf } from "../../data/table.js";
 import { View } from "../../data/view.js";
-import type { Head } from "../../heads/head.js";
-import { BaseModel, priorsOf } from "../../models/base-model.js";
+import { BaseModel, intervalsOf, priorsOf } from "../../models/base-model.js";
 import { finishFit } from "../../models/finish-fit.js";
 import type { Forwarded } from "../wrapper-model.js";
 import { keepsColumns, originsOf, projects } from "./column-flow.js";
 import { applyStep, isTransformer, PipelineModel, type PipelineOptions, type PipelineParts } from "./model.js";
-import { recalibrate } from "./recalibrate.js";
+import { recalibrate, refitIntervals } from "./recalibrate.js";
 
 type ModelOf<E> = E extends Estimator<infer Model> ? Model : never;
 type LastModel<List> = List extends readonly [...unknown[], infer Last] ? ModelOf<Last> : Classifier & Transformer;
 
-/** A pipeline's model classifies if its last step does, transforms if its last step does, and so on. */
+/** A pipeline's model predicts if its last step does, transforms if its last step does, and so on. */
 export type FittedPipeline<List extends readonly Estimator[], L extends Label> = Forwarded<
   LastModel<List>,
   L,
@@ -55,17 +64,42 @@ export class Pipeline<const List extends readonly Estimator[] = Estimator[]> ext
     return this.options.steps.some(declaresReadingLabels);
   }
 
+  /** @internal */
+  override get readsClasses(): boolean {
+    return this.#targetKind() === "classes";
+  }
+
+  override get readsNumbers(): boolean {
+    return this.#targetKind() === "numbers";
+  }
+
+  /** A step that needs numbers may come before a classifier, whose classes must then be numbers, as in PLS-DA. */
+  #targetKind(): TargetKind | null {
+    const { steps } = this.options;
+    const last = targetKindOf(steps.slice(-1), String);
+    return last === "classes"
+      ? last
+      : targetKindOf(steps, (at) => `Step ${at + 1} of the pipeline${methodIn(steps[at])}`);
+  }
+
   async fit<L extends Label>(X: DataWithGaps, y?: Labels<L>, run?: RunOptions): Promise<FittedPipeline<List, L>> {
+    const kind = this.#targetKind();
     const given = await beginUnlabelled(X, y, run, { missing: true });
-    const labelled = y?.length === given.view.rows && this.readsLabels && !given.nested;
-    const input = labelled ? await given.context.run(withCopiesGrouped({ ...given, target: encodeLabels(y) })) : given;
+    const labelled = y?.length === given.view.rows && this.readsLabels;
+    const target = !labelled ? null : kind === "numbers" ? encodeMeasured(y, y.length) : encodeLabels(y);
+    if (target && kind === "classes" && isOutermost(run)) refuseMeasurements(target);
+    const input = target && !given.nested ? await given.context.run(withCopiesGrouped({ ...given, target })) : given;
     const { steps } = this.options;
     const { parts, supervised } = await fitSteps(steps, input, y, groupsToPass(input, run));
-    const head = supervised && y?.length ? await headAfterRefits(supervised, steps, parts, y) : undefined;
-    if (y?.length && priorsOf(parts.steps.at(-1))) warnOfTinyClasses(input, encodeLabels(y), run);
-    const model = new PipelineModel(factsOf(input, this.options), { ...parts, head });
+    const heads = supervised && target ? await headsAfterRefits(supervised, steps, parts, target) : {};
+    if (target && priorsOf(parts.steps.at(-1))) warnOfTinyClasses(input, target, run);
+    const model = new PipelineModel(factsOf(input, this.options), { ...parts, ...heads });
     return ("predict" in model ? await finishFit(input, model) : model) as FittedPipeline<List, L>;
   }
+}
+
+function methodIn(step: Estimator): string {
+  return step instanceof BaseEstimator ? `, ${step.method},` : "";
 }
 
 /** A step of the user's own is taken to read the labels unless it says that it does not. */
@@ -125,32 +159,39 @@ function inputAfter(model: object, input: FitInput, view: View): FitInput {
 }
 
 /** The pipeline's own head, where it needs one. The steps before the supervised one are not fitted again. */
-async function headAfterRefits(
+async function headsAfterRefits(
   { from, input }: Supervised,
   steps: readonly Estimator[],
   fitted: PipelineParts,
-  y: Labels,
-): Promise<Head | undefined> {
+  target: Encoded,
+): Promise<Pick<PipelineParts, "head" | "intervals">> {
   const later = steps.slice(from);
-  const join = (models: readonly object[]): Classifier =>
-    new PipelineModel(factsOf(input, { steps: later }), { steps: models }) as object as Classifier;
-  const priors = priorsOf(fitted.steps.at(-1));
-  // The numbers of a user's own model are left as they are, and so are ranks that do not sum to 1.
-  if (!priors?.counts) return undefined;
-  const model = join(fitted.steps.slice(from));
-  if (Math.abs(model.predictProba(input.view.selectRows([0])).sum() - 1) > 1e-6) return undefined;
-  // Among classes of one size, a head changes no label.
-  if (input.labelsOnly && new Set(priors.counts).size === 1) return undefined;
-
-  const head = await recalibrate(model, { ...input, target: encodeLabels(y) }, priors.usual, async (part) =>
-    join((await fitSteps(later, part, labelsOf(part), part.groupOf ?? undefined)).parts.steps),
-  );
-  if (head === undefined) {
+  const join = <Model>(models: readonly object[]): Model =>
+    new PipelineModel(factsOf(input, { steps: later }), { steps: models }) as Model;
+  const refit = async <Model>(part: Training): Promise<Model> =>
+    join((await fitSteps(later, part, labelsOf(part), part.groupOf ?? undefined)).parts.steps);
+  const warn = (harm: string): void => {
     input.warnings.push(
-      `Step ${from + 1} of the pipeline reads the labels, and the rows are too few to fit it again in folds, so the probabilities may be too sure.`,
+      `Step ${from + 1} of the pipeline reads the labels, and the rows are too few to fit it again in folds, so ${harm}.`,
     );
+  };
+  const last = fitted.steps.at(-1);
+  if (intervalsOf(last)) {
+    if (input.labelsOnly) return {};
+    const intervals = await refitIntervals({ ...input, target: target as Measured }, refit<Regressor>);
+    if (intervals === undefined) warn("the intervals may be too narrow");
+    return { intervals };
   }
-  return head;
+  const priors = priorsOf(last);
+  // The numbers of a user's own model are left as they are, and so are ranks that do not sum to 1.
+  if (!priors?.counts) return {};
+  const model = join<Classifier>(fitted.steps.slice(from));
+  if (Math.abs(model.predictProba(input.view.selectRows([0])).sum() - 1) > 1e-6) return {};
+  // Among classes of one size, a head changes no label.
+  if (input.labelsOnly && new Set(priors.counts).size === 1) return {};
+  const head = await recalibrate(model, { ...input, target }, priors.usual, refit<Classifier>);
+  if (head === undefined) warn("the probabilities may be too sure");
+  return { head };
 }
 
 function* transformInSteps(view: View, step: Transformer): Steps<View> {

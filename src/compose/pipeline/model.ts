@@ -5,8 +5,9 @@ import { finish } from "../../data/steps.js";
 import { toView } from "../../data/to-view.js";
 import { View } from "../../data/view.js";
 import { type Head, headAfter, loadHead } from "../../heads/head.js";
+import { type IntervalHead, loadIntervals } from "../../heads/interval.js";
 import { classOfLikeSize } from "../../heads/priors.js";
-import { type Choice, type ColumnFlow, choicesOf, dataFor, type Loader } from "../../models/base-model.js";
+import { type Choice, type ColumnFlow, choicesOf, dataFor, intervalsOf, type Loader } from "../../models/base-model.js";
 import type { ClassifierModel } from "../../models/classifier-model.js";
 import { RepresentationModel } from "../../models/representation-model.js";
 import { SelectorModel } from "../../models/selector-model.js";
@@ -24,6 +25,8 @@ export interface PipelineParts {
   readonly deviations?: readonly (Float64Array | null)[];
   /** It takes the logarithms of the last step's probabilities. Absent where no earlier step read the labels. */
   readonly head?: Head;
+  /** In the place of the last step's own, where that predicts numbers and an earlier step read them. */
+  readonly intervals?: IntervalHead;
 }
 
 export class PipelineModel extends WrapperModel<PipelineOptions> {
@@ -51,6 +54,11 @@ export class PipelineModel extends WrapperModel<PipelineOptions> {
 
   protected override get head(): Head | undefined {
     return this.#parts.head;
+  }
+
+  /** @internal */
+  override get intervals(): IntervalHead | undefined {
+    return this.#parts.intervals ?? super.intervals;
   }
 
   /** @internal */
@@ -129,5 +137,9 @@ export const loadPipeline: Loader = (state, facts, loadChild) => {
     field.require(classes !== undefined, "absent unless the last step classifies");
     return loadHead(field, classes?.length ?? 0);
   });
-  return new PipelineModel(facts, { steps, deviations, head });
+  const intervals = state.field("intervals").ifPresent((field) => {
+    field.require(intervalsOf(steps.at(-1)) !== undefined, "absent unless the last step predicts numbers");
+    return loadIntervals(field);
+  });
+  return new PipelineModel(facts, { steps, deviations, head, intervals });
 };

@@ -1,9 +1,9 @@
-import { argmax } from "../../data/dense.js";
 import { EvofeatError, show } from "../../data/errors.js";
 import { BaseEstimator } from "../../data/estimator.js";
-import { beginFit, factsOf, fitNested, type Training } from "../../data/fit.js";
+import { factsOf, fitNested, type Training } from "../../data/fit.js";
 import type { DataWithGaps, Estimator, Label, Labels, RunOptions } from "../../data/interfaces.js";
 import type { Split } from "../../data/labels.js";
+import { numbersOf } from "../../data/measured.js";
 import {
   autoOr,
   checkOptions,
@@ -16,13 +16,13 @@ import {
   seed,
 } from "../../data/options.js";
 import { DEFAULT_SEED } from "../../data/random.js";
-import { groupsToPass } from "../../data/table.js";
+import { groupsToPass, labelsOf } from "../../data/table.js";
 import { innerFolds } from "../../held-out/folds.js";
 import { BaseModel } from "../../models/base-model.js";
 import { finishFit } from "../../models/finish-fit.js";
-import { type Metric, metricRule, needsTwoClasses } from "../../scoring/metric.js";
+import { bestOf, type Metric, metricFor, metricRule, needsVariety } from "../../scoring/metric.js";
 import { labelRule } from "../../scoring/ranking-metrics.js";
-import { datasetOf, meanScore, requirePositive } from "../../scoring/score-split.js";
+import { beginScoring, datasetOf, meanScore, requirePositive } from "../../scoring/score-split.js";
 import { defaultFoldCount } from "../../scoring/splits.js";
 import type { Forwarded } from "../wrapper-model.js";
 import { TuneModel } from "./model.js";
@@ -30,7 +30,7 @@ import { TuneModel } from "./model.js";
 type Estimators = Readonly<Record<string, Estimator>>;
 
 export interface TuneOptions {
-  /** What the candidates are scored by. Default "accuracy". */
+  /** What the candidates are scored by. Default "accuracy", or "rmse" for regressors. */
   metric?: Metric;
   /** The class that "averagePrecision" and "rocAuc" score. Null, the default, is the rarer of two. */
   positive?: Label | null;
@@ -83,7 +83,8 @@ export class Tune<const Named extends Estimators = Estimators> extends BaseEstim
       ...checkOptions("Tune", first as AllOptions, tuneRules),
       ...checkOptions("Tune", options, optionRules),
     };
-    const { metric = "accuracy", positive = null, folds = "auto", seed = DEFAULT_SEED } = given;
+    const { positive = null, folds = "auto", seed = DEFAULT_SEED } = given;
+    const { metric } = metricOf(given);
     super("tune", {
       candidates: Object.freeze({ ...given.candidates }),
       metric,
@@ -93,8 +94,17 @@ export class Tune<const Named extends Estimators = Estimators> extends BaseEstim
     });
   }
 
+  override get readsNumbers(): boolean {
+    return metricOf(this.options).isOfNumbers;
+  }
+
+  /** @internal */
+  override get readsClasses(): boolean {
+    return Object.values(this.options.candidates).some((own) => own instanceof BaseEstimator && own.readsClasses);
+  }
+
   async fit<L extends Label>(X: DataWithGaps, y: Labels<L>, run?: RunOptions): Promise<FittedTune<Named, L>> {
-    const training = await beginFit(X, y, run, { missing: true });
+    const training = await beginScoring(X, y, run, this.readsNumbers);
     const { candidates, metric } = this.options;
     const positive = this.options.positive ?? undefined;
     const { view, context, warnings } = training;
@@ -125,16 +135,20 @@ export class Tune<const Named extends Estimators = Estimators> extends BaseEstim
     }
     context.report({ stage: "candidates", done: names.length, total: names.length });
 
-    const best = [...scores.keys()][argmax([...scores.values()].map(withoutRounding))] ?? names[0];
+    const best = [...scores.keys()][bestOf(metric, [...scores.values()].map(withoutRounding))] ?? names[0];
     const model = await fitNested(candidates[best], view, y, context.child("winner"), {
       ...dataset.run,
       groups: groupsToPass(training, run),
       labelsOnly: training.labelsOnly,
     });
     if (!("predict" in Object(model))) {
-      throw new EvofeatError("INVALID_OPTION", `${best} has no predict. Tune chooses among classifiers.`, {
-        option: "candidates",
-      });
+      throw new EvofeatError(
+        "INVALID_OPTION",
+        `${best} has no predict. Tune chooses among classifiers, or among regressors.`,
+        {
+          option: "candidates",
+        },
+      );
     }
     if (model instanceof BaseModel) warnings.push(...model.warnings);
     const facts = factsOf(training, { ...this.options, folds });
@@ -143,20 +157,24 @@ export class Tune<const Named extends Estimators = Estimators> extends BaseEstim
   }
 }
 
+function metricOf({ candidates = {}, metric }: Partial<AllOptions>): ReturnType<typeof metricFor<Label>> {
+  return metricFor(metric, Object.values(candidates), (at) => `The candidate ${show(Object.keys(candidates)[at])}`);
+}
+
 /** The folds that can be scored. A tiny class can leave a fold with one class to test. */
 function innerSplits(training: Training, options: Resolved): { folds: number; splits: Split[] } {
   const { target, groupOf, warnings } = training;
-  const { classOf } = target;
-  const units = groupOf === null ? classOf.length : new Set(groupOf).size;
+  const y = labelsOf(training);
+  const units = groupOf === null ? y.length : new Set(groupOf).size;
   const wanted = options.folds === "auto" ? defaultFoldCount(target, groupOf) : options.folds;
   const folds = Math.max(2, Math.min(wanted, units));
-  const isMixed = (rows: readonly number[]): boolean => rows.some((row) => classOf[row] !== classOf[rows[0]]);
+  const isMixed = (rows: readonly number[]): boolean => rows.some((row) => y[row] !== y[rows[0]]);
   const splits = (innerFolds(training, { seed: options.seed, count: folds })?.folds ?? [])
     .map(({ rows, test }) => ({ train: Array.from(rows.slice().sort()), test: Array.from(test) }))
-    .filter(({ test }) => isMixed(test) || !needsTwoClasses(options.metric));
+    .filter(({ test }) => isMixed(test) || !needsVariety(options.metric));
   if (splits.length > 0 && splits.length < wanted) {
     warnings.push(
-      `Tune chose by ${splits.length} of its ${wanted} inner folds: the classes are too small to fill the others.`,
+      `Tune chose by ${splits.length} of its ${wanted} inner folds: ${numbersOf(target) ? "the others test one value only" : "the classes are too small to fill the others"}.`,
     );
   }
   return { folds, splits };

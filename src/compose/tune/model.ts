@@ -61,7 +61,7 @@ export const loadTune: Loader = (state, facts, loadChild) => {
     .field("model")
     .require(
       "predict" in model && model.featureCount === facts.featureCount,
-      `a classifier of ${facts.featureCount} columns`,
+      `a classifier or a regressor of ${facts.featureCount} columns`,
     );
   const scores = state
     .field("scores")

@@ -53,7 +53,7 @@ export function withGeoNotes(notes: SampleNotes, settings: Settings, read: (sett
   };
 
   const table = readTable();
-  const valuesOf = (name: string, onMissing: (row: number, facts: string) => void): string[] => {
+  const numbersOf = (name: string, onMissing: (row: number, facts: string) => void): string[] => {
     const cells = notes.get(name) as string[];
     if (cells.length > table.X.rows)
       throw badFile(`The samples' note ${show(name)} does not give one value for each. Use a file of labels.`);
@@ -74,11 +74,11 @@ export function withGeoNotes(notes: SampleNotes, settings: Settings, read: (sett
   return {
     ...table,
     ...(label && {
-      y: valuesOf(label, unlabelled),
+      y: numbersOf(label, unlabelled),
       labelSource: `the samples' note ${show(label)}`,
       reading: { ...table.reading, label },
     }),
-    ...(group && { groups: valuesOf(group, ungrouped) }),
+    ...(group && { groups: numbersOf(group, ungrouped) }),
   };
 }
 

@@ -15,7 +15,8 @@ const NAME = "The file of labels";
 export function joinLabels(table: Table, file: LabelFile, settings: Settings): Table {
   return within(NAME, () => {
     if (file.list === undefined) return fromColumns(table, file, alignLines(table, file, settings), settings);
-    if (settings.label) throw badOption(`It is a bare list, with no columns. Leave out ${option("label")}.`, "label");
+    if (settings.label && !settings.target)
+      throw badOption(`It is a bare list, with no columns. Leave out ${option("label")}.`, "label");
     requireCount(file.list.length, table, settings);
     const y = file.list;
     markUnlabelled(table, (row) => typeof y[row] === "number" && !Number.isFinite(y[row]), settings);
@@ -25,6 +26,7 @@ export function joinLabels(table: Table, file: LabelFile, settings: Settings): T
 
 function fromColumns(table: Table, file: LabelFile, { names, rows, key }: Aligned, settings: Settings): Table {
   const { log } = settings;
+  const by = settings.target ? "target" : "label";
   const cellsAt = (at: number): string[] => rows.map((row) => row?.[at] ?? "");
   const hasGroup = settings.group !== undefined && holdsGroup(file, settings.group);
   const group = hasGroup ? findColumn(names, settings.group as string, "group") : -1;
@@ -33,7 +35,7 @@ function fromColumns(table: Table, file: LabelFile, { names, rows, key }: Aligne
   // pandas and R write their row numbers under no heading.
   if (candidates.length > 1) candidates = candidates.filter((at) => names[at] !== "");
   const all = candidates;
-  if (settings.label) candidates = [findColumn(names, settings.label, "label")];
+  if (settings.label) candidates = [findColumn(names, settings.label, by)];
   else if (candidates.length > 1) candidates = candidates.filter((at) => LABEL_NAME.test(names[at] ?? ""));
   const label = candidates.length === 1 ? candidates[0] : -1;
 
@@ -54,7 +56,10 @@ function fromColumns(table: Table, file: LabelFile, { names, rows, key }: Aligne
   if (label < 0 && all.length === 0) throw badFile("It has no column left for the labels. Add one beside the ids.");
   if (label < 0) {
     const shown = listed(all.map((at) => names[at] || at + 1));
-    throw badFile(`It has the columns ${shown}. Name the one with the labels with ${option("label")}.`, "label");
+    throw badFile(
+      `It has the columns ${shown}. Name the one with the ${settings.target ? "numbers" : "labels"} with ${option(by)}.`,
+      by,
+    );
   }
   if (label === group) throw badOption("One column cannot hold both the labels and the groups.", "group");
 

@@ -1,4 +1,5 @@
 import type { Dense } from "../../data/dense.js";
+import { indicesWhere, range } from "../../data/dense.js";
 import type { Encoded } from "../../data/labels.js";
 import { chanceOfOneClass } from "./likely-groups.js";
 
@@ -119,4 +120,27 @@ function chanceOfSeparation(counts: Int32Array): number {
     for (let own = 1; own <= count; own++) logChance += Math.log(own / ++seen);
   }
   return Math.exp(logChance);
+}
+
+/** A column is a regression's target in other units, or its logarithm, where this share of the steps between neighbouring targets go one way… */
+const COPIED_ORDER = 0.95;
+/** …and there are enough of those steps to rule chance out. */
+const LEAST_STEPS = 15;
+
+/** The columns of X (rows × columns) that put the rows in the order of their targets. */
+export function findTargetCopies(
+  { rows, columns, values }: Dense,
+  targets: Float64Array,
+): { column: number; tell: Tell }[] {
+  const order = range(rows).sort((a, b) => targets[a] - targets[b]);
+  const rises = new Int32Array(columns);
+  let steps = 0;
+  for (let at = 1; at < rows; at++) {
+    if (targets[order[at]] === targets[order[at - 1]]) continue;
+    steps++;
+    for (let j = 0; j < columns; j++)
+      rises[j] += Math.sign(values[order[at] * columns + j] - values[order[at - 1] * columns + j]) || 0;
+  }
+  const found = indicesWhere(columns, (j) => steps >= LEAST_STEPS && Math.abs(rises[j]) >= COPIED_ORDER * steps);
+  return found.length > MOST_SUSPECTS ? [] : Array.from(found, (column) => ({ column, tell: "copy" }));
 }

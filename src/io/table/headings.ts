@@ -37,3 +37,6 @@ export const FEATURE_ANNOTATION = new RegExp(
 /** HTSeq and STAR list the reads that fell in no gene among the genes. */
 export const READ_TALLY =
   /^((__)?(no_feature|too_low_aQual|not_aligned|alignment_not_unique)|__ambiguous|N_(unmapped|multimapping|noFeature|ambiguous))$/;
+
+/** A number with at most a unit, or the letter that R puts before it. */
+export const WAVELENGTH = /^(?:x|nm|wl)?[ _]?(-?\d+(?:[.,]\d+)?)[ _]?(nm|[uµ]m|cm-1|cm⁻¹|ppm|hz|ev)?$/i;

@@ -3,7 +3,7 @@ import type { Column, Role } from "../dataset.js";
 import { isNewData, type Settings } from "../read-log.js";
 import { badFile, badOption, option } from "../refusals.js";
 import { hasFraction } from "./cells.js";
-import { GROUP_NAME, ID_NAME, isNumbering, LABEL_NAME, NAME_OF_NAMES, READ_TALLY } from "./headings.js";
+import { GROUP_NAME, ID_NAME, isNumbering, LABEL_NAME, NAME_OF_NAMES, READ_TALLY, WAVELENGTH } from "./headings.js";
 import { columnsNamed, findColumn, findColumns, listed, numberKey, rejoined } from "./names.js";
 
 /** A field's role, and the reason for it as a clause. */
@@ -42,6 +42,10 @@ const ROWS_TO_REPEAT = 10;
 /** More columns of words than this, and than of numbers, are a table that was misread or is not of numbers. */
 const FEW_ANNOTATIONS = 8;
 
+/** A spectrum has this many wavelengths for each other column beside it, and twice that many at the least. */
+const LEAST_SPECTRUM = 8;
+export const BESIDE_SPECTRUM = "it is no wavelength of the spectrum";
+
 /** `Column "age"`, or `Column 3`. */
 export function describeField(fields: readonly Field[], at: number): string {
   return `Column ${fields[at].name ? show(fields[at].name) : at + 1}`;
@@ -72,6 +76,7 @@ export class Roles {
     this.#findIds();
     this.#findWordedLabel();
     this.#setWordsAside();
+    this.#setReferenceValuesAside();
   }
 
   /** The field that is the label, the id or the group. */
@@ -222,6 +227,15 @@ export class Roles {
       const suggestion = suggested && this.holder("group") === undefined ? { suggested: "group" as const } : {};
       this.verdicts.set(at, { role: "annotation", reason: "it holds words", ...suggestion });
     }
+  }
+
+  /** Beside a spectrum stand the sample's other reference values, which a new sample will not have and which flatter a score. */
+  #setReferenceValuesAside(): void {
+    if (!this.#settings.target || isNewData(this.#settings)) return;
+    const all = this.#free(({ text, categories }) => !text && !categories);
+    const others = all.filter((at) => !WAVELENGTH.test(this.#names[at]?.trim() ?? ""));
+    if (all.length - others.length < LEAST_SPECTRUM * Math.max(2, others.length)) return;
+    for (const at of others) this.verdicts.set(at, { role: "left-out", reason: BESIDE_SPECTRUM });
   }
 
   #chooseLabel(candidates: readonly number[], reason: string): void {

@@ -1,4 +1,4 @@
-import { type Dense, rowOf, zeros } from "../../data/dense.js";
+import { asRow, type Dense, rowOf, zeros } from "../../data/dense.js";
 import type { Steps } from "../../data/steps.js";
 import { type Arena, roundUp, withArenaSteps } from "../arena.js";
 
@@ -71,5 +71,5 @@ export function substituteBack(factor: Dense, values: Float64Array): Float64Arra
 
 /** (L·Lᵀ)⁻¹·x. `factor` comes from `cholesky`. */
 export function* solveVector(factor: Dense, vector: Float64Array): Steps<Float64Array> {
-  return substituteBack(factor, (yield* solveRows(factor, { rows: 1, columns: vector.length, values: vector })).values);
+  return substituteBack(factor, (yield* solveRows(factor, asRow(vector))).values);
 }

@@ -148,7 +148,7 @@ export function* gram(factor: Factor): Steps<Dense> {
 }
 
 /** Fills a square matrix's upper triangle from its lower one, in place. */
-function* mirror(result: Dense): Steps<Dense> {
+export function* mirror(result: Dense): Steps<Dense> {
   const { rows: size, values } = result;
   for (let i = 0; i < size; i++) {
     for (let j = 0; j < i; j++) values[j * size + i] = values[i * size + j];

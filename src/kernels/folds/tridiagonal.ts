@@ -1,4 +1,4 @@
-import { type Dense, zeros } from "../../data/dense.js";
+import { asRow, type Dense, zeros } from "../../data/dense.js";
 import type { Steps } from "../../data/steps.js";
 import { copyOut } from "../algebra/product.js";
 import { type Arena, roundUp, withArenaSteps } from "../arena.js";
@@ -20,23 +20,36 @@ export function tridiagonalProducts(
   return withArenaSteps(productsIn, matrix, vectors, count, penalties);
 }
 
-function* productsIn(
+/** The symmetric tridiagonal T = Qᵀ·matrix·Q, and Qᵀ·vector. offDiagonal[i] joins i and i + 1. */
+export function tridiagonalForm(
+  matrix: Dense,
+  vector: Float64Array,
+): Steps<Record<"diagonal" | "offDiagonal" | "turned", Float64Array>> {
+  return withArenaSteps(formIn, matrix, vector);
+}
+
+function* formIn(arena: Arena, matrix: Dense, vector: Float64Array): ReturnType<typeof tridiagonalForm> {
+  const size = matrix.rows;
+  const { diagonal, offDiagonal, bands } = yield* reduce(arena, matrix, asRow(vector));
+  const band = arena.f64(bands, 8 * size);
+  return {
+    diagonal: arena.f64(diagonal, size).slice(),
+    offDiagonal: arena.f64(offDiagonal, size).slice(),
+    turned: vector.map((_, at) => band[8 * at]),
+  };
+}
+
+/** Gives the addresses of the tridiagonal form, and of the vectors in its axes. */
+function* reduce(
   arena: Arena,
   matrix: Dense,
   vectors: Dense,
-  count: number,
-  penalties: readonly number[],
-): Steps<Dense[]> {
+): Steps<Record<"diagonal" | "offDiagonal" | "bands", number>> {
   const { kernels } = arena;
-  const size = matrix.rows;
-  const [height, stride] = [roundUp(vectors.rows, 8), roundUp(count, 4)];
+  const [size, height] = [matrix.rows, roundUp(vectors.rows, 8)];
   const cells = arena.put(matrix.values);
-  const [diagonal, offDiagonal, work, bands, strips] = [1, 1, 2, height, height].map((lines) =>
-    arena.allocate(8 * lines * size),
-  );
-  const sums = arena.reserve(8 * height * stride);
+  const [diagonal, offDiagonal, work, bands] = [1, 1, 2, height].map((lines) => arena.allocate(8 * lines * size));
   packBands(vectors, arena.f64(bands, height * size));
-
   const rowsPerStep = Math.ceil(CELLS_PER_STEP / (size * size));
   for (let from = size; from > 0; from -= rowsPerStep) {
     kernels.reduceRows(cells, size, from, Math.max(0, from - rowsPerStep), diagonal, offDiagonal, work);
@@ -47,7 +60,22 @@ function* productsIn(
     kernels.expandBand(cells, size, size, bands + 8 * first * size);
     if (first % 64 === 0) yield;
   }
+  return { diagonal, offDiagonal, bands };
+}
 
+function* productsIn(
+  arena: Arena,
+  matrix: Dense,
+  vectors: Dense,
+  count: number,
+  penalties: readonly number[],
+): Steps<Dense[]> {
+  const { kernels } = arena;
+  const size = matrix.rows;
+  const [height, stride] = [roundUp(vectors.rows, 8), roundUp(count, 4)];
+  const { diagonal, offDiagonal, bands } = yield* reduce(arena, matrix, vectors);
+  const strips = arena.allocate(8 * height * size);
+  const sums = arena.reserve(8 * height * stride);
   const found = arena.f64(sums, height * stride);
   return penalties.map((penalty) => {
     fittingKernels(arena).substituteBands(bands, height / 8, 64 * size, size, diagonal, offDiagonal, penalty, strips);

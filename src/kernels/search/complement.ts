@@ -1,4 +1,4 @@
-import { type Dense, pickRows, range, tabulate } from "../../data/dense.js";
+import { asRow, type Dense, pickRows, range, tabulate } from "../../data/dense.js";
 import type { Steps } from "../../data/steps.js";
 import { orthogonalComplement } from "../algebra/gram-schmidt.js";
 import { withArena } from "../arena.js";
@@ -37,10 +37,7 @@ export function decodeGenome(genome: Uint8Array, dimension: number, components: 
 
 /** An individual's basis by explicit Gram–Schmidt, one vector a row. */
 export function* complementBasis({ coefficients, selected }: Individual): Steps<Dense> {
-  return pickRows(
-    yield* orthogonalComplement({ rows: 1, columns: coefficients.length, values: coefficients }),
-    selected,
-  );
+  return pickRows(yield* orthogonalComplement(asRow(coefficients)), selected);
 }
 
 /** Rows in an individual's basis by the closed form, as the search computes them. */

@@ -1,98 +1,104 @@
-// A member is a recipe's steps, a projection and a head.
+// The members of a fitted ensemble, whether they classify or predict numbers.
 
-import { PipelineModel } from "../../compose/pipeline/model.js";
-import type { FitContext, Task } from "../../data/context.js";
-import { EvofeatError } from "../../data/errors.js";
-import type { Steps } from "../../data/steps.js";
-import type { Table } from "../../data/table.js";
-import { MOST_SIDE } from "../../linalg/principal-axes.js";
-import type { BaseModel } from "../../models/base-model.js";
-import {
-  learnShrinkageLDA,
-  ShrinkageLDA,
-  type ShrinkageLDAOptions,
-  type ShrinkageParts,
-} from "../baselines/shrinkage-lda.js";
-import { DiscriminantModel } from "../discriminant/model.js";
-import type { Candidate } from "./candidates.js";
-import { fitByGram, gramOfWeighted, type WeightedGram } from "./gram-member.js";
-import type { MemberModel } from "./model.js";
-import { RECIPES } from "./recipes.js";
-import type { Represented } from "./represent.js";
+import { applyStep } from "../../compose/pipeline/model.js";
+import { batches } from "../../data/batches.js";
+import { joinIndices, sum } from "../../data/dense.js";
+import type { Transformer } from "../../data/interfaces.js";
+import type { Rule } from "../../data/options.js";
+import type { View } from "../../data/view.js";
+import type { BaseModel, Choice } from "../../models/base-model.js";
+import type { Saved } from "../../saved/load.js";
+import { child, type State } from "../../saved/save.js";
 
-/** With more rows than this for each column, a linear member is quicker to fit in its principal axes. */
-const MOST_ROWS_PER_COLUMN = 2.5;
-
-/** The fit of one recipe's members, on all training rows after its steps. */
-export interface MembersJob {
-  readonly table: Table;
-  readonly candidates: readonly Candidate[];
-  /** Whether the folds saw only a sample of the rows. */
-  readonly isSampled: boolean;
-  readonly seed: number;
+export interface Member<Model> {
+  /** The representation, such as "gradients" or "roots (rbf)". */
+  readonly name: string;
+  /** The members' weights sum to 1. */
+  readonly weight: number;
+  /** It takes the same rows as the whole. It is a last step alone, or a pipeline that ends in one. */
+  readonly model: Model;
 }
 
-/** A result for each candidate: null where every class has the same mean under it. */
-export const membersTask: Task<MembersJob, (ShrinkageParts | null)[]> = {
-  name: "members",
-  run: (job, context) => context.run(fitEach(job, context)),
-};
+export type WithSteps = BaseModel & { readonly steps?: readonly object[] };
 
-function* fitEach(job: MembersJob, context: FitContext): Steps<(ShrinkageParts | null)[]> {
-  const { table, candidates, isSampled, seed } = job;
-  const { scaling } = RECIPES[candidates[0].recipe];
-  const { rows, columns } = table.view;
-  let weighted: WeightedGram | undefined;
-  const members = [];
-  for (const candidate of candidates) {
-    const isWide = rows <= Math.min(MOST_ROWS_PER_COLUMN * columns, MOST_SIDE);
-    if (!isSampled || (isWide && candidate.kernel === "linear" && table.groupOf === null)) {
-      weighted ??= yield* gramOfWeighted(table, scaling);
-      members.push(yield* fitByGram(table, weighted, candidate, isSampled));
-    } else
-      members.push(
-        yield* fitInPrincipalAxes(table, { scaling, kernel: candidate.kernel, distance: "auto" }, seed, context),
-      );
+/** A member taken apart. Two steps have one id if they, and all steps before them, are equal. */
+interface Chain<Model> {
+  readonly weight: number;
+  readonly steps: readonly { readonly id: number; readonly step: Transformer }[];
+  readonly last: Model;
+}
+
+export class Members<Model extends WithSteps> {
+  readonly list: readonly Member<Model>[];
+  #chains: readonly Chain<Model>[] | undefined;
+
+  constructor(members: readonly Member<Model>[]) {
+    this.list = Object.freeze(members.map(({ name, weight, model }) => Object.freeze({ name, weight, model })));
   }
+
+  get choices(): Choice[] {
+    return this.list.map(({ name, weight }) => ({ kind: "member", name, weight }));
+  }
+
+  get columnsRead(): Int32Array {
+    return joinIndices(this.list.map(({ model }) => model.requiredIndex));
+  }
+
+  get saved(): State[] {
+    return this.list.map(({ name, weight, model }) => ({ name, weight, model: child(model, name) }));
+  }
+
+  /**
+   * What each member's last step gets, for one batch of rows after another, so that no representation of a long table is
+   * held whole. Members that begin with equal steps share their output.
+   */
+  *inputs(view: View): Generator<{ first: number; weight: number; last: Model; rows: View }> {
+    this.#chains ??= chainsOf(this.list);
+    for (const { first, rows: batch } of batches(view)) {
+      const outputs = new Map<number, View>();
+      for (const { weight, steps, last } of this.#chains) {
+        let rows = batch;
+        for (const { id, step } of steps) {
+          rows = outputs.get(id) ?? applyStep(rows, step);
+          outputs.set(id, rows);
+        }
+        yield { first, weight, last, rows };
+      }
+    }
+  }
+}
+
+function chainsOf<Model extends WithSteps>(members: readonly Member<Model>[]): Chain<Model>[] {
+  const seen: { before: number; step: Transformer }[] = [];
+  return members.map(({ weight, model }) => {
+    const parts = model.steps ?? [model];
+    let id = 0;
+    const steps = (parts.slice(0, -1) as Transformer[]).map((step) => {
+      const before = id;
+      id =
+        1 + seen.findIndex((other) => other.before === before && areEqual(other.step, step)) ||
+        seen.push({ before, step });
+      return { id, step };
+    });
+    return { weight, steps, last: parts.at(-1) as Model };
+  });
+}
+
+function areEqual(a: object, b: object): boolean {
+  return a === b || (a.constructor === b.constructor && JSON.stringify(a) === JSON.stringify(b));
+}
+
+/** `expected` says what each member's model must be. */
+export function loadMembers<Model extends BaseModel>(
+  saved: Saved,
+  loadChild: (saved: Saved) => BaseModel,
+  expected: Rule,
+): Member<Model>[] {
+  const members = saved.list().map((item) => {
+    const model = loadChild(item.field("model")) as Model;
+    item.require(expected.accepts(model), expected.expected);
+    return { name: item.field("name").string(), weight: item.field("weight").number(0, 1), model };
+  });
+  saved.require(Math.abs(sum(members.map(({ weight }) => weight)) - 1) < 1e-9, "members whose weights sum to 1");
   return members;
-}
-
-/** For a long table that is tall, in groups, or under the RBF kernel. Null where every class has the same mean. */
-function* fitInPrincipalAxes(
-  table: Table,
-  options: ShrinkageLDAOptions,
-  seed: number,
-  context: FitContext,
-): Steps<ShrinkageParts | null> {
-  const training = {
-    ...table,
-    context,
-    featureNames: null,
-    metadata: null,
-    warnings: [],
-    nested: true,
-    labelsOnly: false,
-  };
-  try {
-    return yield* learnShrinkageLDA(training, new ShrinkageLDA(options).options, seed);
-  } catch (error) {
-    if (error instanceof EvofeatError && error.code === "INVALID_DATA") return null;
-    throw error;
-  }
-}
-
-/** The model that takes the caller's rows: the projection and head alone, or a pipeline that ends in them. */
-export function memberModel(
-  { estimators, models, view }: Represented,
-  { options, parts }: ShrinkageParts,
-): MemberModel {
-  const facts = { featureNames: null, metadata: null, warnings: [] };
-  const last = new DiscriminantModel("shrinkage-lda", { ...facts, options, featureCount: view.columns }, parts);
-  if (models.length === 0) return last;
-  const steps = [...estimators, new ShrinkageLDA(options)];
-  const pipeline = new PipelineModel(
-    { ...facts, options: { steps }, featureCount: models[0].featureCount },
-    { steps: [...models, last], deviations: models.map(() => null) },
-  );
-  return pipeline as BaseModel as MemberModel;
 }

@@ -10,7 +10,7 @@ import { View } from "../../data/view.js";
 import type { BaseModel } from "../../models/base-model.js";
 import { RepresentationModel } from "../../models/representation-model.js";
 import { SelectorModel } from "../../models/selector-model.js";
-import { makeStep, type StepName } from "./recipes.js";
+import { makeStep, type StepName } from "./steps.js";
 
 const MOST_COPIED_CELLS = 1 << 25;
 

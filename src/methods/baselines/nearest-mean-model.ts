@@ -35,7 +35,7 @@ export class NearestMeanModel<L extends Label = Label> extends PrototypeModel<L,
   }
 
   /** @internal */
-  classEffects(): Dense {
+  answerEffects(): Dense {
     const { columns, means, rule } = this.#parts;
     return columnEffects(transpose(classSlopes(means, rule)), columns, this.featureCount);
   }

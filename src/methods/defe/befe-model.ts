@@ -98,8 +98,8 @@ export class BaggedModel<L extends Label, Options extends Bagging> extends Proje
   }
 
   /** @internal */
-  classEffects(): Dense {
-    return average(this.members.map((member) => member.classEffects()));
+  answerEffects(): Dense {
+    return average(this.members.map((member) => member.answerEffects()));
   }
 
   protected override get dimension(): number {

@@ -1,4 +1,4 @@
-import { type Dense, rowOf, zeros } from "../../data/dense.js";
+import { asRow, type Dense, rowOf, zeros } from "../../data/dense.js";
 import type { Verdict } from "../../heads/nearest.js";
 import { argmaxOfRows, average, squaredLengths } from "../../linalg/rows.js";
 
@@ -22,7 +22,7 @@ function voteShares(verdicts: readonly Verdict[], distances: Dense): Dense {
     const [far, votes] = [rowOf(distances, row), rowOf(shares, row)];
     const least = far.reduce((a, b) => Math.min(a, b));
     const near = far.map((distance) => (distance === least ? 1 : least / distance));
-    const [total] = squaredLengths({ rows: 1, columns: near.length, values: near });
+    const [total] = squaredLengths(asRow(near));
     votes.set(near.map((value) => (value * value) / total));
     for (const { winners } of verdicts) votes[winners[row]]++;
     votes.set(votes.map((count) => count / (verdicts.length + 1)));

@@ -43,7 +43,7 @@ export class DiscriminantModel<L extends Label = Label, Options extends object =
   }
 
   /** @internal */
-  classEffects(): Dense {
+  answerEffects(): Dense {
     return finish(coordinates(this.featureEffects(), classSlopes(this.#parts.means, this.#parts.rule)));
   }
 

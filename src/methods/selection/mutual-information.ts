@@ -1,6 +1,6 @@
 import { counted, EvofeatError, show } from "../../data/errors.js";
 import type { Data, Labels } from "../../data/interfaces.js";
-import { encodeClasses } from "../../data/labels.js";
+import { encodeClasses, refuseMeasurements } from "../../data/labels.js";
 import { checkOptions } from "../../data/options.js";
 import { finish } from "../../data/steps.js";
 import { toView } from "../../data/to-view.js";
@@ -32,6 +32,7 @@ export function mutualInformation(X: Data, y: Labels, options?: DiscretizeOption
   const discretizing = resolve("mutualInformation", options);
   const view = toView(X);
   const labels = encodeClasses(y, view.rows);
+  refuseMeasurements(labels);
   const { planes } = finish(discretize(view, labels, discretizing));
   return Array.from(finish(relevanceOf(planes, labels.counts)));
 }

@@ -88,11 +88,11 @@ export class SVMModel<L extends Label = Label> extends ClassifierModel<L, Resolv
 
   /** Every column by its effect on the decisions, largest first. Only a linear model has this. */
   importance(): Importance[] {
-    return rankColumns(this.classEffects(), this.featureNames);
+    return rankColumns(this.answerEffects(), this.featureNames);
   }
 
   /** @internal Input columns × classes: the change in each decision for one training deviation of each column. */
-  classEffects(): Dense {
+  answerEffects(): Dense {
     const { columns, weights, deviations, radial: kernel } = this.#parts;
     if (kernel !== null || !(this.options.standardize || deviations)) {
       const reason = kernel === null ? "was saved without its columns' deviations" : "has no weight for each column";

@@ -29,6 +29,7 @@ export function loadProfile(saved: Saved, featureCount: number): Profile {
     span: saved.field("span").ifPresent((span) => ({
       axes: span.field("axes").optional((axes) => axes.dense({ columns: Math.min(count, SPAN_COLUMNS) })),
       farthest: span.field("farthest").number(0),
+      distances: span.field("distances").ifPresent((distances) => distances.floats()),
     })),
   };
 }

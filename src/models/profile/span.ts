@@ -2,13 +2,15 @@
 // lie where the training rows do.
 
 import { batches } from "../../data/batches.js";
-import { type Dense, evenlySpaced, pickValues, range, rowOf, tabulate } from "../../data/dense.js";
+import { asRow, type Dense, evenlySpaced, indicesWhere, pickValues, range, rowOf, tabulate } from "../../data/dense.js";
 import { type Encoded, evenSample, pick } from "../../data/labels.js";
+import { numbersOf } from "../../data/measured.js";
 import type { Guard, Profile, Span } from "../../data/profile.js";
 import { SPAN_COLUMNS } from "../../data/profile.js";
 import { finish, type Steps } from "../../data/steps.js";
 import type { Table } from "../../data/table.js";
 import { View } from "../../data/view.js";
+import { rejectLimit } from "../../heads/rejection.js";
 import { compareRows } from "../../kernels/algebra/compare-rows.js";
 import { eigen } from "../../kernels/algebra/eigen.js";
 import { gram, multiply } from "../../kernels/algebra/product.js";
@@ -63,7 +65,14 @@ export function* withSpan(
   const measured = view.selectRows(evenSample(classOf, counts.length, MOST_MEASURED_ROWS));
   const { farthest } = spanCovering({ ...profile, span: { axes, farthest: 0 } }, measured) as Span;
   const allowance = 1 + FEW * (1 / units.length + 1 / Math.min(profile.low.length, SPAN_COLUMNS));
-  return { ...profile, span: { axes, farthest: allowance * farthest } };
+  const span = { axes, farthest: allowance * farthest };
+  if (numbersOf(target) === null) return { ...profile, span };
+  // A regressor has no classes to be far from, so it rejects by the distance from the span.
+  const used = new Set(axes ? Array.from(fitting, (row) => groupOf?.[row] ?? row) : []);
+  const others = indicesWhere(view.rows, (row) => !used.has(groupOf?.[row] ?? row));
+  const heldOut = view.selectRows(pick(others, evenlySpaced(others.length, MOST_MEASURED_ROWS)));
+  const distances = Float64Array.from(distancesFromSpan(heldOut, { ...profile, span })).sort();
+  return { ...profile, span: { ...span, distances } };
 }
 
 /** The profile's span, with a limit that also takes in these rows. */
@@ -84,9 +93,16 @@ export function areOffSpan(view: View, profile: Profile | undefined, times: numb
   const spreadsOf = (rows: View): number[] => finish(compareRows(rows, profile)).map(({ spread }) => spread);
   const { centre } = profile.guard;
   const least = FLAT * profile.leastSpread;
-  const hasShape = spreadsOf(View.of({ rows: 1, columns: centre.length, values: centre }))[0] > profile.leastSpread / 2;
+  const hasShape = spreadsOf(View.of(asRow(centre)))[0] > profile.leastSpread / 2;
   const spreads = hasShape ? spreadsOf(profiledColumns(view, profile.columns)) : [];
   return distancesFromSpan(view, profile).map((distance, row) => distance > limit || spreads[row] < least);
+}
+
+/** For each row, whether it lies farther from the span than all but the share `rate` of genuine rows do. */
+export function areRarelySoFar(view: View, profile: Profile | undefined, rate: number): boolean[] {
+  if (!profile?.span?.distances || !profile.guard) return [];
+  const limit = rejectLimit(profile.span.distances, rate) + Math.sqrt(RANK_TOLERANCE);
+  return distancesFromSpan(view, profile).map((distance) => distance > limit);
 }
 
 function distancesFromSpan(view: View, profile: Profile): number[] {

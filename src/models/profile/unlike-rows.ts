@@ -2,10 +2,11 @@
 // row are wide, because a warning that ordinary rows draw is soon ignored. A batch can show a milder shift.
 
 import { EvofeatError, show } from "../../data/errors.js";
-import type { PredictOptions } from "../../data/interfaces.js";
+import type { PredictOptions, Regressor } from "../../data/interfaces.js";
 import type { Departure, Profile } from "../../data/profile.js";
 import { finish } from "../../data/steps.js";
 import type { View } from "../../data/view.js";
+import { areOutsideRange } from "../../heads/interval.js";
 import { compareRows } from "../../kernels/algebra/compare-rows.js";
 import type { BaseModel } from "../base-model.js";
 import { extentOf, profiledColumns } from "./profile.js";
@@ -18,6 +19,8 @@ const LEAST_COLUMNS = 20;
 const MARGIN = 3;
 /** A batch is shifted where most rows would be rejected at this rate. */
 const BATCH_RATE = 0.05;
+/** A prediction is outside the calibration where its interval at this rate of error is. */
+const EXTRAPOLATION_RATE = 0.01;
 /** With fewer rows, a mild departure that most of them share may be chance. */
 const LEAST_BATCH = 8;
 
@@ -41,6 +44,7 @@ export function warningsAgainst(model: BaseModel, profile: Profile | undefined, 
       const [first, count] = [found.indexOf(symptom), found.filter((other) => other === symptom).length];
       return `In ${nameRows(count, first, rows.rows)}, ${symptom.describe(first)}`;
     });
+  warnings.push(...extrapolationWarnings(model, view, found));
   if (rows.rows < LEAST_BATCH) return warnings;
   const [strays, rejected] = [areOffSpan(view, profile), areRejected(model, view)];
   const shifted = departures.filter(
@@ -56,9 +60,28 @@ export function warningsAgainst(model: BaseModel, profile: Profile | undefined, 
   return warnings;
 }
 
-/** For each row, whether it is far from every class in the model's own features. None is, for a model that cannot tell. */
+/** Of the rows that have no other symptom, names those which a regressor puts clearly outside its training targets' range. */
+function extrapolationWarnings(model: BaseModel, view: View, found: readonly unknown[]): string[] {
+  const head = model.intervals;
+  if (head === undefined || found.every(Boolean)) return [];
+  const predictions = (model as BaseModel & Regressor).predict(view);
+  const outside = areOutsideRange(predictions, head, EXTRAPOLATION_RATE).map((is, row) => is && !found[row]);
+  const first = outside.indexOf(true);
+  if (first < 0) return [];
+  const [value, from, to] = [predictions[first], head.low, head.high].map(rounded);
+  return [
+    `In ${nameRows(outside.filter(Boolean).length, first, view.rows)}, the prediction lies outside the training targets, which ran from ${from} to ${to}: ${value}. ` +
+      "Its interval was not measured there. Add training rows that cover it.",
+  ];
+}
+
+function rounded(value: number): number {
+  return Number(value.toPrecision(4));
+}
+
+/** For each row, whether the model's own `reject` takes it. None is, for a model that cannot tell. */
 function areRejected(model: BaseModel, view: View): boolean[] {
-  if (model.priors === undefined) return [];
+  if (model.priors === undefined && model.intervals === undefined) return [];
   try {
     const { predict } = model as BaseModel & { predict(X: View, options: PredictOptions): unknown[] };
     return predict.call(model, view, { reject: BATCH_RATE }).map((label) => label === null);
@@ -88,7 +111,7 @@ function symptomsOf(profile: Profile, view: View, names: readonly string[] | nul
     const at = wildColumn(row);
     const column = profile.columns?.[at] ?? at;
     const name = names === null ? `the ${ordinal(column)} column` : `column ${show(names[column])}`;
-    const [value, from, to] = [rows.getRow(row)[at], low[at], high[at]].map((number) => Number(number.toPrecision(4)));
+    const [value, from, to] = [rows.getRow(row)[at], low[at], high[at]].map(rounded);
     return `${value} in ${name}, which ran from ${from} to ${to}`;
   };
 

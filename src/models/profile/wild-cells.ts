@@ -6,7 +6,7 @@ import { finish } from "../../data/steps.js";
 import { View } from "../../data/view.js";
 import { columnRanges } from "../../kernels/algebra/columns.js";
 import { extentOf, profiledColumns } from "./profile.js";
-import { areOffSpan } from "./span.js";
+import { areOffSpan, areRarelySoFar } from "./span.js";
 
 /** A wild cell lies this many times as far outside its column's range as held-out rows' cells reach… */
 const WILD = 10;
@@ -121,7 +121,7 @@ export function guardedExamples(
   return guarded(view, profile, (row) => !known.has(y?.[row]));
 }
 
-/** Labels for rows, from their guarded form. A row is still rejected by how it came, since its far cell may be real. */
+/** Answers for rows, from their guarded form. A row is still rejected by how it came, since its far cell may be real. */
 export function predictGuarded<L>(
   view: View,
   profile: Profile | undefined,
@@ -131,6 +131,6 @@ export function predictGuarded<L>(
   const rows = guarded(view, profile);
   const labels = predict(rows);
   const asGiven = rows !== view && (reject !== undefined || maxDistance !== undefined) ? predict(view) : labels;
-  const strays = reject ? areOffSpan(view, profile) : [];
-  return labels.map((label, row) => (asGiven[row] === null || strays[row] ? null : label));
+  const [strays, rare] = reject ? [areOffSpan(view, profile), areRarelySoFar(view, profile, reject)] : [[], []];
+  return labels.map((label, row) => (asGiven[row] === null || strays[row] || rare[row] ? null : label));
 }

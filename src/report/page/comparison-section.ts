@@ -1,5 +1,5 @@
-import { interval, percent, pText, SIGNIFICANCE } from "../format.js";
-import { beatsBaseline } from "../headline.js";
+import { percent, scoreText } from "../../evaluation/score-words.js";
+import { interval, pText, SIGNIFICANCE } from "../format.js";
 import type { MethodReport, Report } from "../report.js";
 import { element, table } from "./element.js";
 import { figure, wide } from "./figure.js";
@@ -9,7 +9,11 @@ import { bullets, section } from "./section.js";
 
 export function comparisonSection(report: Report): HTMLElement {
   const { methods, metric, splits, headline, leaks, classes } = report;
-  const caution = element("div", { className: "caution" }, element("b", {}, "These scores may be too high."));
+  const caution = element(
+    "div",
+    { className: "caution" },
+    element("b", {}, `These scores may be too ${report.target ? "good" : "high"}.`),
+  );
   caution.append(bullets(leaks));
   const lead = [
     ...(leaks.length > 0 ? [caution] : []),
@@ -19,7 +23,7 @@ export function comparisonSection(report: Report): HTMLElement {
     report,
     `${metric} on held-out rows`,
     `The diamond is the score over all held-out rows, and the line its 95% interval.${splits > 1 ? " A dot is one split." : ""} ` +
-      "The dashed line is the score of always answering the commonest class.",
+      `The dashed line is the score of always answering the ${report.target ? "mean" : "commonest class"}.`,
     (width) => scorePlot(report, width),
   );
   const drawn = methods[0].curves;
@@ -37,18 +41,18 @@ export function comparisonSection(report: Report): HTMLElement {
 }
 
 function scoreTable(report: Report): HTMLElement {
-  const { methods, metric, unbalanced, baseline, classes } = report;
+  const { methods, metric, metricName, unbalanced, baseline } = report;
   const permuted = methods.some(({ permutation }) => permutation !== null);
   const columns: readonly (false | readonly [string, (method: MethodReport) => string, string])[] = [
-    ["Method", ({ name }) => name, `Always “${classes[baseline.answer]}”`],
+    ["Method", ({ name }) => name, `Always ${baseline.answer}`],
     [
       `${metric} (95% interval)`,
-      ({ pooled }) => `${percent(pooled.score)} (${interval(pooled)})`,
-      percent(baseline.score),
+      ({ pooled }) => `${scoreText(metricName, pooled.score)} (${interval(metricName, pooled)})`,
+      scoreText(metricName, baseline.score),
     ],
     unbalanced && [
       "Balanced accuracy",
-      (method) => percent(method.balancedAccuracy),
+      (method) => percent(Number(method.balancedAccuracy)),
       percent(1 / methods[0].rates.length),
     ],
     permuted && ["Beside shuffled labels", ({ permutation }) => (permutation ? pText(permutation.pValue) : ""), ""],
@@ -62,9 +66,9 @@ function scoreTable(report: Report): HTMLElement {
 
 function verdictOn(method: MethodReport, report: Report): string {
   const { pValue } = method;
-  if (method.pooled.high < report.baseline.score) return "below the baseline";
-  if (!beatsBaseline(method, report)) return "not clearly above the baseline";
-  if (method === report.methods[0]) return report.methods.length > 1 ? "best" : "above the baseline";
+  const [better, worse] = report.target ? ["better than", "worse than"] : ["above", "below"];
+  if (method.side <= 0) return `${method.side < 0 ? worse : `not clearly ${better}`} the baseline`;
+  if (method === report.methods[0]) return report.methods.length > 1 ? "best" : `${better} the baseline`;
   if (pValue === null) return "not tested against the best";
   return `${pValue < SIGNIFICANCE ? "worse than the best" : "no clear difference from the best"}, ${pText(pValue)}`;
 }

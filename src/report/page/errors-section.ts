@@ -1,11 +1,13 @@
-import { percent, quantity, whole } from "../format.js";
+import { percent } from "../../evaluation/score-words.js";
+import { quantity, whole } from "../format.js";
 import type { MethodReport, Report } from "../report.js";
 import { element, picker, table } from "./element.js";
 import { figure, wide } from "./figure.js";
 import { confusedPairPlot, confusionPlot } from "./plots/confusion.js";
 import { CURVES, classCurvePlot } from "./plots/curves.js";
 import { mistakePlot } from "./plots/pictures.js";
-import { classPicker, longList, section } from "./section.js";
+import { regressionErrors } from "./regression-errors.js";
+import { classPicker, listing, longList, section } from "./section.js";
 
 const MOST_CLASSES_AT_A_GLANCE = 12;
 
@@ -14,7 +16,9 @@ export function errorsSection(report: Report): HTMLElement {
   const { methods } = report;
   const show = (index: number): void => {
     const method = methods[index];
-    const parts = [ratesTable(method, report), ...confusions(method, report), ...curves(method, report)];
+    const parts = method.errors
+      ? regressionErrors(method.name, method.errors, report)
+      : [ratesTable(method, report), ...confusions(method, report), ...curves(method, report)];
     node.lastElementChild?.replaceChildren(...parts, ...mistakes(method, report));
   };
   const names = methods.map(({ name }) => name);
@@ -43,13 +47,7 @@ function ratesTable({ name, rates }: MethodReport, report: Report): HTMLElement 
     `${whatIsCounted(report)} Sensitivity is the share of a class that was found, specificity the share of the other ` +
     "rows that were not taken for it, and precision the share of its predictions that were right." +
     (rates.some(({ precision }) => precision === null) ? " A class that was never predicted has no precision." : "");
-  return element(
-    "div",
-    { className: "listing" },
-    element("h3", {}, title),
-    table(title, ["Class", "Found", "Sensitivity", "Specificity", "Precision"], rows),
-    element("p", { className: "caption" }, caption),
-  );
+  return listing(title, ["Class", "Found", "Sensitivity", "Specificity", "Precision"], rows, caption);
 }
 
 function confusions({ name, confusion }: MethodReport, report: Report): HTMLElement[] {

@@ -1,4 +1,5 @@
-import { percent, quantity, whole } from "../format.js";
+import { percent } from "../../evaluation/score-words.js";
+import { quantity, whole } from "../format.js";
 import type { FeatureMap, Report } from "../report.js";
 import { table } from "./element.js";
 import { figure, wide } from "./figure.js";

@@ -1,4 +1,4 @@
-import { element, picker } from "./element.js";
+import { element, picker, table } from "./element.js";
 
 /** A heading, what introduces it, and figures side by side where there is room. */
 export function section(title: string, lead: readonly Node[], figures: readonly Node[]): HTMLElement {
@@ -31,4 +31,20 @@ export function bullets(items: readonly string[]): HTMLElement {
 
 export function classPicker(classes: readonly string[], onChoose: (highlighted: number | null) => void): HTMLElement {
   return picker("Highlight", ["All classes", ...classes], (index) => onChoose(index === 0 ? null : index - 1));
+}
+
+/** A table under its title, with a caption. */
+export function listing(
+  title: string,
+  header: readonly string[],
+  rows: readonly (readonly string[])[],
+  caption: string,
+): HTMLElement {
+  return element(
+    "div",
+    { className: "listing" },
+    element("h3", {}, title),
+    table(title, header, rows),
+    element("p", { className: "caption" }, caption),
+  );
 }

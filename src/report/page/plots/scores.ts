@@ -6,14 +6,14 @@ import { chart, extent, titled } from "./chart.js";
 import { colourOf, INK, SOFT } from "./colours.js";
 
 /** Each method's score with its interval, each split's score as a dot, and the baseline. */
-export function scorePlot({ methods, metric, baseline, splits }: Report, width: number): SVGSVGElement {
+export function scorePlot({ methods, metric, baseline, splits, target }: Report, width: number): SVGSVGElement {
   const names = methods.map(({ name }) => name);
   const { labels, keys } = fitNames(names, 0.38 * width, 2);
   const summaries = methods.map(({ pooled }, place) => ({ place, ...pooled }));
   const dots = splits === 1 ? [] : methods.flatMap(({ scores }, place) => scores.map((score) => ({ place, score })));
   const ends = summaries.flatMap(({ low, high }) => [low, high]);
   const [least, greatest] = extent([baseline.score, ...ends, ...dots.map(({ score }) => score)]);
-  const domain = [Math.max(0, least - 0.01), Math.min(1, greatest + 0.01)];
+  const domain = target ? [least, greatest] : [Math.max(0, least - 0.01), Math.min(1, greatest + 0.01)];
   const marginLeft = widest(labels) + 18;
   const ticks = Math.max(2, (width - marginLeft) / 100);
   return chart(
@@ -23,7 +23,14 @@ export function scorePlot({ methods, metric, baseline, splits }: Report, width: 
       marginTop: 4,
       marginLeft,
       marginRight: 22,
-      x: { ...titled(metric.replace(/ for “.*/, "")), domain, ticks, nice: true, grid: true, tickFormat: "~%" },
+      x: {
+        ...titled(metric.replace(/ for “.*/, "")),
+        domain,
+        ticks,
+        nice: true,
+        grid: true,
+        tickFormat: target ? undefined : "~%",
+      },
       y: { type: "point", axis: null },
       marks: [
         Plot.axisY({

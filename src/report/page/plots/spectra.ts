@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
-import type { Ranking, Spectra } from "../../report.js";
+import type { Ranking, ReportBand, Spectra } from "../../report.js";
 import { chart, extent, titled, verticalAxis } from "./chart.js";
-import { ACCENT, colourOf, FAINT, SOFT } from "./colours.js";
+import { ACCENT, colourOf, FAINT, INK, SOFT } from "./colours.js";
 
 const HEIGHT = 230;
 
@@ -9,6 +9,7 @@ const HEIGHT = 230;
 export function profilePlot(
   weights: readonly number[],
   kind: Ranking["kind"],
+  title: string,
   spectra: Spectra,
   width: number,
 ): SVGSVGElement {
@@ -17,10 +18,10 @@ export function profilePlot(
     const values = means.length > 0 ? means.flatMap((mean) => mean.values) : [0, 1];
     const lines = means.map((mean) => Plot.line(along(axis, mean.values), { stroke: FAINT }));
     const picked = axis.filter((_, column) => weights[column] !== 0);
-    return chart(frame(spectra, "Class means", values, [...lines, Plot.ruleX(picked, { stroke: ACCENT })], width));
+    return chart(frame(spectra, "Means", values, [...lines, Plot.ruleX(picked, { stroke: ACCENT })], width));
   }
   const marks = [Plot.ruleY([0], { stroke: SOFT }), Plot.line(along(axis, weights), { stroke: ACCENT })];
-  return chart(frame(spectra, kind === "single" ? "F" : "Weight", [0, ...weights], marks, width));
+  return chart(frame(spectra, title, [0, ...weights], marks, width));
 }
 
 export function meansPlot(spectra: Spectra, classes: readonly string[], width: number): SVGSVGElement {
@@ -29,6 +30,29 @@ export function meansPlot(spectra: Spectra, classes: readonly string[], width: n
   const legend = means.map(({ actual }) => ({ label: classes[actual], colour: colourOf(actual) }));
   const values = means.flatMap((mean) => mean.values);
   return chart(frame(spectra, "Mean", values, marks, width), { legend });
+}
+
+/** The mean of all rows, from the classes' means and `sizes`, with some runs of columns shaded. */
+export function bandPlot(
+  bands: readonly ReportBand[],
+  spectra: Spectra,
+  sizes: readonly number[],
+  width: number,
+): SVGSVGElement {
+  const { axis, means } = spectra;
+  const rows = means.reduce((total, { actual }) => total + sizes[actual], 0);
+  const mean = axis.map((_, column) =>
+    means.reduce((total, { actual, values }) => total + (sizes[actual] * values[column]) / rows, 0),
+  );
+  const edge = (column: number, step: number): number => (axis[column] + (axis[column + step] ?? axis[column])) / 2;
+  const shades = Plot.rectX(bands, {
+    x1: ({ from }) => edge(from, -1),
+    x2: ({ to }) => edge(to, 1),
+    fill: ACCENT,
+    fillOpacity: 0.25,
+    title: "name",
+  });
+  return chart(frame(spectra, "Mean", mean, [shades, Plot.line(along(axis, mean), { stroke: INK })], width));
 }
 
 function along(axis: readonly number[], values: readonly number[]): number[][] {

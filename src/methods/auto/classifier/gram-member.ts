@@ -1,28 +1,28 @@
 // A member's projection and head, from one Gram matrix of all the training rows.
 
-import { keptColumns } from "../../columns/column-map.js";
-import { type ScalingName, WEIGHTINGS, type Weighted, weightColumns } from "../../columns/weighting.js";
-import { type Dense, range, sum } from "../../data/dense.js";
-import { type Encoded, evenSample, pick } from "../../data/labels.js";
-import type { Steps } from "../../data/steps.js";
-import type { Table } from "../../data/table.js";
-import type { View } from "../../data/view.js";
-import { judge, leastCostly, type NearestCalibration, nearestOf } from "../../heads/fit-nearest.js";
-import { genuineDistances } from "../../heads/rejection.js";
-import { centreMeans, type LeftOut, leaveOneOut } from "../../held-out/leave-one-out.js";
-import { pointsWithProducts, relativeDistances } from "../../held-out/products.js";
-import { isBiased, refittedDistances } from "../../held-out/refit.js";
-import { gram, multiply, transposed } from "../../kernels/algebra/product.js";
-import { type Scaling, unbounded } from "../../kernels/panel.js";
-import { DISTANCES } from "../../kernels/prototypes/distances.js";
-import { squaredLengths } from "../../linalg/rows.js";
-import { requireBasisSize } from "../../models/lift.js";
-import { axesByGram } from "../../ridge/gram-axes.js";
-import { type GramMetric, gramMetric } from "../../ridge/metric.js";
-import { SHRINKAGES } from "../../ridge/penalty.js";
-import { radialAxes } from "../../ridge/radial-axes.js";
-import type { ShrinkageParts } from "../baselines/shrinkage-lda.js";
-import type { Candidate } from "./candidates.js";
+import { keptColumns } from "../../../columns/column-map.js";
+import { type ScalingName, WEIGHTINGS, type Weighted, weightColumns } from "../../../columns/weighting.js";
+import { type Dense, range, sum } from "../../../data/dense.js";
+import { type Encoded, evenSample, pick } from "../../../data/labels.js";
+import type { Steps } from "../../../data/steps.js";
+import type { Table } from "../../../data/table.js";
+import type { View } from "../../../data/view.js";
+import { judge, leastCostly, type NearestCalibration, nearestOf } from "../../../heads/fit-nearest.js";
+import { genuineDistances } from "../../../heads/rejection.js";
+import { centreMeans, type LeftOut, leaveOneOut } from "../../../held-out/leave-one-out.js";
+import { pointsWithProducts, relativeDistances } from "../../../held-out/products.js";
+import { isBiased, refittedDistances } from "../../../held-out/refit.js";
+import { gram, multiply, transposed } from "../../../kernels/algebra/product.js";
+import { type Scaling, unbounded } from "../../../kernels/panel.js";
+import { DISTANCES } from "../../../kernels/prototypes/distances.js";
+import { squaredLengths } from "../../../linalg/rows.js";
+import { requireBasisSize } from "../../../models/lift.js";
+import { axesByGram } from "../../../ridge/gram-axes.js";
+import { type GramMetric, gramMetric } from "../../../ridge/metric.js";
+import { SHRINKAGES } from "../../../ridge/penalty.js";
+import { radialAxes } from "../../../ridge/radial-axes.js";
+import type { ShrinkageParts } from "../../baselines/shrinkage-lda.js";
+import type { ClassCandidate } from "./candidates.js";
 
 /** About this many rows are left out to choose the shrinkage of a long table. */
 const MOST_LEFT_OUT = 750;
@@ -45,7 +45,7 @@ export function* gramOfWeighted(table: Table, scaling: ScalingName): Steps<Weigh
 export function* fitByGram(
   { target }: Table,
   { scaling, weighted, rows, products }: WeightedGram,
-  candidate: Candidate,
+  candidate: ClassCandidate,
   isSampled: boolean,
 ): Steps<ShrinkageParts | null> {
   const { classes, counts } = target;

@@ -1,0 +1,98 @@
+import { BaseEstimator } from "../../../data/estimator.js";
+import { beginFit, factsOf, fitNested, type Training } from "../../../data/fit.js";
+import type { Data, Label, Labels, RunOptions } from "../../../data/interfaces.js";
+import type { Encoded } from "../../../data/labels.js";
+import { checkOptions, type Rules } from "../../../data/options.js";
+import { labelsOf, runOptionsOf, type Table } from "../../../data/table.js";
+import { type Folds, innerFolds } from "../../../held-out/folds.js";
+import { finishFit } from "../../../models/finish-fit.js";
+import { requireEmbeddable } from "../../../ridge/embedding.js";
+import { ShrinkageLDA, type ShrinkageParts } from "../../baselines/shrinkage-lda.js";
+import { DEFE } from "../../defe/defe.js";
+import { DiscriminantModel } from "../../discriminant/model.js";
+import { grow, type Learner, MOST_JUDGED_ROWS, prepare } from "../ensemble.js";
+import type { Member } from "../members.js";
+import { type AutoOptions, type AutoResolved, type AutoSettings, autoRules, autoSettings } from "../options.js";
+import { type ClassCandidate, recipeTask } from "./candidates.js";
+import { membersTask } from "./members.js";
+import { EnsembleModel, type MemberModel } from "./model.js";
+import { RECIPES, type RepresentationName } from "./recipes.js";
+
+export type AutoClassifierOptions = AutoOptions<RepresentationName>;
+
+export type AutoClassifierModel<L extends Label = Label> = EnsembleModel<L, AutoResolved<RepresentationName>>;
+
+const MOST_CLASSES = 125;
+/** The held-out answers that candidates are compared on. More would hardly change the weights. */
+const ANSWERS = 200;
+/** Up to this many rows, every row is held out even so. */
+const MOST_ROWS_FOR_ALL_FOLDS = 400;
+/** Fewer rows than this cannot tell candidates apart. */
+const LEAST_HELD_OUT = 10;
+
+/** A Brier score this much better is a clear lead, however small the scores are. */
+const FAR_GAP = 0.05;
+
+export const autoClassifierRules: Rules<AutoClassifierOptions> = autoRules(RECIPES);
+
+const learner: Learner<RepresentationName, Encoded, ClassCandidate, ShrinkageParts> = {
+  recipes: RECIPES,
+  recipeTask,
+  membersTask,
+  lastStep: ({ options, parts }, facts) => ({
+    estimator: new ShrinkageLDA(options),
+    model: new DiscriminantModel("shrinkage-lda", { ...facts, options }, parts),
+  }),
+  farGap: FAR_GAP,
+};
+
+/** Tries the representations that suit the table on the same folds, and averages the best by bagged selection. */
+export class AutoClassifier extends BaseEstimator<AutoSettings<RepresentationName>> {
+  constructor(options?: AutoClassifierOptions) {
+    super("auto-classifier", autoSettings(checkOptions("AutoClassifier", options, autoClassifierRules), 6));
+  }
+
+  async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<AutoClassifierModel<L>> {
+    const given = await beginFit(X, y, run);
+    requireEmbeddable(given, "linear");
+    const { training, options } = await prepare(given, RECIPES, this.options);
+    const folds = planFolds(training, options.seed);
+    const grown = folds && (await grow(learner, training, folds, options));
+    const members = (grown?.members.length ? grown.members : [await fallBack(training, folds, options.seed)]) as Member<
+      MemberModel<L>
+    >[];
+    const tried = (grown?.candidates ?? [])
+      .map(({ name, calibration }) => ({ name, brier: calibration.brier }))
+      .sort((a, b) => a.brier - b.brier);
+    return finishFit(
+      training,
+      new EnsembleModel(factsOf(training, options), { classes: given.target.classes, members, candidates: tried }),
+    );
+  }
+}
+
+/** Null where too few rows can be held out. */
+function planFolds(table: Table, seed: number): Folds | null {
+  const enoughAnswers = table.view.rows > MOST_ROWS_FOR_ALL_FOLDS ? ANSWERS : undefined;
+  const folds = innerFolds(table, {
+    seed,
+    mostRows: MOST_JUDGED_ROWS,
+    mostClasses: MOST_CLASSES,
+    leastAnswers: ANSWERS,
+    enoughAnswers,
+  });
+  const heldOut = new Set(folds?.folds.flatMap(({ test }) => [...test])).size;
+  return folds && heldOut >= Math.max(LEAST_HELD_OUT, Math.min(ANSWERS, folds.rows.length) / 2) ? folds : null;
+}
+
+async function fallBack(training: Training, folds: Folds | null, seed: number): Promise<Member<MemberModel>> {
+  const { view, groupOf, context, warnings } = training;
+  const reason =
+    folds === null
+      ? `There are too few ${groupOf === null ? "rows" : "groups"} in each class for folds`
+      : "No representation tells the classes apart";
+  warnings.push(`${reason}, so AutoClassifier falls back on default DEFE.`);
+  const model = await fitNested(new DEFE({ seed }), view, labelsOf(training), context, runOptionsOf(training));
+  warnings.push(...model.warnings);
+  return { name: "defe", weight: 1, model };
+}

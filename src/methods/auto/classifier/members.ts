@@ -1,0 +1,71 @@
+// A member is a recipe's steps, a projection and a head.
+
+import type { FitContext, Task } from "../../../data/context.js";
+import { EvofeatError } from "../../../data/errors.js";
+import type { Encoded } from "../../../data/labels.js";
+import type { Steps } from "../../../data/steps.js";
+import type { Table } from "../../../data/table.js";
+import { MOST_SIDE } from "../../../linalg/principal-axes.js";
+import {
+  learnShrinkageLDA,
+  ShrinkageLDA,
+  type ShrinkageLDAOptions,
+  type ShrinkageParts,
+} from "../../baselines/shrinkage-lda.js";
+import type { MembersJob } from "../ensemble.js";
+import type { ClassCandidate } from "./candidates.js";
+import { fitByGram, gramOfWeighted, type WeightedGram } from "./gram-member.js";
+import { RECIPES } from "./recipes.js";
+
+/** With more rows than this for each column, a linear member is quicker to fit in its principal axes. */
+const MOST_ROWS_PER_COLUMN = 2.5;
+
+/** A result for each candidate: null where every class has the same mean under it. */
+export const membersTask: Task<MembersJob<ClassCandidate, Encoded>, (ShrinkageParts | null)[]> = {
+  name: "members",
+  run: (job, context) => context.run(fitEach(job, context)),
+};
+
+function* fitEach(job: MembersJob<ClassCandidate, Encoded>, context: FitContext): Steps<(ShrinkageParts | null)[]> {
+  const { table, candidates, folds, seed } = job;
+  const isSampled = folds.rows.length < table.view.rows;
+  const { scaling } = RECIPES[candidates[0].recipe];
+  const { rows, columns } = table.view;
+  let weighted: WeightedGram | undefined;
+  const members = [];
+  for (const candidate of candidates) {
+    const isWide = rows <= Math.min(MOST_ROWS_PER_COLUMN * columns, MOST_SIDE);
+    if (!isSampled || (isWide && candidate.kernel === "linear" && table.groupOf === null)) {
+      weighted ??= yield* gramOfWeighted(table, scaling);
+      members.push(yield* fitByGram(table, weighted, candidate, isSampled));
+    } else
+      members.push(
+        yield* fitInPrincipalAxes(table, { scaling, kernel: candidate.kernel, distance: "auto" }, seed, context),
+      );
+  }
+  return members;
+}
+
+/** For a long table that is tall, in groups, or under the RBF kernel. Null where every class has the same mean. */
+function* fitInPrincipalAxes(
+  table: Table,
+  options: ShrinkageLDAOptions,
+  seed: number,
+  context: FitContext,
+): Steps<ShrinkageParts | null> {
+  const training = {
+    ...table,
+    context,
+    featureNames: null,
+    metadata: null,
+    warnings: [],
+    nested: true,
+    labelsOnly: false,
+  };
+  try {
+    return yield* learnShrinkageLDA(training, new ShrinkageLDA(options).options, seed);
+  } catch (error) {
+    if (error instanceof EvofeatError && error.code === "INVALID_DATA") return null;
+    throw error;
+  }
+}

@@ -1,0 +1,109 @@
+import type { Classifying } from "../../../compose/wrapper-model.js";
+import { type Dense, fromMatrix, zeros } from "../../../data/dense.js";
+import type { Facts, Label, PredictOptions } from "../../../data/interfaces.js";
+import type { View } from "../../../data/view.js";
+import { type ClassPriors, reweigh } from "../../../heads/priors.js";
+import { type Choice, frozen, type Loader } from "../../../models/base-model.js";
+import { ClassifierModel, REJECTED } from "../../../models/classifier-model.js";
+import type { State } from "../../../saved/save.js";
+import { loadMembers, type Member, Members, type WithSteps } from "../members.js";
+
+/** A projection with its head, or a pipeline that ends in one. */
+export type MemberModel<L extends Label = Label> = WithSteps & Classifying<L>;
+
+interface CandidateScore {
+  readonly name: string;
+  /** The mean Brier score of its held-out answers: 0 is perfect, and lower is better. */
+  readonly brier: number;
+}
+
+interface Parts<L extends Label> {
+  readonly classes: readonly L[];
+  readonly members: readonly Member<MemberModel<L>>[];
+  readonly candidates: readonly CandidateScore[];
+}
+
+/** The model of AutoClassifier: the weighted mean of its members' probabilities. */
+export class EnsembleModel<L extends Label, Options extends object> extends ClassifierModel<L, Options> {
+  /** The heaviest first. */
+  readonly members: readonly Member<MemberModel<L>>[];
+  /** Every one that was tried, the best first. */
+  readonly candidates: readonly CandidateScore[];
+  readonly #members: Members<MemberModel<L>>;
+
+  constructor(facts: Facts<Options>, { classes, members, candidates }: Parts<L>) {
+    super("auto-classifier", facts, classes);
+    this.#members = new Members(members);
+    this.members = this.#members.list;
+    this.candidates = frozen(candidates);
+    Object.freeze(this);
+  }
+
+  /** @internal */
+  override get priors(): ClassPriors | undefined {
+    return this.members[0].model.priors;
+  }
+
+  /** @internal */
+  override get choices(): Choice[] {
+    return this.#members.choices;
+  }
+
+  protected probabilities(view: View): Dense {
+    return this.probabilitiesUnder(view, null);
+  }
+
+  /** Each member answers under the priors. Reweighing their mean would let the least sure member decide a rare class. */
+  protected override probabilitiesUnder(view: View, factors: Float64Array | null): Dense {
+    const mean = zeros(view.rows, this.classes.length);
+    for (const { first, weight, last, rows } of this.#members.inputs(view)) {
+      const { values } = reweigh(fromMatrix(last.predictProba(rows)), factors);
+      for (let at = 0; at < values.length; at++) mean.values[first * mean.columns + at] += weight * values[at];
+    }
+    return { ...mean, values: mean.values.map((probability) => Math.min(1, probability)) };
+  }
+
+  protected override predictOptions(): readonly (keyof PredictOptions)[] {
+    return ["reject"];
+  }
+
+  /** A row is rejected where the members that reject it hold at least half of the weight. */
+  protected override winners(view: View, options: PredictOptions, chosen: Int32Array | null): Int32Array {
+    const winners = super.winners(view, options, chosen);
+    if (options.reject === undefined) return winners;
+    const against = new Float64Array(view.rows);
+    for (const { first, weight, last, rows } of this.#members.inputs(view)) {
+      for (const [row, label] of last.predict(rows, { reject: options.reject }).entries())
+        if (label === null) against[first + row] += weight;
+    }
+    return winners.map((winner, row) => (against[row] >= 0.5 ? REJECTED : winner));
+  }
+
+  protected override columnsRead(): ArrayLike<number> {
+    return this.#members.columnsRead;
+  }
+
+  protected state(): State {
+    return { classes: this.classes, members: this.#members.saved, candidates: this.candidates };
+  }
+}
+
+export const loadEnsemble: Loader = (state, facts, loadChild) => {
+  const classes = state.field("classes").classes();
+  const members = loadMembers<MemberModel>(state.field("members"), loadChild, {
+    expected: "a classifier of the same columns and classes",
+    accepts: (value) => {
+      const model = value as MemberModel;
+      return (
+        "predictProba" in model &&
+        JSON.stringify(model.classes) === JSON.stringify(classes) &&
+        model.featureCount === facts.featureCount
+      );
+    },
+  });
+  const candidates = state
+    .field("candidates")
+    .list()
+    .map((item) => ({ name: item.field("name").string(), brier: item.field("brier").number(0, 2) }));
+  return new EnsembleModel(facts, { classes, members, candidates });
+};

@@ -1,0 +1,31 @@
+// The ways in which AutoClassifier can see a table. Each ends in shrinkage LDA.
+
+import { ANY_TABLE, NOT_PICTURES, type Recipe } from "../recipe.js";
+
+interface ClassRecipe extends Recipe {
+  /** Whether an RBF member is tried beside the linear one. */
+  readonly radial: boolean;
+}
+
+export const RECIPES = {
+  raw: { steps: [], scaling: "none", suits: ANY_TABLE, radial: true },
+  roots: { steps: [], scaling: "root-fisher", suits: ANY_TABLE, radial: true },
+  "sharp-roots": { steps: [], scaling: "root-sharp", suits: ["narrow", "unordered"], radial: true },
+  // A curved boundary needs every column in like units, and no weights, which mute a column whose class means agree.
+  standardized: { steps: ["standardize"], scaling: "none", suits: ["narrow"], radial: true },
+  squashed: { steps: ["squash"], scaling: "sharp", suits: NOT_PICTURES, radial: true },
+  ranks: { steps: ["varying", "rank"], scaling: "fisher", suits: NOT_PICTURES, radial: true },
+  gradients: { steps: ["gradients"], scaling: "none", suits: ["pictures"], radial: true },
+  derivative: { steps: ["varying", "snv", "derivative"], scaling: "standard", suits: ["curves"], radial: true },
+  "sharp-derivative": { steps: ["varying", "snv", "derivative"], scaling: "sharp", suits: ["curves"], radial: true },
+  // Convolutions are non-linear already.
+  convolutions: { steps: ["varying", "convolutions"], scaling: "standard", suits: ["curves"], radial: false },
+  "derivative-convolutions": {
+    steps: ["varying", "snv", "derivative", "convolutions"],
+    scaling: "standard",
+    suits: ["curves"],
+    radial: false,
+  },
+} as const satisfies Record<string, ClassRecipe>;
+
+export type RepresentationName = keyof typeof RECIPES;

@@ -1,0 +1,177 @@
+// What AutoClassifier and AutoRegressor share: each recipe's candidates meet the same folds, bagged selection weights
+// them by their held-out errors, and those with any weight are fitted on all the rows.
+
+import { someColumnVaries } from "../../columns/varying-columns.js";
+import { PipelineModel } from "../../compose/pipeline/model.js";
+import type { Task } from "../../data/context.js";
+import { type Dense, sum } from "../../data/dense.js";
+import type { FitInput } from "../../data/fit.js";
+import type { Estimator, Facts } from "../../data/interfaces.js";
+import { type Encoded, encodeLabels, pick } from "../../data/labels.js";
+import { Random } from "../../data/random.js";
+import type { Steps } from "../../data/steps.js";
+import { type Table, withColumns } from "../../data/table.js";
+import type { Folds } from "../../held-out/folds.js";
+import type { BaseModel } from "../../models/base-model.js";
+import { baggedWeights, lossesOf } from "./bagged-selection.js";
+import type { Member } from "./members.js";
+import type { AutoResolved, AutoSettings } from "./options.js";
+import { type Recipe, recipesFor } from "./recipe.js";
+import { quickToRead, type Represented, represent } from "./represent.js";
+
+/** A fold's cost is cubic in its rows, so a longer table is judged on a sample. */
+export const MOST_JUDGED_ROWS = 500;
+/** There the members' fits take most of the time, and a few are as accurate as many. */
+const MOST_MEMBERS_OF_LONG_TABLE = 3;
+
+export interface Candidate<Name extends string> {
+  readonly name: string;
+  readonly recipe: Name;
+  /** The rows of the answers that judged it, which are the same for every candidate. */
+  readonly rows: Int32Array;
+  /** One line for each of those answers. The sum of its squares is the answer's loss. */
+  readonly errors: Dense;
+}
+
+export interface RecipeJob<Name, Target> {
+  readonly recipe: Name;
+  readonly folds: Folds<Target>;
+  /** Those of the whole table. */
+  readonly rows: number;
+  readonly seed: number;
+}
+
+export interface Tried<Own> {
+  /** None where the recipe leaves all rows alike. */
+  readonly candidates: readonly Own[];
+  /** For the members to start from. Null where there are no steps, or they saw only a sample. */
+  readonly represented: Represented | null;
+}
+
+/** The fit of one recipe's members, on all training rows after its steps. */
+export interface MembersJob<Own, Target> {
+  readonly table: Table<Target>;
+  readonly candidates: readonly Own[];
+  readonly folds: Folds<Target>;
+  readonly seed: number;
+}
+
+/** What differs between classes and numbers. `Parts` is a fitted member's last step, as plain data. */
+export interface Learner<Name extends string, Target, Own, Parts> {
+  readonly recipes: Readonly<Record<Name, Recipe>>;
+  readonly recipeTask: Task<RecipeJob<Name, Target>, Tried<Own>>;
+  /** A result for each candidate, or null where it has nothing to learn from. */
+  readonly membersTask: Task<MembersJob<Own, Target>, (Parts | null)[]>;
+  /** The model of these parts, and the estimator that would give its like. */
+  lastStep(parts: Parts, facts: Omit<Facts, "options">): { readonly estimator: Estimator; readonly model: BaseModel };
+  /** A candidate is far ahead only where its loss is also this much less. */
+  readonly farGap: number;
+}
+
+/** The task that fits a recipe's steps, and then has `judge` score its candidates on the folds. */
+export function recipeTaskOf<Name extends string, Target extends Encoded, Own>(
+  name: string,
+  recipes: Readonly<Record<Name, Recipe>>,
+  judge: (job: RecipeJob<Name, Target>) => Steps<Own[]>,
+): Task<RecipeJob<Name, Target>, Tried<Own>> {
+  return {
+    name,
+    async run(job, context) {
+      const { recipe, folds, rows, seed } = job;
+      const represented = await represent(recipes[recipe].steps, folds.sample, seed, context);
+      if (represented === null || !(await context.run(someColumnVaries(represented.view))))
+        return { candidates: [], represented: null };
+      const sample = withColumns(folds.sample, represented.view);
+      const candidates = await context.run(judge({ ...job, folds: { ...folds, sample } }));
+      return {
+        candidates,
+        represented: represented.models.length > 0 && sample.view.rows === rows ? represented : null,
+      };
+    },
+  };
+}
+
+/** The checked table in a form that is quick to read, and the options with the recipes named. */
+export async function prepare<Name extends string, Target>(
+  given: FitInput<Target>,
+  recipes: Readonly<Record<Name, Recipe>>,
+  settings: AutoSettings<Name>,
+): Promise<{ training: FitInput<Target>; options: AutoResolved<Name> }> {
+  const training = { ...given, view: await given.context.run(quickToRead(given.view)) };
+  const wanted = settings.representations;
+  const representations = wanted === "auto" ? await given.context.run(recipesFor(recipes, training)) : wanted;
+  return { training, options: { ...settings, representations } };
+}
+
+export interface Grown<Own, Parts> {
+  readonly candidates: readonly Own[];
+  /** The heaviest first. There are none where no candidate could be fitted. */
+  readonly members: readonly (Member<BaseModel> & { readonly candidate: Own; readonly parts: Parts })[];
+  /** The candidates' weights by the answers of only some rows, with this many bags. */
+  weightsBy(isUsed: (row: number) => boolean, bags: number, random: Random): Steps<Float64Array>;
+}
+
+export async function grow<Name extends string, Target extends Encoded, Own extends Candidate<Name>, Parts>(
+  learner: Learner<Name, Target, Own, Parts>,
+  training: FitInput<Target>,
+  folds: Folds<Target>,
+  { representations, bags, maxMembers, seed }: AutoResolved<Name>,
+): Promise<Grown<Own, Parts> | null> {
+  const { view, groupOf, context } = training;
+  const trials = representations.map((recipe: Name) => ({ recipe, folds, rows: view.rows, seed }));
+  const results = await context.map(learner.recipeTask, trials, "trial");
+  const all = results.flatMap((result) => result.candidates);
+  if (all.length === 0) return null;
+
+  const [{ rows }] = all;
+  const units = encodeLabels(groupOf ? pick(groupOf, rows) : rows);
+  const losses = await context.run(
+    lossesOf(
+      all.map((candidate) => candidate.errors),
+      units,
+    ),
+  );
+  const most = view.rows > MOST_JUDGED_ROWS ? Math.min(maxMembers, MOST_MEMBERS_OF_LONG_TABLE) : maxMembers;
+  const weightsBy: Grown<Own, Parts>["weightsBy"] = (isUsed, count, random) => {
+    const used = Int32Array.from(new Set(units.classOf.filter((_, answer) => isUsed(rows[answer])))).sort();
+    return baggedWeights(losses, used, { bags: count, maxMembers: most, farGap: learner.farGap }, random);
+  };
+  const weights = await context.run(weightsBy(() => true, bags, new Random(seed, "bags")));
+  const weightOf = (candidate: Own): number => weights[all.indexOf(candidate)];
+
+  const [tables, jobs]: [Represented[], MembersJob<Own, Target>[]] = [[], []];
+  for (const result of results) {
+    const candidates = result.candidates.filter((candidate) => weightOf(candidate) > 0);
+    if (candidates.length === 0) continue;
+    const represented =
+      result.represented ?? (await represent(learner.recipes[candidates[0].recipe].steps, training, seed, context));
+    if (represented === null) continue;
+    tables.push(represented);
+    jobs.push({ table: withColumns(training, represented.view), candidates, folds, seed });
+  }
+  const members = (await context.map(learner.membersTask, jobs, "member")).flatMap((outputs, at) =>
+    outputs.flatMap((parts, place) => {
+      if (parts === null) return [];
+      const candidate = jobs[at].candidates[place];
+      const last = learner.lastStep(parts, { ...NO_FACTS, featureCount: tables[at].view.columns });
+      return [
+        { name: candidate.name, weight: weightOf(candidate), model: memberModel(tables[at], last), candidate, parts },
+      ];
+    }),
+  );
+  const total = sum(members.map(({ weight }) => weight));
+  const shared = members.map((member) => ({ ...member, weight: member.weight / total }));
+  return { candidates: all, members: shared.sort((a, b) => b.weight - a.weight), weightsBy };
+}
+
+/** A member leaves these to its ensemble. */
+export const NO_FACTS = { featureNames: null, metadata: null, warnings: [] };
+
+/** The model that takes the caller's rows: the last step alone, or a pipeline that ends in it. */
+function memberModel({ estimators, models }: Represented, last: { estimator: Estimator; model: BaseModel }): BaseModel {
+  if (models.length === 0) return last.model;
+  return new PipelineModel(
+    { ...NO_FACTS, options: { steps: [...estimators, last.estimator] }, featureCount: models[0].featureCount },
+    { steps: [...models, last.model], deviations: models.map(() => null) },
+  );
+}

@@ -1,0 +1,48 @@
+import { hasOrderedColumns } from "../../columns/order.js";
+import type { ScalingName } from "../../columns/weighting.js";
+import type { Steps } from "../../data/steps.js";
+import type { Table } from "../../data/table.js";
+import { MOST_LANDMARK_ROWS } from "../../ridge/radial-axes.js";
+import type { StepName } from "./steps.js";
+
+/**
+ * Pictures are known by `run.imageSize`, and curves by neighbouring columns that are alike. Any other table is "narrow"
+ * if it has more rows than columns, and else "unordered".
+ */
+export type TableKind = "pictures" | "curves" | "narrow" | "unordered";
+
+/** Smaller pictures have no gradients to speak of. */
+const LEAST_PICTURE_SIDE = 4;
+
+function* kindOf({ view, shape }: Table<unknown>): Steps<TableKind> {
+  if (shape.kind === "picture" && Math.min(shape.width, shape.height) >= LEAST_PICTURE_SIDE) return "pictures";
+  if (yield* hasOrderedColumns(view)) return "curves";
+  return view.rows > view.columns ? "narrow" : "unordered";
+}
+
+export const ANY_TABLE: readonly TableKind[] = ["pictures", "curves", "narrow", "unordered"];
+export const NOT_PICTURES: readonly TableKind[] = ["curves", "narrow", "unordered"];
+
+/** One way to see a table: steps that need no targets, and then a scaling of the columns. */
+export interface Recipe {
+  readonly steps: readonly StepName[];
+  readonly scaling: ScalingName;
+  readonly suits: readonly TableKind[];
+}
+
+/** The names of the recipes that suit the table. */
+export function* recipesFor<Name extends string>(
+  recipes: Readonly<Record<Name, Recipe>>,
+  table: Table<unknown>,
+): Steps<Name[]> {
+  const kind = yield* kindOf(table);
+  return (Object.keys(recipes) as Name[]).filter((name) => recipes[name].suits.includes(kind));
+}
+
+/** An RBF model holds a third as many landmarks as rows. It is tried only if those rows come to at most so many values. */
+const MOST_RADIAL_CELLS = 2_000_000;
+
+/** Whether a table of this shape may have RBF members. */
+export function affordsRadial(rows: number, columns: number): boolean {
+  return Math.min(rows, MOST_LANDMARK_ROWS) * columns <= MOST_RADIAL_CELLS;
+}

@@ -1,4 +1,4 @@
-// Writes the made-up studies that docs/counts.md and docs/spectra.md work through: node examples/make-studies.js
+// Writes the made-up studies that docs/counts.md, docs/spectra.md and docs/calibration.md work through: node examples/make-studies.js
 import { writeFileSync } from "node:fs";
 
 let state = 1;
@@ -59,3 +59,18 @@ function writeSpectra(name, prefix, batches) {
 }
 writeSpectra("flour.csv", "B", 40);
 writeSpectra("new-flour.csv", "N", 16);
+
+// One scan of each sample of grain. Its oil, in per cent, has a band at 1,390 nm, and the laboratory's value is good to 0.05.
+function writeGrain(name, prefix, samples) {
+  const oilBand = band(1390, 12);
+  const rows = times(samples, (sample) => {
+    const [oil, scatter, offset] = [3.5 + 0.4 * normal(), 1 + 0.03 * normal(), 0.1 * normal()];
+    const amounts = bands.map((_, at) => 0.2 + 0.1 * (at % 3) + 0.02 * normal());
+    const pure = wavelengths.map((_, at) => bands.reduce((total, shape, j) => total + amounts[j] * shape[at], 0.02 * oil * oilBand[at]));
+    const scan = pure.map((value) => (scatter * value + offset + 0.001 * normal()).toFixed(5));
+    return [`${prefix}${sample + 1}`, (oil + 0.05 * normal()).toFixed(2), ...scan];
+  });
+  write(name, [["sample", "oil", ...wavelengths], ...rows]);
+}
+writeGrain("grain.csv", "G", 70);
+writeGrain("new-grain.csv", "H", 40);

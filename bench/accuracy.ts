@@ -1,6 +1,8 @@
-// npm run bench:accuracy -- DIR [ablation | peers | regression] [TABLE…]: mean test accuracy on the suite that DIR/suite.json lists.
-import { AutoClassifier, accuracy, BEFE, type Classifier, DEFE, type Estimator } from "../src/index.js";
+// npm run bench:accuracy -- DIR [ablation | peers | regression | series | colour] [TABLE…]: test scores on the tables that
+// DIR/suite.json lists, or those of the file that the last three name.
+import { AutoClassifier, BEFE, type Classifier, DEFE, type Estimator } from "../src/index.js";
 import { markdownTable, mean, percent } from "./experiments/report.js";
+import { meanAccuracy } from "./mean-accuracy.js";
 import { printPeerAccuracies } from "./peers/expert.js";
 import { printRegressionErrors } from "./regression-accuracy.js";
 import { readSuite, type SuiteTable } from "./tables.js";
@@ -13,15 +15,6 @@ const ABLATION = {
   }),
   "the heaviest member alone": new AutoClassifier({ maxMembers: 1 }),
 };
-
-async function meanAccuracy(estimator: Estimator<Classifier>, { splits, imageSize }: SuiteTable): Promise<number> {
-  const scores = [];
-  for (const { train, test } of splits) {
-    const model = await estimator.fit(train.X, train.y, { imageSize });
-    scores.push(accuracy(test.y, model.predict(test.X)));
-  }
-  return mean(scores);
-}
 
 /** One row for each table, then the means for each kind of data and for all. */
 async function printAccuracies(
@@ -48,7 +41,9 @@ async function printAccuracies(
 
 const [folder, ...words] = process.argv.slice(2);
 if (folder === undefined) throw new Error("Name the folder of the data sets: npm run bench:accuracy -- DIR");
-const names = words.filter((word) => !["ablation", "peers", "regression"].includes(word));
+const names = words.filter((word) => !["ablation", "peers", "regression", "series", "colour"].includes(word));
+const shaped = ["series", "colour"].find((word) => words.includes(word));
 if (words.includes("peers")) await printPeerAccuracies(folder, names);
 else if (words.includes("regression")) await printRegressionErrors(readSuite(folder, names, "regression"));
+else if (shaped) await printAccuracies(readSuite(folder, names, shaped), { AutoClassifier: DEFAULTS.AutoClassifier });
 else await printAccuracies(readSuite(folder, names), words.includes("ablation") ? ABLATION : DEFAULTS);

@@ -1,5 +1,6 @@
 import { Random } from "../src/data/random.js";
 import { AutoClassifier } from "../src/index.js";
+import { bumps } from "../test/support/series.js";
 import { race, type Suite } from "./race.js";
 import { type Rows, readSuite } from "./tables.js";
 
@@ -44,4 +45,29 @@ export const growth: Suite = async (folder) => {
       ],
     });
   }
+};
+
+/** What ten times the length, the channels or the rows of some series cost AutoClassifier. */
+export const seriesGrowth: Suite = async () => {
+  const usual = { rows: 60, channels: 3, length: 150 };
+  const fit = (name: string, sizes: object) => {
+    const { X, y } = bumps({ ...usual, ...sizes });
+    const rows = X.map((row) => Float64Array.from(row.flat()));
+    const series = { channels: X[0].length };
+    return {
+      name,
+      run: async () => ({
+        answer: [(await new AutoClassifier().fit(rows, y, { series })).predict(rows).length / y.length],
+      }),
+    };
+  };
+  await race({
+    name: `AutoClassifier, fit and predict, on ${usual.rows} series of ${usual.channels} × ${usual.length}`,
+    tolerance: 0,
+    rounds: 3,
+    contenders: [
+      fit("as it is", {}),
+      ...Object.entries(usual).map(([name, size]) => fit(`ten times the ${name}`, { [name]: FACTOR * size })),
+    ],
+  });
 };

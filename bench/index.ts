@@ -1,6 +1,6 @@
 // npm run bench -- [DIR] [SUITE…]: Wasm beside the ml-matrix reference and careful JS. Without DIR the data is random.
 import { algebra, fits, search } from "./extraction.js";
-import { growth } from "./growth.js";
+import { growth, seriesGrowth } from "./growth.js";
 import { onlineSuite } from "./online.js";
 import { peak } from "./peak.js";
 import { prediction } from "./prediction.js";
@@ -15,6 +15,7 @@ await runSuites({
   fits,
   prediction,
   growth,
+  "series-growth": seriesGrowth,
   peak,
   slicing,
   "wide-slicing": wideSlicing,

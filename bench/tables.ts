@@ -58,6 +58,8 @@ export interface SuiteTable {
   readonly name: string;
   readonly kind: string;
   readonly imageSize?: ImageSize;
+  /** Where the rows are series. */
+  readonly channels?: number;
   readonly splits: Table["splits"];
   readonly published?: Table["published"];
   /** For a regression, the test error of a search in scikit-learn. */

@@ -66,7 +66,9 @@ function writeGrain(name, prefix, samples) {
   const rows = times(samples, (sample) => {
     const [oil, scatter, offset] = [3.5 + 0.4 * normal(), 1 + 0.03 * normal(), 0.1 * normal()];
     const amounts = bands.map((_, at) => 0.2 + 0.1 * (at % 3) + 0.02 * normal());
-    const pure = wavelengths.map((_, at) => bands.reduce((total, shape, j) => total + amounts[j] * shape[at], 0.02 * oil * oilBand[at]));
+    const pure = wavelengths.map((_, at) =>
+      bands.reduce((total, shape, j) => total + amounts[j] * shape[at], 0.02 * oil * oilBand[at]),
+    );
     const scan = pure.map((value) => (scatter * value + offset + 0.001 * normal()).toFixed(5));
     return [`${prefix}${sample + 1}`, (oil + 0.05 * normal()).toFixed(2), ...scan];
   });

@@ -4,7 +4,7 @@ import type { ReadOptions } from "../src/io/index.js";
 /** A control for a reader's option. A menu's first entry, "Automatic", leaves the option unset. */
 export type Field = { readonly label: string; readonly for?: "tables" | "images" } & (
   | { readonly kind: "menu"; readonly choices: readonly (readonly [text: string, value: string | boolean])[] }
-  | { readonly kind: "text" | "list" | "size"; readonly example: string }
+  | { readonly kind: "text" | "list" | "size" | "count"; readonly example: string }
   | { readonly kind: "check" | "file" }
 );
 
@@ -50,6 +50,9 @@ export const FIELDS: Readonly<Partial<Record<keyof ReadOptions, Field>>> = {
     ],
   },
   size: { label: "Image size", kind: "size", example: "64x64" },
+  grey: { label: "Read in grey", for: "images", kind: "check" },
+  series: { label: "Each row is a series", for: "tables", kind: "check" },
+  channels: { label: "Channels of a series", for: "tables", kind: "count", example: "3" },
   classes: { label: "Only these classes", kind: "list", example: "tumour, normal" },
   labels: { label: "File of labels", kind: "file" },
   transpose: { label: "Examples are in columns", for: "tables", kind: "check" },

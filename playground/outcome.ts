@@ -1,3 +1,4 @@
+import { describeShape } from "../src/data/shape.js";
 import type { ColumnRole, Dataset, Note } from "../src/io/dataset.js";
 import type { ReadOptions } from "../src/io/index.js";
 import { type Inspection, rolesFor, withRole } from "../src/io/inspect.js";
@@ -56,11 +57,26 @@ export function outcomeOf(
 }
 
 /** What was found in training data, with a plain word on whether rows are kept together. */
-export function describeTraining({ X, y, numbers, labelSource, groups, missing, roles }: Dataset): string[] {
+export function describeTraining({
+  X,
+  y,
+  numbers,
+  series,
+  imageSize,
+  labelSource,
+  groups,
+  missing,
+  roles,
+}: Dataset): string[] {
+  const channels = series?.channels ?? 1;
   const group = roles?.find(({ role }) => role === "group");
   return [
     `${quantity(X.rows, "row")}, ${quantity(X.columns, "column")}${numbers ? "" : `, ${quantity(new Set(y).size, "class", "classes")}`}.`,
     `${numbers ? "The numbers to predict" : "Classes"} are from ${labelSource}.`,
+    ...(series
+      ? [`Each row is a series of ${describeShape({ kind: "series", channels, length: X.columns / channels })}.`]
+      : []),
+    ...(imageSize?.channels === 3 ? ["The pictures are in colour."] : []),
     groups
       ? `Rows of one ${group ? `“${titleOf(group)}”` : "group"} are kept together in every split: ${quantity(new Set(groups).size, "group")}.`
       : "There are no groups, so every row is taken to be independent.",

@@ -73,6 +73,9 @@ function controlFor(field: Field, value: unknown, set: (value: unknown) => void)
       const format = { pattern: "\\s*\\d+\\s*[xX×]\\s*\\d+\\s*", title: "Width x height, such as 64x64" };
       return Object.assign(input, format, { value: size ? `${size.width}x${size.height}` : "" });
     }
+    case "count":
+      whenChanged(() => text() && Number(text()));
+      return Object.assign(input, { type: "number", min: "1", value: value ?? "" });
     case "text":
       whenChanged(text);
       return Object.assign(input, { value: value ?? "" });

@@ -17,6 +17,7 @@ export type {
   Progress,
   Regressor,
   RunOptions,
+  SeriesOptions,
   Tensor,
   Transformer,
 } from "./data/interfaces.js";
@@ -100,8 +101,12 @@ export { Normalize } from "./steps/normalize/fit.js";
 export type { NormalizeModel, NormalizeOptions } from "./steps/normalize/model.js";
 export { PCA, type PCAOptions } from "./steps/pca/fit.js";
 export type { PCAModel } from "./steps/pca/model.js";
+export { PictureFeatures } from "./steps/picture/fit.js";
+export type { PictureFeaturesModel, PictureFeaturesOptions } from "./steps/picture/model.js";
 export { SavitzkyGolay } from "./steps/savitzky-golay/fit.js";
 export type { SavitzkyGolayModel, SavitzkyGolayOptions } from "./steps/savitzky-golay/model.js";
+export { SeriesFeatures } from "./steps/series/fit.js";
+export type { SeriesFeaturesModel, SeriesFeaturesOptions } from "./steps/series/model.js";
 export { Squash } from "./steps/squash/fit.js";
 export type { SquashModel, SquashOptions } from "./steps/squash/model.js";
 export { Standardize } from "./steps/standardize/fit.js";

@@ -1,7 +1,8 @@
 import { loadPipeline } from "./compose/pipeline/model.js";
 import { loadTune } from "./compose/tune/model.js";
 import { EvofeatError, show } from "./data/errors.js";
-import type { Facts, Label, Transformer } from "./data/interfaces.js";
+import type { Facts } from "./data/facts.js";
+import type { Label, Transformer } from "./data/interfaces.js";
 import { loadEnsemble } from "./methods/auto/classifier/model.js";
 import { loadAutoRegressor } from "./methods/auto/regressor/model.js";
 import { loadNearestMean } from "./methods/baselines/nearest-mean-model.js";
@@ -28,7 +29,9 @@ import { loadImpute } from "./steps/impute/model.js";
 import { loadLog } from "./steps/log/model.js";
 import { loadNormalize } from "./steps/normalize/model.js";
 import { loadPCA } from "./steps/pca/model.js";
+import { loadPictureFeatures } from "./steps/picture/model.js";
 import { loadSavitzkyGolay } from "./steps/savitzky-golay/model.js";
+import { loadSeriesFeatures } from "./steps/series/model.js";
 import { loadSquash } from "./steps/squash/model.js";
 import { loadStandardize } from "./steps/standardize/model.js";
 
@@ -60,6 +63,8 @@ export const loaders: Readonly<Record<string, Loader>> = {
   "savitzky-golay": loadSavitzkyGolay,
   convolutions: loadConvolutions,
   gradients: loadGradients,
+  "series-features": loadSeriesFeatures,
+  "picture-features": loadPictureFeatures,
   pipeline: loadPipeline,
   tune: loadTune,
   svm: loadSVM,

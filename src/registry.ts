@@ -38,8 +38,12 @@ import { logRules } from "./steps/log/model.js";
 import { Normalize } from "./steps/normalize/fit.js";
 import { normalizeRules } from "./steps/normalize/model.js";
 import { PCA, pcaRules } from "./steps/pca/fit.js";
+import { PictureFeatures } from "./steps/picture/fit.js";
+import { pictureFeaturesRules } from "./steps/picture/model.js";
 import { SavitzkyGolay } from "./steps/savitzky-golay/fit.js";
 import { savitzkyGolayRules } from "./steps/savitzky-golay/model.js";
+import { SeriesFeatures } from "./steps/series/fit.js";
+import { seriesFeaturesRules } from "./steps/series/model.js";
 import { Squash } from "./steps/squash/fit.js";
 import { Standardize } from "./steps/standardize/fit.js";
 
@@ -105,6 +109,8 @@ export const methods: Readonly<Record<string, Method>> = {
   "savitzky-golay": { Estimator: SavitzkyGolay, rules: savitzkyGolayRules, traits: COLUMN_STEP },
   convolutions: { Estimator: Convolutions, rules: convolutionsRules, traits: ["transforms"] },
   gradients: { Estimator: Gradients, rules: gradientsRules, traits: ["transforms"] },
+  "series-features": { Estimator: SeriesFeatures, rules: seriesFeaturesRules, traits: ["transforms"] },
+  "picture-features": { Estimator: PictureFeatures, rules: pictureFeaturesRules, traits: ["transforms"] },
   pipeline: { Estimator: Pipeline, rules: pipelineRules, traits: ["composite"] },
   tune: { Estimator: Tune, rules: tuneRules, traits: ["composite"] },
   svm: { Estimator: SVM, rules: svmRules, traits: CLASSIFIER },

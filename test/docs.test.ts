@@ -103,15 +103,17 @@ describe("the worked pages", { timeout: 300_000 }, () => {
   });
 
   test("spectra lead to the oil's band, and to intervals that hold new samples", async () => {
-const { outputs, read } = await workThrough("docs/calibration.md");
-const bands = [...outputs[2].stdout.match(/^Its bands are .*/m)[0].matchAll(/(\d+) to (\d+)/g)];
-expect(bands.some(([, from, to]) => from <= 1390 && to >= 1390)).toBe(true);
-const rows = csvRows(read("oil.csv")).slice(1).map((row) => row.map(Number));
-expect(rows.filter(([, , low, high, oil]) => low <= oil && oil <= high).length).toBeGreaterThanOrEqual(32);
-expect(rows[0][3] - rows[0][2]).toBeLessThan(0.5);
-});
+    const { outputs, read } = await workThrough("docs/calibration.md");
+    const bands = [...outputs[2].stdout.match(/^Its bands are .*/m)[0].matchAll(/(\d+) to (\d+)/g)];
+    expect(bands.some(([, from, to]) => from <= 1390 && to >= 1390)).toBe(true);
+    const rows = csvRows(read("oil.csv"))
+      .slice(1)
+      .map((row) => row.map(Number));
+    expect(rows.filter(([, , low, high, oil]) => low <= oil && oil <= high).length).toBeGreaterThanOrEqual(32);
+    expect(rows[0][3] - rows[0][2]).toBeLessThan(0.5);
+  });
 
-test("spectra lead to the adulterant's band, and to a model that finds it in new batches", async () => {
+  test("spectra lead to the adulterant's band, and to a model that finds it in new batches", async () => {
     const { outputs, picks, accuracy } = await workThrough("docs/spectra.md");
     expect(outputs[1].stdout).toMatch(/auto-classifier: It weighted/);
     expect(outputs[1].stdout).toContain("keep each of 40 groups whole");

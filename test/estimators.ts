@@ -1,13 +1,15 @@
 import * as evofeat from "../src/index.js";
 
 /** Takes each row for a picture five lines high where its width allows, so that the suites need not say a size. */
-class GradientsOfAnyRows extends evofeat.Gradients {
-  fit(X, y, run) {
-    const columns = X.columns ?? X.dims?.[1] ?? X[0]?.length;
-    const height = [5, 3, 2, 1].find((lines) => columns % lines === 0);
-    return super.fit(X, y, { imageSize: columns > 0 ? { width: columns / height, height } : undefined, ...run });
-  }
-}
+const ofAnyRows = (Step) =>
+  class extends Step {
+    fit(X, y, run) {
+      const columns = X.columns ?? X.dims?.[1] ?? X[0]?.length;
+      const height = [5, 3, 2, 1].find((lines) => columns % lines === 0);
+      return super.fit(X, y, { imageSize: columns > 0 ? { width: columns / height, height } : undefined, ...run });
+    }
+  };
+const [GradientsOfAnyRows, PictureFeaturesOfAnyRows] = [evofeat.Gradients, evofeat.PictureFeatures].map(ofAnyRows);
 
 /**
  * One line an estimator. The conformance, awkward-data and saved-model suites run over this table, and find out from
@@ -69,6 +71,8 @@ export const estimators = [
   { name: "SavitzkyGolay", make: () => new evofeat.SavitzkyGolay() },
   { name: "Convolutions", make: () => new evofeat.Convolutions({ count: 200 }) },
   { name: "Gradients", make: () => new GradientsOfAnyRows() },
+  { name: "SeriesFeatures", make: () => new evofeat.SeriesFeatures() },
+  { name: "PictureFeatures", make: () => new PictureFeaturesOfAnyRows() },
   {
     name: "Pipeline, selecting",
     make: () => new evofeat.Pipeline([new evofeat.MRMR(), new evofeat.ShrinkageLDA()]),

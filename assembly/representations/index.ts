@@ -1,6 +1,10 @@
 export { poolFilters, quantizeRow } from "./convolutions";
 export { correlate, fitEnd } from "./filter";
 export { binDirections, gatherPixels, normalizeCells, poolDirections } from "./gradients";
+export { intervalQuantiles, spectrumOf, sumChannels } from "./intervals";
 export { logRow, squashRow } from "./logarithm";
 export { normalizeRow, shareRow, shiftRow } from "./normalize";
+export { poolLine, respondToPatches, shareColours, shrinkLines, takeRoots } from "./patches";
 export { rankRow } from "./rank";
+export { matchShapelets } from "./shapelets";
+export { describeWindows, gatherChannel } from "./windows";

@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { serialize } from "node:v8";
 import { buildSync } from "esbuild";
 import type { ImageSize } from "../../src/data/interfaces.js";
+import type { SeriesOptions } from "../../src/index.js";
 import type { Contender } from "../race.js";
 import type { Rows } from "../tables.js";
 
@@ -15,6 +16,7 @@ export interface ColdJob {
   readonly train: Rows;
   readonly test: Rows;
   readonly imageSize?: ImageSize;
+  readonly series?: SeriesOptions;
 }
 
 /** Lends a contender that does the job in a new process for each run, so that its time includes all compiling. */

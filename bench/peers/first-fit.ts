@@ -4,7 +4,7 @@ import { deserialize } from "node:v8";
 import { AutoClassifier, AutoRegressor, accuracy, DEFE, r2 } from "../../src/index.js";
 import type { ColdJob } from "./cold.js";
 
-const { method, train, test, imageSize }: ColdJob = deserialize(readFileSync(0));
+const { method, train, test, imageSize, series }: ColdJob = deserialize(readFileSync(0));
 const start = performance.now();
 const MAKERS = {
   auto: () => new AutoClassifier(),
@@ -12,7 +12,7 @@ const MAKERS = {
   paper: () => new DEFE({ preset: "paper" }),
 };
 const estimator = MAKERS[method]();
-const model = await estimator.fit(train.X, train.y, { imageSize });
+const model = await estimator.fit(train.X, train.y, { imageSize, series });
 const fitted = performance.now();
 const answer = [(method === "regressor" ? r2 : accuracy)(test.y, model.predict(test.X))];
 console.log(JSON.stringify({ milliseconds: (method === "paper" ? fitted : performance.now()) - start, answer }));

@@ -1,4 +1,5 @@
 import { autoRegressor } from "./regression.js";
+import { series } from "./series.js";
 // npm run bench:peers -- DIR [SUITE…]: evofeat beside scikit-learn, scikit-image, aeon, NumPy and praznik, one thread each.
 
 import { runSuites } from "../race.js";
@@ -11,6 +12,7 @@ import { svmSuite } from "./svm.js";
 await runSuites({
   auto: autoClassifier,
   regression: autoRegressor,
+  series,
   extraction,
   cold,
   gradients,

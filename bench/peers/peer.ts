@@ -23,7 +23,7 @@ const LANGUAGES = {
 
 // Without the overrides OpenBLAS picks the best kernel for the processor; serve.py prints which.
 const { OPENBLAS_CORETYPE: _core, OPENBLAS_L2_SIZE: _cache, ...inherited } = process.env;
-const env = { ...inherited, OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1", PYTHONDONTWRITEBYTECODE: "1" };
+export const env = { ...inherited, OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1", PYTHONDONTWRITEBYTECODE: "1" };
 
 /**
  * Keeps a script of this folder running while `work` races against it. A request is one line: a job, then a folder.

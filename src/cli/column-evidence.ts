@@ -6,6 +6,7 @@ import { encodeMeasured } from "../data/measured.js";
 import { toView } from "../data/to-view.js";
 import { type ColumnCorrelation, type ColumnStatistics, columnStatistics } from "../evaluation/column-statistics.js";
 import { preparationOf } from "../evaluation/model-steps.js";
+import { placeName } from "../io/table/names.js";
 import type { BaseModel } from "../models/base-model.js";
 import type { Labelled } from "./input.js";
 import type { Cell } from "./output.js";
@@ -52,7 +53,7 @@ export class ColumnEvidence {
   }
 
   nameOf(column: number): string {
-    return this.#dataset.featureNames?.[column] ?? `column ${column + 1}`;
+    return this.#dataset.featureNames?.[column] ?? placeName(column, this.#dataset.X.columns, this.#dataset.series);
   }
 
   of(column: number): Evidence | null {

@@ -80,19 +80,22 @@ export function addEvaluate(program: Command): void {
   ]);
 }
 
-async function evaluate(path: string, given: Flags): Promise<void> {
-  const names = given.method ?? (given.target ? DEFAULT_REGRESSORS : DEFAULT_METHODS);
-  const flags = { ...withTargetFor(names, given) };
+function requireScorableMethods(names: readonly string[], flags: Flags): void {
   const ofClasses = (["trainPerClass", "priors", "positive"] as const).find((name) => flags[name] !== undefined);
   if (flags.target && ofClasses)
     throw badOption(
       `--${ofClasses.replace(/[A-Z]/g, "-$&").toLowerCase()} is for classes, and the target is a number. Leave it out.`,
     );
   const unscored = names.find((name) => !predicts(name));
+  const [kind, example] = flags.target ? ["regressor", "ridge"] : ["classifier", "svm"];
   if (unscored)
-    throw badOption(
-      `${unscored} labels no rows, so it cannot be scored. Add a ${flags.target ? "regressor" : "classifier"}, as in ${unscored}+${flags.target ? "ridge" : "svm"}.`,
-    );
+    throw badOption(`${unscored} labels no rows, so it cannot be scored. Add a ${kind}, as in ${unscored}+${example}.`);
+}
+
+async function evaluate(path: string, given: Flags): Promise<void> {
+  const namesFor = ({ target }: Flags): string[] => given.method ?? (target ? DEFAULT_REGRESSORS : DEFAULT_METHODS);
+  let flags = { ...withTargetFor(given.method ?? [], given) };
+  requireScorableMethods(namesFor(flags), flags);
   if (flags.testLabels !== undefined && flags.test === undefined)
     throw badOption("--test-labels labels a second cohort. Name that cohort's data with --test.");
   if (flags.trainPerClass !== undefined && flags.group !== undefined)
@@ -102,10 +105,14 @@ async function evaluate(path: string, given: Flags): Promise<void> {
   if (flags.excel && flags.predictions === undefined && flags.importance === undefined)
     throw badOption("--excel says how to write CSV, and none was asked for. Add --predictions or --importance.");
   // Settings are checked before the data is read, and built again once the type of its labels is known.
-  buildEstimators(names, flags);
+  buildEstimators(namesFor(flags), flags);
   checkOutputs([flags.report, flags.predictions, flags.importance], [path, flags.labels, flags.test, flags.testLabels]);
 
   const training = requireLabels(await readInput(path, flags), flags);
+  // A file may say by itself that it has a target.
+  if (training.numbers) flags = { ...flags, target: flags.target || true };
+  const names = namesFor(flags);
+  requireScorableMethods(names, withTargetFor(names, flags));
   // One row of each class is enough to learn from, where other rows do the testing.
   if (flags.test === undefined) requireScorable(training);
   const suspicions = findLeaks(training).map(({ message }) => message);

@@ -41,13 +41,16 @@ export function addFit(program: Command): void {
 }
 
 async function fit(path: string, given: Flags): Promise<void> {
-  const method = given.method ?? (given.target ? "auto-regressor" : "auto-classifier");
-  if (method.includes(","))
+  if (given.method?.includes(","))
     throw badOption("fit takes one method. Compare several with evaluate, or chain them with +.");
-  const flags = withTargetFor([method], given);
-  const estimator = buildEstimators([method], flags)[method];
+  const flags = withTargetFor(given.method === undefined ? [] : [given.method], given);
+  const methodFor = (numbers: unknown): string => given.method ?? (numbers ? "auto-regressor" : "auto-classifier");
+  // Settings are checked before the data is read, and a file may then say by itself that it has a target.
+  buildEstimators([methodFor(flags.target)], flags);
   checkOutputs([flags.out], [path, flags.labels]);
   const dataset = await readInput(path, flags);
+  const method = methodFor(dataset.numbers);
+  const estimator = buildEstimators([method], withTargetFor([method], { ...flags, target: dataset.numbers }))[method];
   const { y } = needsLabels(method) ? requireLabels(dataset, flags) : dataset;
   if (needsLabels(method))
     warn(

@@ -3,6 +3,7 @@ import Papa from "papaparse";
 import { counted, EvofeatError, show } from "../data/errors.js";
 import type { Label } from "../data/interfaces.js";
 import { encodeLabels } from "../data/labels.js";
+import { describeShape } from "../data/shape.js";
 import { type CsvStyle, excelStyle } from "../io/csv/csv-line.js";
 import type { Dataset, Role } from "../io/dataset.js";
 import { requireWidth } from "../io/model-input.js";
@@ -11,7 +12,7 @@ import { isMissing } from "../io/table/cells.js";
 import { listed } from "../io/table/names.js";
 import { refuseMeasuredLabels } from "../io/target.js";
 import { type ReadDatasetOptions, readDataset } from "../node/read-dataset.js";
-import { imageSize } from "./flags.js";
+import { imageSize, wholeNumber } from "./flags.js";
 import { say } from "./output.js";
 
 /** The readers' options under the command's names. */
@@ -49,6 +50,9 @@ export function withInputFlags(command: Command, { writesCsv = true } = {}): Com
     .option("--transpose", "the file has a column for each example, as expression tables do")
     .option("--impute", "fill missing cells from the training rows")
     .option("--size <WxH>", "scale images to this; for a table, the size of the picture in each row", imageSize)
+    .option("--grey", "read images in grey, even where they have colour")
+    .option("--series", "each row of the table is a series")
+    .option("--channels <count>", "each row is a series of this many channels, one after another", wholeNumber(1))
     .option("--header", "the first line holds names")
     .option("--no-header", "the first line is data")
     .option("--separator <character>", "what stands between cells, or tab", (text) =>
@@ -61,9 +65,9 @@ export function withInputFlags(command: Command, { writesCsv = true } = {}): Com
 /** Reads the data, and says what it found. */
 export async function readInput(path: string, flags: InputFlags, more: ReadDatasetOptions = {}): Promise<Dataset> {
   const { label, target, labels, id, group, ignore, keep, classes, skipUnlabelled, impute } = flags;
-  const { sheet, transpose, size, header, separator, decimal, encoding } = flags;
+  const { sheet, transpose, size, grey, series, channels, header, separator, decimal, encoding } = flags;
   const columns = { label, target, labels, id, group, ignore, keep };
-  const layout = { sheet, transpose, size, header, separator, decimal, encoding };
+  const layout = { sheet, transpose, size, grey, series, channels, header, separator, decimal, encoding };
   const dataset = await readDataset(path, {
     ...columns,
     ...layout,
@@ -145,10 +149,16 @@ function nameList(text: string, earlier: readonly string[] = []): string[] {
 }
 
 function describe(path: string, dataset: Dataset, isNew: boolean): string[] {
-  const { X, y, labelSource, groups, imageSize: size, missing, notes } = dataset;
+  const { X, y, labelSource, groups, imageSize: size, series, missing, notes } = dataset;
+  const channels = series?.channels ?? 1;
   const facts = [
     counted(X.rows, "row"),
-    counted(X.columns, "column") + (size ? ` (${size.width}x${size.height} pixels)` : ""),
+    counted(X.columns, "column") +
+      (size
+        ? ` (${size.width}x${size.height} pixels${size.channels === 3 ? " in colour" : ""})`
+        : series
+          ? ` (${describeShape({ kind: "series", channels, length: X.columns / channels })})`
+          : ""),
   ];
   if (groups) facts.push(counted(new Set(groups).size, "group"));
   if (missing > 0) facts.push(counted(missing, "missing cell"));

@@ -77,7 +77,7 @@ export function withTargetFor<Flags extends InputFlags>(names: readonly string[]
   const ofClasses = last.find((part) => !hasTrait(part, "needs-numbers"));
   if (flags.target && ofClasses !== undefined) {
     throw badOption(
-      `${ofClasses} needs classes, and --target gives numbers. Use ${methodsWith("needs-numbers").join(", ")}.`,
+      `${ofClasses} needs classes, and the target is a number. Use ${methodsWith("needs-numbers").join(", ")}.`,
       "target",
     );
   }

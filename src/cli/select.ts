@@ -58,7 +58,7 @@ async function select(path: string, given: Flags): Promise<void> {
   checkOutputs([flags.out], [path, flags.labels]);
   const dataset = requireLabels(await readInput(path, flags), flags);
   warn(findLeaks(dataset).map(({ message }) => message));
-  const { X, y, groups, imageSize } = dataset;
+  const { X, y, groups, imageSize, series } = dataset;
   const splits = flags.folds === undefined ? [] : stratifiedFolds(y, { folds: flags.folds, groups, seed: flags.seed });
 
   const view = toView(X, { missing: true });
@@ -66,7 +66,7 @@ async function select(path: string, given: Flags): Promise<void> {
     const fitted = [];
     for (const rows of [[...y.keys()], ...splits.map(({ train }) => train)]) {
       run.onProgress?.({ stage: "selections", path: [], done: fitted.length, total: splits.length + 1 });
-      const options = { groups: groups && rows.map((row) => groups[row]), imageSize, ...under(selector, run) };
+      const options = { groups: groups && rows.map((row) => groups[row]), imageSize, series, ...under(selector, run) };
       const labels = rows.map((row) => y[row]);
       fitted.push(await estimator.fit(view.selectRows(rows), labels, options));
     }

@@ -8,7 +8,7 @@ import { keptColumns } from "./column-map.js";
 import { someColumnVaries, standardizeColumns } from "./varying-columns.js";
 
 /** Shorter rows have no shape to speak of. */
-const LEAST_CURVE_COLUMNS = 16;
+export const LEAST_CURVE_COLUMNS = 16;
 const ROWS_READ = 32;
 /** A long row is read in so many stretches of this many columns. */
 const MOST_STRETCHES = 16;

@@ -129,7 +129,7 @@ export abstract class WrapperModel<Options extends object> extends BaseModel<Opt
   }
 
   protected override asGiven(X: DataWithGaps): View {
-    return toView(X, { columns: this.featureCount, missing: true });
+    return toView(X, { columns: this.featureCount, shape: this.shape, missing: true });
   }
 
   protected override columnsRead(): ArrayLike<number> {
@@ -221,7 +221,7 @@ export abstract class WrapperModel<Options extends object> extends BaseModel<Opt
   }
 
   #classify(row: Row, options: PredictOptions | undefined): unknown {
-    const view = this.asGiven(asOneRow(row));
+    const view = this.asGiven(asOneRow(row, this.shape));
     const inner = this.#inner;
     const [label] = this.#predict(view, options);
     return classificationOf(

@@ -1,16 +1,18 @@
 import { FitContext } from "./context.js";
 import { withCopiesGrouped } from "./copies.js";
-import { argmax } from "./dense.js";
+import { argmax, isList } from "./dense.js";
 import { counted, EvofeatError, show } from "./errors.js";
 import { BaseEstimator } from "./estimator.js";
-import type { DataWithGaps, Estimator, Facts, Json, Label, Labels, RunOptions } from "./interfaces.js";
+import type { Facts } from "./facts.js";
+import type { DataWithGaps, Estimator, Json, Label, Labels, RunOptions } from "./interfaces.js";
 import { type Encoded, encodeClasses, encodeLabels, refuseMeasurements } from "./labels.js";
 import { encodeMeasured, type Measured } from "./measured.js";
 import { anything, callable, checkOptions, pictureSize, type Rules } from "./options.js";
 import { RUNNER } from "./pool.js";
+import { columnsOf, describeShape } from "./shape.js";
 import type { Steps } from "./steps.js";
-import { PLAIN, type Table } from "./table.js";
-import { checkData, type DataRules, isList } from "./to-view.js";
+import type { Table } from "./table.js";
+import { checkData, type DataRules, shapeOf } from "./to-view.js";
 import type { View } from "./view.js";
 
 /** A class of so few rows, beside one of so many, is more often a slip in the labels than a class. */
@@ -32,7 +34,7 @@ export interface FitInput<Target = unknown> extends Table<Target> {
 }
 
 /** What a fit inside another is told of its rows, and of the use that its model will have. */
-export interface NestedOptions extends Pick<RunOptions, "groups" | "featureNames" | "imageSize"> {
+export interface NestedOptions extends Pick<RunOptions, "groups" | "featureNames" | "imageSize" | "series"> {
   /** The model will be given rows as they come, and is no part of another. */
   readonly standalone?: boolean;
   readonly labelsOnly?: boolean;
@@ -61,6 +63,7 @@ export const runRules: Rules<RunOptions> = {
     accepts: (value) => Array.isArray(value) && [...value].every((name) => typeof name === "string"),
   },
   imageSize: pictureSize,
+  series: anything,
   metadata: anything,
 };
 
@@ -78,10 +81,11 @@ export async function beginUnlabelled(
     const advice = "Pass an array with one label for each row. The options of fit come third: fit(X, y, options).";
     throw new EvofeatError("INVALID_LABELS", `y is ${show(y)}. ${advice}`);
   }
-  const { groups, featureNames, imageSize, metadata, ...rest } = checkOptions("fit", run, runRules);
+  const { groups, featureNames, imageSize, series, metadata, ...rest } = checkOptions("fit", run, runRules);
   const use = (run && inherited.get(run)) ?? { context: new FitContext(rest), nested: false, labelsOnly: false };
   const { context } = use;
-  const view = await context.run(checkData(X, rules));
+  const shape = shapeOf(X, { imageSize, series });
+  const view = await context.run(checkData(X, { ...rules, shape }));
   if (view.rows === 1 && !rules?.single) {
     throw new EvofeatError("INVALID_DATA", "X has only one row. Fitting needs at least two rows.");
   }
@@ -93,10 +97,10 @@ export async function beginUnlabelled(
       { option: "featureNames" },
     );
   }
-  if (imageSize !== undefined && imageSize.width * imageSize.height !== view.columns) {
+  if (shape.kind === "picture" && columnsOf(shape) !== view.columns) {
     throw new EvofeatError(
       "INVALID_OPTION",
-      `imageSize is ${imageSize.width} × ${imageSize.height}, but X has ${counted(view.columns, "column")}. Pass a size with one pixel for each column.`,
+      `imageSize is ${describeShape(shape)}, but X has ${counted(view.columns, "column")}. Pass a size with one pixel for each column or, with channels: 3, for each three.`,
       { option: "imageSize" },
     );
   }
@@ -104,7 +108,7 @@ export async function beginUnlabelled(
   return {
     ...use,
     view,
-    shape: imageSize === undefined ? PLAIN : { kind: "picture", width: imageSize.width, height: imageSize.height },
+    shape,
     target: null,
     groupOf: groups === undefined ? null : encodeLabels(groups, view.rows, "groups").classOf,
     featureNames: featureNames === undefined ? null : [...featureNames],
@@ -174,8 +178,8 @@ export function warnOfTinyClasses(
 
 /** What every model records of its fit. `options` are the estimator's, with each "auto" resolved. */
 export function factsOf<Options extends object>(input: FitInput, options: Options): Facts<Options> {
-  const { view, featureNames, metadata, warnings } = input;
-  return { options, featureCount: view.columns, featureNames, metadata, warnings: [...new Set(warnings)] };
+  const { view, shape, featureNames, metadata, warnings } = input;
+  return { options, featureCount: view.columns, shape, featureNames, metadata, warnings: [...new Set(warnings)] };
 }
 
 /** Fits an estimator inside another fit, under that fit's context. */

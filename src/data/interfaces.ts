@@ -23,20 +23,21 @@ export interface MatrixLike {
   getRow(index: number): number[];
 }
 
-/** A tensor as Transformers.js and ONNX Runtime give it: `dims` is [rows, columns], and `data` holds numbers, row-major. */
+/** A tensor as Transformers.js and ONNX Runtime give it: `dims` is [rows, columns] or [rows, channels, length], and `data` holds numbers, row-major. */
 export interface Tensor {
   readonly data: ArrayLike<unknown>;
   readonly dims: readonly number[];
 }
 
 /** A table with one row an example. It is never modified. */
-export type Data = readonly ArrayLike<number>[] | FlatData | MatrixLike | Tensor;
+export type Data =
+  readonly ArrayLike<number>[] | readonly (readonly ArrayLike<number>[])[] | FlatData | MatrixLike | Tensor;
 
 /** A table whose cells may be missing, for `Impute` and pipelines that start with it. */
 export type DataWithGaps = Data | readonly ArrayLike<number | null | undefined>[];
 
-/** One example: its numbers, or a tensor whose `dims` are [columns] or [1, columns]. */
-export type Row = ArrayLike<number> | Tensor;
+/** One example: its numbers, or a tensor whose `dims` are [columns] or [1, columns]. A series may also be its channels. */
+export type Row = ArrayLike<number> | readonly ArrayLike<number>[] | Tensor;
 
 export type Json = null | boolean | number | string | readonly Json[] | { readonly [key: string]: Json };
 
@@ -53,6 +54,17 @@ export interface Progress {
 export interface ImageSize {
   readonly width: number;
   readonly height: number;
+  /** 1, the default, for grey. 3 for red, green and blue side by side in each pixel. */
+  readonly channels?: 1 | 3;
+}
+
+export interface SeriesOptions {
+  /** By default 1, or as many as the rows are nested in. */
+  readonly channels?: number;
+  /** Whether the channels' values of one moment stand side by side, as in [x, y] points. By default one channel follows another. */
+  readonly interleaved?: boolean;
+  /** Every row is resampled to this. By default rows of unequal length get their median length, and others stay as they are. */
+  readonly length?: number;
 }
 
 /** What belongs to one call of `fit`, and not to the estimator. */
@@ -66,6 +78,8 @@ export interface RunOptions {
   featureNames?: readonly string[];
   /** Says that each row is a picture of this size, line after line. */
   imageSize?: ImageSize;
+  /** Says that each row is a series. Rows × channels × length, nested or as a tensor, says so too. */
+  series?: SeriesOptions;
   /** Any JSON. The model keeps it. */
   metadata?: unknown;
 }
@@ -143,13 +157,4 @@ export interface Transformer {
 export interface Generation {
   readonly best: number;
   readonly mean: number;
-}
-
-/** What every model records of its fit. */
-export interface Facts<Options extends object = object> {
-  readonly options: Options;
-  readonly featureCount: number;
-  readonly featureNames: readonly string[] | null;
-  readonly metadata: Json;
-  readonly warnings: readonly string[];
 }

@@ -1,7 +1,6 @@
-import { evenlySpaced } from "./dense.js";
+import { evenlySpaced, isList } from "./dense.js";
 import { counted, EvofeatError, show } from "./errors.js";
 import type { Label, Labels } from "./interfaces.js";
-import { isList } from "./to-view.js";
 
 /** Labels as indices into their sorted, distinct values. */
 export interface Encoded<L extends Label = Label> {

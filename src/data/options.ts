@@ -41,8 +41,10 @@ export const flag: Rule = { expected: "true or false", accepts: (value) => typeo
 export const callable: Rule = { expected: "a function", accepts: (value) => typeof value === "function" };
 export const seed: Rule = { expected: "a whole number", accepts: Number.isSafeInteger };
 export const pictureSize: Rule = {
-  expected: "{ width, height } in whole pixels",
-  accepts: (value) => [Object(value).width, Object(value).height].every(integer(1).accepts),
+  expected: "{ width, height } in whole pixels, and perhaps channels, 1 or 3",
+  accepts: (value) =>
+    [Object(value).width, Object(value).height].every(integer(1).accepts) &&
+    [undefined, 1, 3].includes(Object(value).channels),
 };
 export const anything: Rule = { expected: "any value", accepts: () => true };
 export const estimator: Rule = {

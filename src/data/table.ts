@@ -1,13 +1,9 @@
 import { pickValues } from "./dense.js";
-import type { ImageSize, Label, Labels, RunOptions } from "./interfaces.js";
+import type { Label, Labels, RunOptions } from "./interfaces.js";
 import { countClasses, type Encoded, pick } from "./labels.js";
 import { measuredOf, numbersOf } from "./measured.js";
+import { PLAIN, type Shape, shapeOptions } from "./shape.js";
 import type { View } from "./view.js";
-
-/** How a row's columns are laid out. */
-export type Shape = { readonly kind: "plain" } | ({ readonly kind: "picture" } & ImageSize);
-
-export const PLAIN: Shape = { kind: "plain" };
 
 /** Rows, with all that is known of them. It is plain data, so it can go to a worker. */
 export interface Table<Target = Encoded> {
@@ -49,9 +45,8 @@ export function labelsOf<L extends Label>({ target }: Table<Encoded<L>>): L[] {
 }
 
 /** The options that tell a nested `fit` the table's groups and shape. */
-export function runOptionsOf({ shape, groupOf }: Table<unknown>): Pick<RunOptions, "groups" | "imageSize"> {
-  const imageSize = shape.kind === "picture" ? { width: shape.width, height: shape.height } : undefined;
-  return { groups: groupOf ?? undefined, imageSize };
+export function runOptionsOf({ shape, groupOf }: Table<unknown>): Pick<RunOptions, "groups" | "imageSize" | "series"> {
+  return { groups: groupOf ?? undefined, ...shapeOptions(shape) };
 }
 
 /** The groups for a nested fit: the caller's own, unless copies have changed them. */

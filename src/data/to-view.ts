@@ -1,5 +1,8 @@
+import { isList } from "./dense.js";
 import { counted, EvofeatError, show } from "./errors.js";
-import type { DataWithGaps, FlatData, MatrixLike, Tensor } from "./interfaces.js";
+import type { DataWithGaps, FlatData, MatrixLike, RunOptions, Tensor } from "./interfaces.js";
+import { flatSeries, isNested, seriesShapeOf } from "./series.js";
+import { columnsOf, describeShape, PLAIN, pictureShape, type Shape } from "./shape.js";
 import { finish, type Steps } from "./steps.js";
 import { View } from "./view.js";
 
@@ -11,6 +14,8 @@ const INTEGER_ARRAYS = [Uint8Array, Uint8ClampedArray, Int8Array, Uint16Array, I
 export interface DataRules {
   /** The width that a model was fitted on. */
   readonly columns?: number;
+  /** How the rows are laid out. Series may come nested, and at other lengths. */
+  readonly shape?: Shape;
   /** Lets NaN, null, undefined and holes through, as NaN. */
   readonly missing?: boolean;
 }
@@ -21,11 +26,11 @@ export function toView(X: DataWithGaps, rules: DataRules = {}): View {
 }
 
 /** `toView` in steps, for a fit. */
-export function* checkData(X: DataWithGaps, { columns, missing = false }: DataRules = {}): Steps<View> {
-  const view = X instanceof View ? X : uncheckedView(X);
+export function* checkData(X: DataWithGaps, { columns, shape = PLAIN, missing = false }: DataRules = {}): Steps<View> {
+  const view = X instanceof View && X.columns === (columnsOf(shape) ?? X.columns) ? X : uncheckedView(X, shape);
   if (columns !== undefined && view.columns !== columns) {
     throw invalid(
-      `X has ${counted(view.columns, "column")}, but the model was fitted on ${columns}. ` +
+      `X has ${counted(view.columns, "column")}, but the model was fitted on ${columns}${shape.kind === "plain" ? "" : `: ${describeShape(shape)}`}. ` +
         "Pass the same columns in the same order.",
     );
   }
@@ -46,12 +51,17 @@ export function* checkData(X: DataWithGaps, { columns, missing = false }: DataRu
 
 /** True for a table of no rows, in any form. */
 export function hasNoRows(X: unknown): boolean {
-  if (isTensor(X)) return X.dims.length === 2 && X.dims[0] === 0;
+  if (isTensor(X)) return X.dims.length > 1 && X.dims[0] === 0;
   return (isList(X) ? X.length : Object(X).rows) === 0;
 }
 
 /** One row as a table. */
-export function asOneRow(row: unknown): DataWithGaps {
+export function asOneRow(row: unknown, shape: Shape): DataWithGaps {
+  if (shape.kind === "series" && isList(row)) return [row] as DataWithGaps;
+  if (shape.kind === "series" && isTensor(row) && row.dims.length > 1) {
+    const dims = row.dims.length === 2 && row.dims[0] > 1 ? [1, ...row.dims] : row.dims;
+    if (dims[0] === 1) return { ...row, data: tensorValues(row), dims };
+  }
   const line = isTensor(row) && row.dims.length === 1 ? tensorValues(row) : row;
   const table = isTensor(line) ? linesOf(line) : [line];
   if (table.length !== 1 || isList(Object(table[0])[0])) {
@@ -108,19 +118,45 @@ function markMissing(view: View, row: number, allowed: boolean): Float64Array {
   return copy;
 }
 
-function uncheckedView(X: unknown): View {
+/** The shape that the options of a fit give X, or that its nesting shows. */
+export function shapeOf(X: unknown, { imageSize, series }: Pick<RunOptions, "imageSize" | "series">): Shape {
+  if (imageSize && series)
+    throw new EvofeatError("INVALID_OPTION", "Rows are either pictures or series. Leave out imageSize or series.", {
+      option: "series",
+    });
+  if (imageSize) return pictureShape(imageSize);
+  if (!series && !(isTensor(X) ? X.dims.length === 3 : isList(X) && isNested(X))) return PLAIN;
+  const lines = rowsOf(X);
+  const shape = seriesShapeOf(lines, series);
+  if (series || !shape.resampled) return shape;
+  throw invalid(
+    "The rows of X are series of unequal length. To have them resampled to one, give fit the option series: {}.",
+  );
+}
+
+/** At least one row, each as it was given. */
+function rowsOf(X: unknown): ArrayLike<unknown> {
   const lines = linesOf(X);
   if (lines.length === 0) throw invalid("X is empty: it has no rows. Pass at least one.");
   if (typeof lines[0] === "number") {
     throw invalid("X is one flat row of numbers, but must be a list of rows. For a single row, pass [row].");
   }
+  return lines;
+}
+
+function uncheckedView(X: unknown, shape: Shape): View {
+  const lines = shape.kind === "series" ? flatSeries(rowsOf(X), shape) : rowsOf(X);
+  if (isNested(lines))
+    throw invalid(
+      "The rows of X hold lists, as series with channels do, but flat rows are needed here. Flatten each row.",
+    );
   for (let row = 0; row < lines.length; row++) {
     const line = lines[row];
     if (!isList(line)) throw invalid(`Row ${row} of X is ${show(line)}. Each row must be an array of numbers.`);
     const width = (lines[0] as ArrayLike<unknown>).length;
     if (line.length !== width) {
       throw invalid(
-        `Row ${row} of X has ${counted(line.length, "column")}, but row 0 has ${width}. Give every row the same columns.`,
+        `Row ${row} of X has ${counted(line.length, "column")}, but row 0 has ${width}. Give every row the same columns or, if they are series, give fit the option series.`,
       );
     }
   }
@@ -133,11 +169,16 @@ function linesOf(X: unknown): ArrayLike<unknown> {
   if (isList(X)) return X;
   if (isTensor(X)) {
     const { dims } = X;
-    if (dims.length === 2 && dims.every((size) => Number.isInteger(size) && size >= 0)) {
-      return splitRows(tensorValues(X), dims[0], dims[1], "data");
+    if ((dims.length === 2 || dims.length === 3) && dims.every((size) => Number.isInteger(size) && size >= 0)) {
+      const rows = splitRows(tensorValues(X), dims[0], dims[1] * (dims[2] ?? 1), "data");
+      return dims.length === 2
+        ? rows
+        : rows.map((row) => splitRows(row as ArrayLike<unknown>, dims[1], dims[2], "data"));
     }
     const advice = dims.length > 2 ? "Pool or flatten each example first." : "For a single row, use classify.";
-    throw invalid(`X is a tensor with dims [${dims.join(", ")}], but they must be [rows, columns]. ${advice}`);
+    throw invalid(
+      `X is a tensor with dims [${dims.join(", ")}], but they must be [rows, columns], or for series [rows, channels, length]. ${advice}`,
+    );
   }
   const table = (X ?? {}) as Partial<FlatData & MatrixLike & { data: unknown }>;
   const { rows = Number.NaN, columns = Number.NaN, values } = table;
@@ -176,11 +217,6 @@ function splitRows(values: ArrayLike<unknown>, rows: number, columns: number, fi
       ? values.slice(row * columns, (row + 1) * columns)
       : (values as Float64Array).subarray(row * columns, (row + 1) * columns),
   );
-}
-
-/** An array or a typed array. */
-export function isList(value: unknown): value is ArrayLike<unknown> {
-  return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 }
 
 function invalid(message: string): EvofeatError {

@@ -1,8 +1,8 @@
+import { isList } from "../data/dense.js";
 import { EvofeatError, show } from "../data/errors.js";
 import type { Training } from "../data/fit.js";
 import { countClasses, pick, type Split } from "../data/labels.js";
 import { numbersOf } from "../data/measured.js";
-import { isList } from "../data/to-view.js";
 
 /** Copies the splits, refuses any that would leak or could not be fitted, and warns of classes that one lacks. */
 export function checkSplits(splits: readonly unknown[], training: Training): Split[] {

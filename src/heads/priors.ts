@@ -1,10 +1,9 @@
 // A model's probabilities follow its usual priors. By Bayes' rule, other priors only multiply each class's odds.
 
-import { argmax, type Dense, rowOf, sum } from "../data/dense.js";
+import { argmax, type Dense, isList, rowOf, sum } from "../data/dense.js";
 import { EvofeatError, show } from "../data/errors.js";
 import type { Label, Priors } from "../data/interfaces.js";
 import { between, either, oneOf, type Rule } from "../data/options.js";
-import { isList } from "../data/to-view.js";
 import { log } from "../kernels/math.js";
 import type { Saved } from "../saved/load.js";
 

@@ -12,13 +12,12 @@ import { areMeasurements, asLabelSettings, requireVaryingTarget, wantsNumbers, w
 
 /** The steps that every format shares, around its own reader: the file of labels, the choice of rows, and the notes. */
 export function assemble(settings: Settings, read: (settings: Settings) => Table): Dataset {
-  if (!wantsNumbers(settings)) return assembleLabelled(settings, read);
   const { log } = settings;
   try {
     const dataset = assembleLabelled(asLabelSettings(settings), read);
-    return { ...dataset, roles: dataset.roles?.map(asTarget) };
+    return dataset.numbers ? { ...dataset, roles: dataset.roles?.map(asTarget) } : dataset;
   } catch (error) {
-    log.roles = log.roles.map(asTarget);
+    if (wantsNumbers(settings)) log.roles = log.roles.map(asTarget);
     throw error;
   }
 }
@@ -34,8 +33,11 @@ function assembleLabelled(settings: Settings, read: (settings: Settings) => Tabl
   const inLabels = <Result>(step: () => Result): Result => within("The file of labels", step);
   const file = labels && inLabels(() => readLabelFile(labels, settings));
   const found = read(file ? settingsBeside(file, settings) : settings);
-  const labelled = file ? joinLabels(found, file, settings) : found;
-  const table = chooseRows(wantsNumbers(settings) ? withNumbers(labelled, settings) : labelled, settings);
+  const labelled = file ? joinLabels({ ...found, numbers: undefined }, file, settings) : found;
+  const table = chooseRows(
+    wantsNumbers(settings) || labelled.numbers ? withNumbers(labelled, settings) : labelled,
+    settings,
+  );
   requireGroupsSettled(table, settings);
   const y = table.y && !table.numbers ? classLabels(table.y, table.format === "images" && !file, settings) : table.y;
   if (!table.numbers) noteAlikeLabels(y ?? [], settings);

@@ -1,5 +1,5 @@
 import type { Dense } from "../data/dense.js";
-import type { ImageSize, Label } from "../data/interfaces.js";
+import type { ImageSize, Label, SeriesOptions } from "../data/interfaces.js";
 import { isLabel } from "../data/labels.js";
 import { either, flag, integer, oneOf, pictureSize, type Rule, type Rules } from "../data/options.js";
 
@@ -52,11 +52,24 @@ export type Reading = {
   readonly features?: number;
   /** Whether the labels were numbers to predict. */
   readonly numbers?: boolean;
+  /** Where the rows were series. */
+  readonly series?: SeriesOptions;
 };
 
 /** What a reader found. A part that the file does not have is undefined. */
 export interface Dataset {
-  readonly format: "csv" | "npy" | "npz" | "libsvm" | "arff" | "images" | "xlsx" | "gct" | "orange" | "matrix-market";
+  readonly format:
+    | "csv"
+    | "npy"
+    | "npz"
+    | "libsvm"
+    | "arff"
+    | "images"
+    | "xlsx"
+    | "gct"
+    | "orange"
+    | "matrix-market"
+    | "ts";
   /** One row an example. A missing cell is NaN, and there are none unless `allowMissing` was set. */
   readonly X: Dense;
   readonly y?: Label[];
@@ -69,8 +82,10 @@ export interface Dataset {
   /** A name for each row: a sample id, or an image's path. */
   readonly ids?: string[];
   readonly groups?: Label[];
-  /** Where rows are pictures: line after line from the top. */
+  /** Where rows are pictures: line after line from the top, and in colour if `channels` is 3. */
   readonly imageSize?: ImageSize;
+  /** Where rows are series, channel after channel: the option `series` of a fit. It has a `length` where they were resampled. */
+  readonly series?: SeriesOptions;
   /** How many cells of X are NaN. */
   readonly missing: number;
   /** What the reader passed over or settled by itself, in sentences to show the user. */
@@ -121,6 +136,12 @@ export interface ReadOptions {
   allowMissing?: boolean;
   /** Images are scaled to this. For a table, it says that each row is a picture of this size. */
   size?: ImageSize;
+  /** Reads images in grey, even where they have colour. */
+  grey?: boolean;
+  /** Says that each row of a table is a series. */
+  series?: boolean;
+  /** The same, with so many channels, one after another. */
+  channels?: number;
   header?: boolean;
   separator?: string;
   decimal?: "." | ",";
@@ -134,6 +155,11 @@ const column = either({ ...text, expected: "a column's name" }, integer(1));
 function listOf(rule: Rule, expected: string): Rule {
   return { expected, accepts: (value) => Array.isArray(value) && value.every(rule.accepts) };
 }
+
+const seriesRule: Rule = {
+  expected: "the options of a series",
+  accepts: (value) => [Object(value).channels ?? 1, Object(value).length ?? 1].every(integer(1).accepts),
+};
 
 export const readingRule: Rule = {
   expected: "the reading of another dataset",
@@ -149,6 +175,7 @@ export const readingRule: Rule = {
       width: integer(1),
       features: integer(1),
       numbers: flag,
+      series: seriesRule,
     };
     return Object.entries(rules).every(([name, rule]) => {
       const part = (value as Record<string, unknown>)[name];
@@ -177,6 +204,9 @@ export const readRules: Rules<ReadOptions> = {
   transpose: flag,
   allowMissing: flag,
   size: pictureSize,
+  grey: flag,
+  series: flag,
+  channels: integer(1),
   header: flag,
   separator: {
     expected: "one character other than a quote or a line break",

@@ -22,7 +22,8 @@ export function findLeaks(dataset: Dataset): Leak[] {
   const classes = labels.classes.length;
   if (y.length >= 4 && classes >= 0.75 * y.length)
     return [{ kind: "distinct-labels", message: distinctLabels(dataset, classes), option: "label" }];
-  const columns = (classes < 2 && !dataset.numbers) || dataset.imageSize ? [] : suspectColumns(dataset, labels);
+  const columns =
+    (classes < 2 && !dataset.numbers) || dataset.imageSize || dataset.series ? [] : suspectColumns(dataset, labels);
   const grouping = dataset.groups ? [] : [...repeatedIds(dataset), ...likelyGroups(dataset, y)];
   const leaks = [...columns, ...grouping];
   const isExplained = dataset.groups || leaks.some((leak) => leak.option === "group");

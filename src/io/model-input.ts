@@ -2,6 +2,7 @@ import { zeros } from "../data/dense.js";
 import { counted } from "../data/errors.js";
 import type { Label, RunOptions } from "../data/interfaces.js";
 import { pictureSize } from "../data/options.js";
+import { shapeOptions } from "../data/shape.js";
 import type { BaseModel } from "../models/base-model.js";
 import { hasTrait } from "../registry.js";
 import { type Dataset, type ImageSize, type Reading, type ReadOptions, readingRule } from "./dataset.js";
@@ -11,8 +12,8 @@ import { isMissing } from "./table/cells.js";
 import { listed, numberKey } from "./table/names.js";
 
 /** What a fit is told of its file, so that the model can read others like it. */
-export function runOptionsFor({ featureNames, groups, imageSize, reading }: Dataset): RunOptions {
-  return { featureNames, groups, imageSize, metadata: (imageSize || reading) && { imageSize, reading } };
+export function runOptionsFor({ featureNames, groups, imageSize, series, reading }: Dataset): RunOptions {
+  return { featureNames, groups, imageSize, series, metadata: (imageSize || reading) && { imageSize, reading } };
 }
 
 /**
@@ -20,7 +21,8 @@ export function runOptionsFor({ featureNames, groups, imageSize, reading }: Data
  * With `needed`, places among its columns, a file that has names need hold no others; `widened` then completes it.
  */
 export function readOptionsFor(model: BaseModel, needed?: readonly number[]): ReadOptions {
-  const { imageSize, reading } = Object(model.metadata) as { imageSize?: ImageSize; reading?: Reading };
+  const { imageSize: recorded, reading } = Object(model.metadata) as { imageSize?: ImageSize; reading?: Reading };
+  const { imageSize = recorded, series } = shapeOptions(model.shape);
   const names = model.featureNames ?? undefined;
   return {
     columns: names && needed?.length ? needed.map((column) => names[column]) : names,
@@ -28,6 +30,7 @@ export function readOptionsFor(model: BaseModel, needed?: readonly number[]): Re
     like: {
       ...(readingRule.accepts(reading) && reading),
       features: model.featureCount,
+      ...(series && { series }),
       ...(model.intervals && { numbers: true }),
     },
     size: pictureSize.accepts(imageSize) ? imageSize : undefined,

@@ -3,7 +3,7 @@ import type { Label } from "../data/interfaces.js";
 import { badFile, checkShape, decoding } from "./refusals.js";
 import { signature } from "./source.js";
 
-/** An array in the format of numpy.lib.format. One dimension reads as one column. */
+/** An array in the format of numpy.lib.format. One dimension reads as one column, and a third as further columns. */
 export interface NpyArray {
   readonly shape: readonly number[];
   readonly isText: boolean;
@@ -47,13 +47,14 @@ export function parseNpy(bytes: Uint8Array): NpyArray {
         "Save numbers with .astype(float), and labels with .astype(str).",
     );
   }
-  if (shape.length > 2) {
+  if (shape.length > 3) {
     throw badFile(
-      `The array has ${shape.length} dimensions (${shape.join("×")}), and a table has two. ` +
+      `The array has ${shape.length} dimensions (${shape.join("×")}). A table has two, and series with channels three. ` +
         "Save X.reshape(len(X), -1), which has one row an example.",
     );
   }
-  const [rows = 1, columns = 1] = shape;
+  const [rows = 1, outer = 1, inner = 1] = shape;
+  const columns = outer * inner;
   checkShape(rows, columns);
   if (start + rows * columns * size > bytes.length) {
     throw badFile(
@@ -63,12 +64,19 @@ export function parseNpy(bytes: Uint8Array): NpyArray {
   }
   const [rowStep, columnStep] = fortran ? [size, rows * size] : [columns * size, size];
   const little = order !== ">";
-  return { shape, isText, get: (row, column) => read(view, start + row * rowStep + column * columnStep, little) };
+  const placeOf = (column: number): number =>
+    fortran ? (column % inner) * outer + Math.floor(column / inner) : column;
+  return {
+    shape,
+    isText,
+    get: (row, column) => read(view, start + row * rowStep + placeOf(column) * columnStep, little),
+  };
 }
 
 /** The values of an array that is one row or one column. */
 export function listOf({ shape, get }: NpyArray): Label[] | undefined {
   const [rows = 1, columns = 1] = shape;
+  if (shape.length > 2) return undefined;
   if (columns === 1) return Array.from({ length: rows }, (_, row) => get(row, 0));
   return rows === 1 ? Array.from({ length: columns }, (_, column) => get(0, column)) : undefined;
 }

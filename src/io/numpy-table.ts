@@ -1,10 +1,11 @@
 import { EvofeatError, show } from "../data/errors.js";
-import type { Label } from "../data/interfaces.js";
+import type { Label, SeriesOptions } from "../data/interfaces.js";
 import { isLabel } from "../data/labels.js";
+import { describeShape } from "../data/shape.js";
 import type { Column } from "./dataset.js";
 import { listOf, type NpyArray, parseNpy } from "./npy.js";
 import type { Settings, Table } from "./read-log.js";
-import { badFile, checkShape, option, unsupported, within } from "./refusals.js";
+import { badFile, badOption, checkShape, option, unsupported, within } from "./refusals.js";
 import { Collector } from "./table/collector.js";
 import { listed } from "./table/names.js";
 import { PREVIEW_ROWS } from "./table/role-report.js";
@@ -99,7 +100,7 @@ export function readNpz(bytes: Uint8Array, settings: Settings): Table {
 /** Where no array has a usual name, the table is the only one that is more than a list. */
 function onlyMatrix(names: readonly string[], open: (name: string) => NpyArray): string {
   const matrices =
-    names.length > 8 ? [] : names.filter((name) => open(name).shape.filter((side) => side > 1).length === 2);
+    names.length > 8 ? [] : names.filter((name) => open(name).shape.filter((side) => side > 1).length >= 2);
   if (matrices.length === 1) return matrices[0];
   throw badFile(`None of the arrays ${listed(names)} is named X. Save them with numpy.savez(path, X=X, y=y).`);
 }
@@ -116,7 +117,13 @@ function arrayNames(bytes: Uint8Array): string[] {
   return arrays;
 }
 
-function sides({ shape: [rows = 1, columns = 1] }: NpyArray, { transpose }: Settings): [number, number] {
+function sides({ shape: [rows = 1, outer = 1, inner] }: NpyArray, { transpose }: Settings): [number, number] {
+  if (transpose && inner !== undefined)
+    throw badOption(
+      `An array of three dimensions has its examples along the first. Leave out ${option("transpose")}.`,
+      "transpose",
+    );
+  const columns = outer * (inner ?? 1);
   return transpose ? [columns, rows] : [rows, columns];
 }
 
@@ -130,12 +137,27 @@ function collectArray(format: "npy" | "npz", array: NpyArray, names: string[] | 
   const where = (row: number, field: number): string => `The cell [${transpose ? [field, row] : [row, field]}]`;
   const firstCells = (field: number): string[] =>
     Array.from({ length: Math.min(rows, PREVIEW_ROWS) }, (_, row) => String(get(row, field)));
-  const collector = new Collector({ format, rows, fields, where, firstCells }, settings);
+  const collector = new Collector(
+    { format, rows, fields, where, firstCells, isSeries: array.shape.length === 3 },
+    settings,
+  );
   for (let row = 0; row < rows; row++) {
     for (let field = 0; field < columns; field++) {
       if (collector.keeps(field)) collector.keep(row, field, get(row, field));
       else collector.set(row, field, Number(get(row, field)));
     }
   }
-  return collector.finish();
+  return { ...collector.finish(), series: seriesOf(array, settings) };
+}
+
+/** Three dimensions are rows × channels × length, unless a size says that they are pictures. */
+function seriesOf({ shape }: NpyArray, { log, size }: Settings): SeriesOptions | undefined {
+  const [, channels, length] = shape;
+  if (length === undefined || size !== undefined) return undefined;
+  const doubt =
+    channels >= length
+      ? ` If they are pictures, give ${option("size")}. If the channels come last, save X.transpose(0, 2, 1).`
+      : "";
+  log.note(`The array is read as series, each with ${describeShape({ kind: "series", channels, length })}.${doubt}`);
+  return { channels };
 }

@@ -16,7 +16,9 @@ import { isNpy } from "./npy.js";
 import { readNpy, readNpz } from "./numpy-table.js";
 import { ReadLog, type Settings, type Table } from "./read-log.js";
 import { badFile, badOption, type OptionName, option } from "./refusals.js";
+import { withShape } from "./shapes.js";
 import { bytesOf, linesOf, type Source, sourceOf, unpacked } from "./source.js";
+import { readTs } from "./ts.js";
 import { isWorkbook, tableSheet } from "./xlsx/workbook.js";
 import { isZip } from "./zip.js";
 
@@ -46,19 +48,8 @@ export function parseSource(
   const sheets = isLabelSheet ? { sheet: undefined, labelSheet: sheet } : {};
   const read = (transpose: boolean | undefined, into: ReadLog): Dataset =>
     assemble({ ...options, ...sheets, transpose, log: into }, (settings) => readTable(source, settings));
-  const { size, like } = options;
-  if (like !== undefined)
-    return options.transpose === undefined ? readEitherWay(read, options, log) : read(options.transpose, log);
-  const dataset = read(options.transpose, log);
-  if (size === undefined) return dataset;
-  if (size.width * size.height !== dataset.X.columns) {
-    throw badFile(
-      `Pictures of ${size.width}x${size.height} have ${size.width * size.height} pixels, ` +
-        `but the table has ${dataset.X.columns} columns. Give the size that the rows have: only image files are scaled.`,
-      "size",
-    );
-  }
-  return { ...dataset, imageSize: size };
+  const isTurnable = options.like !== undefined && options.transpose === undefined;
+  return withShape(isTurnable ? readEitherWay(read, options, log) : read(options.transpose, log), options);
 }
 
 function readTable(source: Source, settings: Settings): Table {
@@ -88,7 +79,7 @@ function readTable(source: Source, settings: Settings): Table {
   noteUnused(settings, ["header", "separator", "decimal"], "this format");
   if (settings.transpose && read !== readMatrixMarket)
     throw badOption(
-      `ARFF and LIBSVM files always have one line an example. Leave out ${option("transpose")}.`,
+      `ARFF, TS and LIBSVM files always have one line an example. Leave out ${option("transpose")}.`,
       "transpose",
     );
   return read(source, settings);
@@ -122,6 +113,7 @@ function ownReader(source: Source, { encoding }: Settings): typeof readArff | un
     const start = text.slice(0, 200).trim();
     if (number === 1 && /^%%MatrixMarket\s/i.test(start)) return readMatrixMarket;
     if (start === "" || /^[%#]/.test(start)) continue;
+    if (/^@(problemname|timestamps|univariate|classlabel|targetlabel|equallength)\s/i.test(start)) return readTs;
     if (/^@(relation|attribute)\s/i.test(start)) return readArff;
     if (/^[^\s:;]+\s+(qid:\d+(\s|$)|\d+:[-+.\dna][^\s:,;]*(\s+\d+:|\s*#|$))/i.test(start)) return readLibsvm;
     // A LIBSVM row of zeros is its label alone, which settles nothing.

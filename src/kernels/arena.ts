@@ -24,6 +24,7 @@ export class Arena {
   top: number;
   // Asking the memory for its buffer is a call into the engine, too slow for every panel of a one-row prediction.
   #buffer: ArrayBuffer;
+  #bytes: Uint8Array;
 
   constructor() {
     const module = inferenceModule();
@@ -36,6 +37,7 @@ export class Arena {
     this.kernels = link(module, this.memory);
     this.top = this.kernels.heapBase();
     this.#buffer = this.memory.buffer;
+    this.#bytes = new Uint8Array(this.#buffer);
   }
 
   /** Releases everything. */
@@ -70,6 +72,11 @@ export class Arena {
     return address;
   }
 
+  /** Copies bytes within memory. */
+  copy(from: number, bytes: number, to: number): void {
+    this.#bytes.copyWithin(to, from, from + bytes);
+  }
+
   f64(address: number, length: number): Float64Array {
     return new Float64Array(this.#buffer, address, length);
   }
@@ -96,6 +103,7 @@ export class Arena {
       throw new EvofeatError("LIMIT_EXCEEDED", message, { cause });
     }
     this.#buffer = memory.buffer;
+    this.#bytes = new Uint8Array(this.#buffer);
   }
 }
 

@@ -38,14 +38,24 @@ export function panelLoader(
   arena: Arena,
   view: View,
   scaling: Scaling | undefined,
-  placed: number = scaling === undefined ? 0 : placeScaling(arena, scaling),
+  placed?: number,
 ): (panel: Panel, address: number) => void {
+  const scale = scaling && panelScaler(arena, scaling, placed);
   return (panel, address): void => {
-    const { rows, column, columns } = panel;
-    view.read(panel, arena.f64(address, rows * columns));
-    if (scaling === undefined) return;
-    const { rootFrom, bounds } = scaling;
-    const part = (index: number): number => placed + 8 * (index * view.columns + column);
+    view.read(panel, arena.f64(address, panel.rows * panel.columns));
+    scale?.(panel, address);
+  };
+}
+
+/** Gives a function that scales a panel which is in memory, in place. */
+export function panelScaler(
+  arena: Arena,
+  scaling: Scaling,
+  placed: number = placeScaling(arena, scaling),
+): (panel: Panel, address: number) => void {
+  const { rootFrom, centre, bounds } = scaling;
+  return ({ rows, column, columns }, address): void => {
+    const part = (index: number): number => placed + 8 * (index * centre.length + column);
     if (bounds !== undefined) arena.kernels.boundColumns(address, rows, columns, part(2), part(3), part(4));
     arena.kernels.scaleColumns(address, rows, columns, rootFrom !== null, rootFrom ?? 0, part(0), part(1));
   };

@@ -1,6 +1,7 @@
 // What `withClasses` warns of. It keeps a model's features and only sets prototypes, which is not always enough.
 import { counted, show } from "../data/errors.js";
-import type { Facts, Label } from "../data/interfaces.js";
+import type { Facts } from "../data/facts.js";
+import type { Label } from "../data/interfaces.js";
 import type { Encoded } from "../data/labels.js";
 
 /** C classes can need C − 1 features. With fewer than this fraction of those, added classes are often confused. */

@@ -1,6 +1,8 @@
 import { range } from "../data/dense.js";
-import type { Data, Facts, Json } from "../data/interfaces.js";
+import type { Facts } from "../data/facts.js";
+import type { Data, Json } from "../data/interfaces.js";
 import type { Profile } from "../data/profile.js";
+import { PLAIN, type Shape } from "../data/shape.js";
 import { toView } from "../data/to-view.js";
 import type { View } from "../data/view.js";
 import type { IntervalHead } from "../heads/interval.js";
@@ -30,6 +32,8 @@ export abstract class BaseModel<Options extends object = object> implements Fact
   readonly options: Readonly<Options>;
   /** The columns that rows must have. */
   readonly featureCount: number;
+  /** Whether the rows are plain, pictures or series, and of what size. */
+  readonly shape: Shape;
   readonly featureNames: readonly string[] | null;
   readonly metadata: Json;
   readonly warnings: readonly string[];
@@ -43,6 +47,7 @@ export abstract class BaseModel<Options extends object = object> implements Fact
     this.method = method;
     this.options = frozen(withEstimators(describe(facts.options), facts.options)) as Options;
     this.featureCount = facts.featureCount;
+    this.shape = frozen({ ...(facts.shape ?? PLAIN) });
     this.featureNames = frozen(facts.featureNames);
     this.metadata = frozen(facts.metadata);
     this.warnings = frozen(facts.warnings);
@@ -106,7 +111,7 @@ export abstract class BaseModel<Options extends object = object> implements Fact
 
   /** Checks rows that are given to the model, and leaves their values as they are. */
   protected asGiven(X: Data): View {
-    return toView(X, { columns: this.featureCount });
+    return toView(X, { columns: this.featureCount, shape: this.shape });
   }
 
   /** The same rows, with their wild cells replaced if the model has a guard. */

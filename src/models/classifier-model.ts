@@ -1,11 +1,11 @@
 import { Matrix } from "ml-matrix";
 import { type Dense, toMatrix } from "../data/dense.js";
 import { EvofeatError } from "../data/errors.js";
+import type { Facts } from "../data/facts.js";
 import type {
   Classification,
   Classifier,
   Data,
-  Facts,
   Label,
   OnlyPriors,
   PredictOptions,
@@ -94,7 +94,7 @@ export abstract class ClassifierModel<L extends Label = Label, Options extends o
   classify(row: Row, options?: OnlyPriors): Classification<L>;
   classify(row: Row, options: PredictOptions | undefined): Classification<L, L | null>;
   classify(row: Row, options?: PredictOptions): Classification<L, L | null> {
-    const view = this.asGiven(asOneRow(row) as Data);
+    const view = this.asGiven(asOneRow(row, this.shape) as Data);
     const [label] = this.predict(view, options);
     const factors = oddsFactors(this.priors, this.classes, options?.priors);
     return classificationOf(this.classes, label, this.probabilitiesUnder(this.check(view), factors).values);

@@ -1,6 +1,7 @@
 import { batches, requireFinite } from "../data/batches.js";
 import { asColumn } from "../data/dense.js";
-import type { Data, Facts, Interval, IntervalOptions, Regressor } from "../data/interfaces.js";
+import type { Facts } from "../data/facts.js";
+import type { Data, Interval, IntervalOptions, Regressor } from "../data/interfaces.js";
 import { between, checkOptions } from "../data/options.js";
 import { hasNoRows } from "../data/to-view.js";
 import type { View } from "../data/view.js";

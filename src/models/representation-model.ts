@@ -1,17 +1,20 @@
 import { Matrix } from "ml-matrix";
-import { type Dense, zeros } from "../data/dense.js";
+import type { Dense } from "../data/dense.js";
 import { EvofeatError } from "../data/errors.js";
-import type { Data, Facts, Transformer } from "../data/interfaces.js";
+import type { Facts } from "../data/facts.js";
+import type { Data, Transformer } from "../data/interfaces.js";
 import type { Rule, Rules } from "../data/options.js";
 import { finish, type Steps } from "../data/steps.js";
 import type { View } from "../data/view.js";
-import { mapEachRow, type RowMap } from "../kernels/representations/row-map.js";
+import { mapAll, mapEachRow, type RowMap } from "../kernels/representations/row-map.js";
 import { Saved } from "../saved/load.js";
 import type { State } from "../saved/save.js";
 import { BaseModel } from "./base-model.js";
 
 /** Four gigabytes of features, from rows that may be far smaller. */
 const MOST_NEW_CELLS = 1 << 29;
+
+const fitted = new WeakMap<View, { model: RepresentationModel; features: Dense }>();
 
 /** A model that maps each row by itself to a row of features. */
 export abstract class RepresentationModel<Options extends object = object>
@@ -35,9 +38,14 @@ export abstract class RepresentationModel<Options extends object = object>
   /** @internal `transform` for evofeat's own use: from checked rows of the model's width to rows × `outputCount`. */
   static *represent(model: RepresentationModel, view: View): Steps<Dense> {
     model.#requireRoom(view);
-    const result = zeros(view.rows, model.outputCount);
-    yield* mapEachRow(view, model.#map, (row, values) => result.values.set(values, row * result.columns));
-    return result;
+    const known = fitted.get(view);
+    fitted.delete(view);
+    return known?.model === model ? known.features : yield* mapAll(view, model.#map);
+  }
+
+  /** @internal Keeps the features that a fit has made of its own rows, for the first `represent` of that very view. */
+  static remember(model: RepresentationModel, view: View, features: Dense): void {
+    fitted.set(view, { model, features });
   }
 
   /** @internal Throws what `transform` would throw for these rows, and keeps no result. */

@@ -1,5 +1,6 @@
 import type { Matrix } from "ml-matrix";
-import type { Data, Facts, Transformer } from "../data/interfaces.js";
+import type { Facts } from "../data/facts.js";
+import type { Data, Transformer } from "../data/interfaces.js";
 import type { Saved } from "../saved/load.js";
 import type { State } from "../saved/save.js";
 import { BaseModel, frozen, type Loader } from "./base-model.js";

@@ -20,6 +20,7 @@ import { headlineOf } from "./headline.js";
 import type { Inspected } from "./inspect.js";
 import { describeProcedure } from "./provenance.js";
 import type { Design, FeatureMap, Report, ReportBand, Scores } from "./report.js";
+import { describeSeries } from "./series.js";
 import { groupsOf, type ReportData, readable, type Subject, subjectOf } from "./subject.js";
 
 export type { ReportData };
@@ -109,6 +110,7 @@ export async function buildReport(data: ReportData, comparison: Comparison, opti
     choices: describeChoicesOf(ranked),
     ...columns,
     bands,
+    series: describeSeries(subject, rows),
     map,
     searches: described.flatMap(({ searches }) => searches),
     slicings: described.flatMap(({ slicings }) => slicings),
@@ -167,7 +169,7 @@ async function modelsOf(
 ): Promise<Fitted> {
   const fit = (some: readonly number[]): Promise<Inspected> => {
     const labels = some.map((row) => subject.y[row]);
-    const run = { groups: groupsOf(subject, some), imageSize: subject.imageSize ?? undefined };
+    const run = { groups: groupsOf(subject, some), imageSize: subject.imageSize ?? undefined, series: subject.series };
     return fitNested(estimator, subject.view.selectRows(some), labels, context, run);
   };
   const models: Inspected[] = [...(kept ?? [])];

@@ -14,6 +14,8 @@ const GLOSSARY: Readonly<Record<string, string>> = {
   sharp: "nearly all weight on the strongest columns",
   rbf: "a curved fit",
   mean: "the same answer for every row",
+  series: "shapes, rhythms and levels along a series",
+  picture: "a picture's edges, small patches and colours",
   wide: "one that bends only slightly",
   snv: "each curve brought to one level and size",
   second: "the slope of that slope",

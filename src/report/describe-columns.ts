@@ -61,7 +61,7 @@ export async function describeColumns(
 
   const view = await filled(rows);
   const classOf = pick(subject.classOf, rows);
-  const axis = subject.imageSize ? null : axisOf(view, subject.featureNames);
+  const axis = subject.imageSize || subject.series ? null : axisOf(view, subject.featureNames);
   const evidence: Evidence = { view, classOf, statistics: test(view, rows), preparation: [], isCurves: axis !== null };
   /** A gene may be higher in raw counts and lower once they are normalised, so it is tested as the model saw it. */
   const evidenceFor = (model: Inspected): Evidence => {

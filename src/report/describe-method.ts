@@ -1,10 +1,11 @@
+import type { ImageSize } from "../data/interfaces.js";
 import { countClasses, pick } from "../data/labels.js";
 import { classificationReport } from "../evaluation/classification-report.js";
 import type { Compared } from "../evaluation/compare.js";
 import { balancedAccuracy } from "../scoring/label-metrics.js";
 import { curvesOf } from "./curves.js";
 import { describeErrors } from "./describe-regressor.js";
-import { rowPicture, type Size } from "./pictures.js";
+import { rowPicture } from "./pictures.js";
 import type { Confusion, MethodReport, Rates } from "./report.js";
 import { readable, type Subject } from "./subject.js";
 
@@ -99,7 +100,7 @@ function countConfusions(answers: readonly Answer[], classCount: number): Confus
     .map(([cell, count]) => ({ actual: Math.floor(cell / classCount), predicted: cell % classCount, count }));
 }
 
-function findMistakes(answers: readonly Answer[], subject: Subject, size: Size): MethodReport["mistakes"] {
+function findMistakes(answers: readonly Answer[], subject: Subject, size: ImageSize): MethodReport["mistakes"] {
   const wrong = answers
     .filter(({ actual, predicted }) => actual !== predicted)
     .sort((a, b) => a.score(a.predicted) - b.score(b.predicted));

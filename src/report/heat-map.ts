@@ -23,7 +23,7 @@ export function heatMapOf(view: View, classOf: Int32Array, classCount: number): 
     }
   }
   return {
-    picture: { width: drawn.length, height: view.columns, grey: toBase64(levels) },
+    picture: { width: drawn.length, height: view.columns, levels: toBase64(levels) },
     counts: Array.from(countClasses(pick(classOf, drawn), classCount)),
     total: view.rows,
   };

@@ -1,3 +1,4 @@
+import type { ImageSize } from "../data/interfaces.js";
 import { toBase64 } from "../saved/base64.js";
 import type { Picture } from "./report.js";
 
@@ -6,30 +7,27 @@ const LONGEST_SIDE = 200;
 /** The share of weights drawn within the grey scale, so that a few extreme pixels do not flatten the rest. */
 const WITHIN_SCALE = 0.995;
 
-export interface Size {
-  readonly width: number;
-  readonly height: number;
-}
-
 /** A row of pixels, from black at its least value to white at its greatest. */
-export function rowPicture(row: readonly number[], size: Size): Picture {
+export function rowPicture(row: readonly number[], size: ImageSize): Picture {
   const sorted = Float64Array.from(row).sort();
-  return toPicture(row, size, sorted[0], sorted[sorted.length - 1]);
+  return toShown(row, size, sorted[0], sorted[sorted.length - 1]);
 }
 
 /** Weights with zero as mid-grey where they are signed, and as black where they are not. */
-export function weightPicture(weights: readonly number[], size: Size, signed: boolean = true): Picture {
+export function weightPicture(weights: readonly number[], size: ImageSize, signed: boolean = true): Picture {
   const sizes = Float64Array.from(weights, Math.abs).sort();
   const reach = sizes[Math.floor(WITHIN_SCALE * sizes.length)] || sizes[sizes.length - 1] || 1;
-  return toPicture(weights, size, signed ? -reach : 0, reach);
+  return toShown(weights, size, signed ? -reach : 0, reach);
 }
 
-function toPicture(values: readonly number[], size: Size, black: number, white: number): Picture {
+function toShown(values: readonly number[], size: ImageSize, black: number, white: number): Picture {
   const step = Math.ceil(Math.max(size.width, size.height) / LONGEST_SIDE);
   const [width, height] = [Math.ceil(size.width / step), Math.ceil(size.height / step)];
-  const levels = Uint8ClampedArray.from({ length: width * height }, (_, at) => {
-    const value = values[step * (Math.floor(at / width) * size.width + (at % width))];
+  const channels = size.channels ?? 1;
+  const levels = Uint8ClampedArray.from({ length: width * height * channels }, (_, place) => {
+    const at = Math.floor(place / channels);
+    const value = values[channels * step * (Math.floor(at / width) * size.width + (at % width)) + (place % channels)];
     return (255 * (value - black)) / (white - black);
   });
-  return { width, height, grey: toBase64(new Uint8Array(levels.buffer)) };
+  return { width, height, levels: toBase64(new Uint8Array(levels.buffer)) };
 }

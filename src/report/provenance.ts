@@ -1,5 +1,6 @@
 import type { Estimator, Labels } from "../data/interfaces.js";
 import type { Split } from "../data/labels.js";
+import { describeShape, pictureShape } from "../data/shape.js";
 import { scoreText } from "../evaluation/score-words.js";
 import { directionOf } from "../scoring/metric.js";
 import { describeEstimator } from "./describe-estimator.js";
@@ -27,10 +28,14 @@ export function describeProcedure(
   scores: Scores,
 ): Pick<Report, "summary" | "provenance" | "paragraph"> {
   const { estimators, splits, design, seed, leaks } = procedure;
-  const { view, imageSize, groups } = subject;
+  const { view, imageSize, series, groups } = subject;
+  const channels = series?.channels ?? 1;
   const { classes, target, tested, metric, metricName, baseline, methods } = scores;
   const targetRange = target && `from ${rounded(target.low)} to ${rounded(target.high)}`;
-  const pixels = imageSize ? ` (${imageSize.width} × ${imageSize.height} pixels)` : "";
+  const layout = imageSize
+    ? pictureShape(imageSize)
+    : series && ({ kind: "series", channels, length: view.columns / channels } as const);
+  const pixels = layout ? ` (${describeShape(layout)})` : "";
   const shape = `${quantity(view.rows, "row")}, ${quantity(view.columns, "column")}${pixels}, ${target ? `${target.name} ${targetRange}` : `${whole(classes.length)} classes`}`;
   const splitting = describeSplits(design, splits);
   const grouping = describeGroups(data, splits);

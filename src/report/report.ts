@@ -22,6 +22,7 @@ export interface Report extends Scores {
   readonly spectra: Spectra | null;
   /** For a regression on curves, the runs of columns that a search found to count. */
   readonly bands: readonly ReportBand[];
+  readonly series: SeriesReport | null;
   readonly map: FeatureMap | null;
   readonly searches: readonly Search[];
   readonly slicings: readonly Slicing[];
@@ -144,8 +145,8 @@ export interface Curve {
 export interface Picture {
   readonly width: number;
   readonly height: number;
-  /** One grey byte a pixel, row by row, in base64. */
-  readonly grey: string;
+  /** One grey byte a pixel or, in colour, its red, green and blue: row by row, in base64. */
+  readonly levels: string;
 }
 
 export interface Mistake {
@@ -194,6 +195,19 @@ export interface HeatMap {
   readonly counts: readonly number[];
   /** The rows that they were taken from. */
   readonly total: number;
+}
+
+/** What series look like: for each of the first channels, each class's mean and a few of its rows. */
+export interface SeriesReport {
+  /** Of all the data. */
+  readonly channelCount: number;
+  /** The places that are drawn, from 1. */
+  readonly axis: readonly number[];
+  readonly channels: readonly (readonly {
+    readonly actual: number;
+    readonly mean: readonly number[];
+    readonly rows: readonly (readonly number[])[];
+  }[])[];
 }
 
 export interface Spectra {

@@ -1,20 +1,21 @@
 import { range } from "../data/dense.js";
-import type { Data, Label, Labels } from "../data/interfaces.js";
+import type { Data, ImageSize, Label, Labels, SeriesOptions } from "../data/interfaces.js";
 import { countClasses, type Encoded, encodeLabels, pick } from "../data/labels.js";
 import { checkNumbers } from "../data/measured.js";
 import { toView } from "../data/to-view.js";
 import type { View } from "../data/view.js";
 import type { Dataset } from "../io/dataset.js";
-import type { Size } from "./pictures.js";
+import { placeName } from "../io/table/names.js";
 
 /** A reader's dataset, or as much of one as the caller has. */
-export interface ReportData extends Partial<Pick<Dataset, "labelSource" | "missing" | "notes" | "roles" | "numbers">> {
+export interface ReportData
+  extends Partial<Pick<Dataset, "labelSource" | "missing" | "notes" | "roles" | "numbers" | "series">> {
   readonly X: Data;
   readonly y: Labels;
   readonly featureNames?: readonly string[] | null;
   readonly ids?: Labels | null;
   readonly groups?: Labels | null;
-  readonly imageSize?: Size | null;
+  readonly imageSize?: ImageSize | null;
 }
 
 /** The data that a report is about, checked and with its labels encoded in reading order. */
@@ -26,12 +27,13 @@ export interface Subject extends Encoded {
   readonly view: View;
   readonly groups: Labels | null;
   readonly featureNames: readonly string[] | null;
-  readonly imageSize: Size | null;
+  readonly imageSize: ImageSize | null;
+  readonly series: SeriesOptions | undefined;
   rowName(row: number): string;
   columnName(column: number): string;
 }
 
-export function subjectOf({ X, y, featureNames, ids, groups, imageSize, numbers }: ReportData): Subject {
+export function subjectOf({ X, y, featureNames, ids, groups, imageSize, series, numbers }: ReportData): Subject {
   const view = toView(X, { missing: true });
   const targets = numbers ? checkNumbers(y, view.rows) : null;
   return {
@@ -42,8 +44,9 @@ export function subjectOf({ X, y, featureNames, ids, groups, imageSize, numbers 
     groups: groups ?? null,
     featureNames: featureNames ?? null,
     imageSize: imageSize ?? null,
+    series,
     rowName: (row) => readable(ids?.[row] ?? `row ${row + 1}`),
-    columnName: (column) => readable(featureNames?.[column] ?? `column ${column + 1}`),
+    columnName: (column) => readable(featureNames?.[column] ?? placeName(column, view.columns, series)),
   };
 }
 

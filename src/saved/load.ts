@@ -1,8 +1,10 @@
 import type { Dense } from "../data/dense.js";
 import { EvofeatError, show } from "../data/errors.js";
-import type { Facts, Generation, Json, Label } from "../data/interfaces.js";
+import type { Facts } from "../data/facts.js";
+import type { Generation, ImageSize, Json, Label } from "../data/interfaces.js";
 import { compareLabels, isLabel } from "../data/labels.js";
-import { between, integer, type Rule } from "../data/options.js";
+import { between, flag, integer, oneOf, pictureSize, type Rule } from "../data/options.js";
+import { columnsOf, pictureShape, type Shape } from "../data/shape.js";
 import { fromBase64 } from "./base64.js";
 import { ARRAY_TYPES, checksum, encode, FORMAT_VERSION, type State } from "./save.js";
 
@@ -175,11 +177,33 @@ export function openSaved(saved: Saved): Opened {
   const facts = {
     options: options.value as never,
     featureCount,
+    shape: saved.field("shape").ifPresent((shape) => loadShape(shape, featureCount)),
     featureNames: saved.field("featureNames").optional((names) => strings(names, featureCount)),
     metadata: JSON.parse(JSON.stringify(saved.field("metadata").value ?? null)) as Json,
     warnings: strings(saved.field("warnings")),
   };
   return { version, method: saved.field("method").string(), facts, state: saved.field("state") };
+}
+
+function loadShape(saved: Saved, featureCount: number): Shape {
+  const size = (name: string): number => saved.field(name).integer(1);
+  const yes = (name: string): boolean => saved.field(name).matching(flag);
+  const shape: Shape =
+    saved.field("kind").matching(oneOf("picture", "series")) === "picture"
+      ? pictureShape({
+          width: size("width"),
+          height: size("height"),
+          channels: saved.matching<ImageSize>(pictureSize).channels,
+        })
+      : {
+          kind: "series",
+          channels: size("channels"),
+          length: size("length"),
+          interleaved: yes("interleaved"),
+          resampled: yes("resampled"),
+        };
+  saved.require(columnsOf(shape) === featureCount, `of ${featureCount} columns`);
+  return shape;
 }
 
 function requireShallow(value: unknown, depth: number): void {

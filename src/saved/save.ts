@@ -1,5 +1,6 @@
 import { EvofeatError } from "../data/errors.js";
 import type { Json } from "../data/interfaces.js";
+import type { Shape } from "../data/shape.js";
 import { toBase64 } from "./base64.js";
 
 export const FORMAT_VERSION = 3;
@@ -22,7 +23,7 @@ export const ARRAY_TYPES = { f64: Float64Array, i32: Int32Array, u8: Uint8Array 
 
 const FACTS = ["options", "featureCount", "featureNames", "metadata", "warnings"] as const;
 
-type Header = Record<(typeof FACTS)[number], unknown>;
+type Header = Record<(typeof FACTS)[number], unknown> & { readonly shape?: Shape };
 
 export function saveModel(method: string, facts: Header, state: State, profile?: object): SavedModel {
   const bytes = countBytes([state, profile]);
@@ -34,7 +35,9 @@ export function saveModel(method: string, facts: Header, state: State, profile?:
     );
   }
   const header = Object.fromEntries(FACTS.map((name) => [name, facts[name]]));
-  const body = encode({ profile, state }) as { readonly [field: string]: Json };
+  const body = encode({ shape: facts.shape?.kind === "plain" ? undefined : facts.shape, profile, state }) as {
+    readonly [field: string]: Json;
+  };
   const saved = { format: "evofeat", version: FORMAT_VERSION, method, ...header, ...body } as const;
   return { ...saved, checksum: checksum(saved) };
 }

@@ -1,9 +1,8 @@
 import { Matrix } from "ml-matrix";
-import { sum } from "../data/dense.js";
+import { isList, sum } from "../data/dense.js";
 import { EvofeatError, show } from "../data/errors.js";
 import type { Label, Labels } from "../data/interfaces.js";
 import { compareLabels, type Encoded, encodeLabels } from "../data/labels.js";
-import { isList } from "../data/to-view.js";
 import { requireSameLength } from "./splits.js";
 
 const MOST_CLASSES = 10_000;

@@ -1,9 +1,9 @@
-import { range, sum } from "../data/dense.js";
+import { isList, range, sum } from "../data/dense.js";
 import { counted, EvofeatError, show } from "../data/errors.js";
 import type { Data, Label, Labels } from "../data/interfaces.js";
 import { isLabel } from "../data/labels.js";
 import { checkOptions, type Rule } from "../data/options.js";
-import { isList, toView } from "../data/to-view.js";
+import { toView } from "../data/to-view.js";
 import { encodeTruth } from "./label-metrics.js";
 import { requireSameLength } from "./splits.js";
 

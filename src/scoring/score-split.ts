@@ -31,7 +31,7 @@ export interface Dataset {
   readonly y: readonly Label[];
   /** None where y holds numbers. */
   readonly classes: readonly Label[];
-  readonly run: Pick<RunOptions, "groups" | "featureNames" | "imageSize" | "metadata">;
+  readonly run: Pick<RunOptions, "groups" | "featureNames" | "imageSize" | "series" | "metadata">;
 }
 
 export interface FoldInput {

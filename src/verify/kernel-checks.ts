@@ -9,6 +9,7 @@ import { regressionChecks } from "./regression-checks.js";
 import { representationChecks } from "./representation-checks.js";
 import { searchChecks } from "./search-checks.js";
 import { selectionChecks } from "./selection-checks.js";
+import { shapeChecks } from "./shape-checks.js";
 import { slicingChecks } from "./slicing-checks.js";
 import { svmChecks } from "./svm-checks.js";
 
@@ -24,6 +25,7 @@ export const kernelChecks: readonly KernelCheck[] = [
   ...representationChecks,
   ...searchChecks,
   ...selectionChecks,
+  ...shapeChecks,
   ...slicingChecks,
   ...svmChecks,
 ];

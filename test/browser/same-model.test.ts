@@ -7,6 +7,7 @@ import { blobs } from "../support/blobs.js";
 import { openPage, testInChromium } from "../support/chromium.js";
 import { root } from "../support/consumer.js";
 import { openInFirefox, testInFirefox } from "../support/firefox.js";
+import { blobPictures, bumps } from "../support/series.js";
 
 const tall = blobs({ rows: 60, columns: 12 });
 const wide = blobs({ rows: 30, columns: 70, classes: 5, gap: 0.5 });
@@ -53,11 +54,19 @@ testInFirefox("in Firefox, every estimator saves the same bytes and gives the sa
 });
 
 testInChromium(
-  "an AutoClassifier of pictures or of curves, saved in Node, gives the same answers from the runtime",
+  "an AutoClassifier of pictures, colour, curves or series, saved in Node, gives the same answers from the runtime",
   async () => {
     const { X, y, unseen } = blobs({ rows: 45, columns: 256, gap: 0.3 });
     const cumulative = (rows) => rows.map((row) => row.map((_, at) => row.slice(0, at + 1).reduce((a, b) => a + b)));
+    const [series, colour] = [bumps({ unequal: true }), blobPictures(20)];
     const cases = [
+      { rows: series.unseen.X, fitted: new AutoClassifier().fit(series.X, series.y, { series: {} }) },
+      {
+        rows: blobPictures(20, 2).X,
+        fitted: new AutoClassifier({ representations: ["picture"] }).fit(colour.X, colour.y, {
+          imageSize: colour.imageSize,
+        }),
+      },
       {
         rows: unseen.X,
         fitted: new AutoClassifier({ representations: ["gradients"] }).fit(X, y, {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { parseDataset } from "../../src/io/index.js";
 import { testInChromium } from "../support/chromium.js";
 import { commandIn, csvRows, toCsv } from "../support/command.js";
@@ -13,7 +13,7 @@ const linesOf = (rows, prefix) =>
   rows.X.slice(0, 40).map((row, at) => [`${prefix}${at}`, rows.y[at].toFixed(3), (2 * rows.y[at]).toFixed(3), ...row]);
 const table = [["sample", "oil", "fat", ...names], ...linesOf({ X, y }, "s")];
 const withCell = (text) => toCsv(table.with(4, table[4].with(1, text)));
-const folder = folderOf({
+const files = {
   "table.csv": toCsv(table),
   "new.csv": toCsv([table[0], ...linesOf(unseen, "n")].map((line, at) => (at === 2 ? line.with(1, "") : line))),
   "spectra.csv": toCsv(table.map((line) => line.toSpliced(1, 2))),
@@ -26,8 +26,12 @@ const folder = folderOf({
   "blank.csv": withCell(""),
   "infinite.csv": withCell("inf"),
   "constant.csv": toCsv(table.map((line, at) => (at > 0 ? line.with(1, 3) : line))),
+};
+let [folder, run] = [];
+beforeEach(() => {
+  folder = folderOf(files);
+  run = commandIn(folder);
 });
-const run = commandIn(folder);
 const read = (name) => readFileSync(join(folder, name), "utf8");
 
 test("fit and predict give numbers with intervals, and leave the other reference values out", () => {

@@ -63,7 +63,7 @@ testWithData("leaks and refusals name their causes", async () => {
 });
 
 testWithData("pictures of rarer kinds are read rightly, or named", async () => {
-  const [coded, source] = [(await read("cj-rgb.jpg")).X.values, (await read("src.pgm")).X.values];
+  const [coded, source] = [(await read("cj-rgb.jpg", { grey: true })).X.values, (await read("src.pgm")).X.values];
   expect(coded.reduce((sum, level, at) => sum + Math.abs(level - source[at]), 0) / source.length).toBeLessThan(4);
   expect((await read("exif6.png")).imageSize).toEqual({ width: 75, height: 92 });
   await expect(read("cj-p12.jpg")).rejects.toThrow(/12-bit/);

@@ -129,7 +129,10 @@ describe("other programs' files", () => {
         values: Float64Array.from(expected),
       });
     }
-    await expect(read("formats/npy/data_float64_2x3x4_corder.npy")).rejects.toThrow(/3 dimensions/);
+    expect(await read("formats/npy/data_float64_2x3x4_corder.npy")).toMatchObject({
+      X: { rows: 2, columns: 12 },
+      series: { channels: 3 },
+    });
     await expect(read("formats/npy/nans_inf.npy", { allowMissing: true })).rejects.toThrow(/not finite/);
   });
 

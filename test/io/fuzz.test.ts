@@ -33,6 +33,8 @@ const samples = {
   arff: utf8(
     "@relation r\n@attribute a real\n@attribute 'b' {u,'v'}\n@attribute c {p,q}\n@data\n1,u,p\n{0 2,2 q}\n?,v,q\n",
   ),
+  ts: utf8("#c\n@problemName p\n@classLabel true u w\n@data\n1,2,?:4,5:u\n7,8:9,1,2:w\n"),
+  "three-dimensional npy": npy("<f4", [1, 2, 3], Float32Array.from(levels)),
   "binary PGM": pgm(3, 2, levels),
   "plain PGM": utf8("P2\n# c\n3 2\n9\n0 1 2 3 4 5\n"),
   png: png(3, 2, levels),
@@ -67,6 +69,7 @@ const options = fc.constantFrom(
   { columns: ["a"] },
   { columns: ["a"], like: { transpose: true, header: true }, allowMissing: true },
   { skipUnlabelled: true },
+  { target: "a", allowMissing: true },
   { classes: ["w", "u"], allowMissing: true },
 );
 

@@ -10,7 +10,13 @@ import { gif, jpg, png, rgba, tif } from "../support/images.js";
 
 const { folder, write } = scratchFolder();
 const levels = [0, 85, 170, 255, 255, 0];
-const pixels = (bytes, options?) => rowsOf(parseDataset(bytes, options))[0];
+/** An image's grey levels, once they are seen to be those of its colours. */
+function pixels(bytes, options?) {
+  const [[grey], [given]] = [{ ...options, grey: true }, options].map((own) => rowsOf(parseDataset(bytes, own)));
+  const mixed = (at) => 0.299 * given[3 * at] + 0.587 * given[3 * at + 1] + 0.114 * given[3 * at + 2];
+  if (given.length > grey.length) expect(grey).toEqual(grey.map((_, at) => expect.closeTo(mixed(at), 8)));
+  return grey;
+}
 const named = (paths, options?) =>
   parseImages(
     paths.map((path) => ({ path, bytes: pgm(1, 1, [9]) })),

@@ -2,7 +2,15 @@ import { test } from "vitest";
 import { hasTrait } from "../../src/registry.js";
 
 const PAPER = ["DEFE, paper", "BEFE, paper", "EvolutionaryPursuit"];
-const ALONG_ROWS = ["Normalize", "Normalize, rank", "SavitzkyGolay", "Convolutions", "Gradients"];
+const ALONG_ROWS = [
+  "Normalize",
+  "Normalize, rank",
+  "SavitzkyGolay",
+  "Convolutions",
+  "Gradients",
+  "SeriesFeatures",
+  "PictureFeatures",
+];
 
 /** The rows of the suites that some estimators are not held to: by row, each reason with the names that it covers. */
 const exceptions = {

@@ -25,8 +25,9 @@ import type {
 import { type Encoded, encodeLabels, refuseMeasurements } from "../../data/labels.js";
 import { encodeMeasured, type Measured } from "../../data/measured.js";
 import { checkOptions, estimator, type Rule, type Rules } from "../../data/options.js";
+import { PLAIN } from "../../data/shape.js";
 import type { Steps } from "../../data/steps.js";
-import { groupsToPass, labelsOf, PLAIN, runOptionsOf } from "../../data/table.js";
+import { groupsToPass, labelsOf, runOptionsOf } from "../../data/table.js";
 import { View } from "../../data/view.js";
 import { BaseModel, intervalsOf, priorsOf } from "../../models/base-model.js";
 import { finishFit } from "../../models/finish-fit.js";

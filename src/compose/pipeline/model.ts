@@ -1,6 +1,7 @@
 import { type Dense, range } from "../../data/dense.js";
 import { counted, EvofeatError } from "../../data/errors.js";
-import type { Estimator, Facts, Transformer } from "../../data/interfaces.js";
+import type { Facts } from "../../data/facts.js";
+import type { Estimator, Transformer } from "../../data/interfaces.js";
 import { finish } from "../../data/steps.js";
 import { toView } from "../../data/to-view.js";
 import { View } from "../../data/view.js";

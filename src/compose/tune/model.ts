@@ -1,4 +1,4 @@
-import type { Facts } from "../../data/interfaces.js";
+import type { Facts } from "../../data/facts.js";
 import { BaseModel, type Choice, choicesOf, frozen, type Loader } from "../../models/base-model.js";
 import { child, type State } from "../../saved/save.js";
 import { WrapperModel } from "../wrapper-model.js";

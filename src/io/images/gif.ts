@@ -1,7 +1,7 @@
 import { GifReader } from "omggif";
 import { badFile } from "../refusals.js";
 import { joined } from "../source.js";
-import { checkPixels, type Picture, toGrey } from "./picture.js";
+import { checkPixels, type Picture, toPicture } from "./picture.js";
 
 const MOST_CODES = 4096;
 /** One 12-bit code stands for at most 4096 pixels. */
@@ -19,7 +19,7 @@ export function decodeGif(bytes: Uint8Array): Picture {
   }
   const rgba = new Uint8Array(4 * gif.width * gif.height);
   gif.decodeAndBlitFrameRGBA(0, rgba);
-  return toGrey(gif, rgba, 4, 255);
+  return toPicture(gif, rgba, 4, 255);
 }
 
 /** Follows an LZW stream, keeping only each code's length. NaN where a code is not yet defined. */

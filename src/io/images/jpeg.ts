@@ -2,7 +2,7 @@ import jpeg from "jpeg-js";
 import { MOST_PIXELS, unsupported } from "../refusals.js";
 import { signature } from "../source.js";
 import { upright } from "./orientation.js";
-import { checkPixels, type Picture, toGrey } from "./picture.js";
+import { checkPixels, type Picture, toPicture } from "./picture.js";
 
 /** A block of 64 pixels takes at least one bit. */
 const PIXELS_A_BYTE = 512;
@@ -35,7 +35,7 @@ export function decodeJpeg(bytes: Uint8Array): Picture {
     maxMemoryUsageInMB: 1536,
   });
   checkPixels(image);
-  return upright(toGrey(image, image.data, 3, 255), tagged(APP1, "Exif\0")?.subarray(6));
+  return upright(toPicture(image, image.data, 3, 255), tagged(APP1, "Exif\0")?.subarray(6));
 }
 
 /** What jpeg-js would decode wrongly, or take for damage. */

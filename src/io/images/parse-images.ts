@@ -1,14 +1,16 @@
+import { type Dense, zeros } from "../../data/dense.js";
 import { counted, show } from "../../data/errors.js";
 import { compareLabels } from "../../data/labels.js";
 import { checkOptions } from "../../data/options.js";
+import { pictureShape, shapeOptions } from "../../data/shape.js";
 import { assemble } from "../assemble.js";
-import { type Dataset, type ImageSize, type ReadOptions, readRules } from "../dataset.js";
+import { type Dataset, type ReadOptions, readRules } from "../dataset.js";
 import { ReadLog, type Settings, type Table } from "../read-log.js";
 import { badFile, badOption, checkShape, option, within } from "../refusals.js";
 import { listed } from "../table/names.js";
 import { decodeImage, isImage } from "./decode-image.js";
 import { IMAGE_EXTENSION, imageLabels } from "./image-labels.js";
-import { resize } from "./picture.js";
+import { hasColour, type Sides, toRow } from "./picture.js";
 
 export interface ImageFile {
   /** Such as `faces/ada/1.png`. The folders that all images share are dropped. */
@@ -26,9 +28,11 @@ const TABLE_OPTIONS = [
   "header",
   "separator",
   "decimal",
+  "series",
+  "channels",
 ] as const;
 
-/** Makes one row of grey levels from each image, in the order of their paths. Other files are passed over and counted. */
+/** Makes one row of levels from each image, in colour unless all are grey, in the order of their paths. Other files are passed over and counted. */
 export function parseImages(files: Iterable<ImageFile>, options?: ReadOptions): Dataset {
   const checked = checkOptions("parseImages", options, readRules);
   return assemble({ ...checked, log: new ReadLog(checked) }, (settings) => readImages([...files], settings));
@@ -59,10 +63,19 @@ function readImages(files: readonly ImageFile[], options: Settings): Table {
   const decode = (row: number): ReturnType<typeof decodeImage> =>
     within(ids[row], () => decodeImage(images[row].file.bytes));
   const { width, height } = options.size ?? decode(0);
-  const columns = width * height;
   const facts = options.size ? "At that size" : `Without a smaller size from ${option("size")}`;
-  within(facts, () => checkShape(images.length, columns), "size");
-  const values = new Float64Array(images.length * columns);
+  const roomFor = (channels: 1 | 3): Dense => {
+    const columns = width * height * channels;
+    within(
+      channels === 3 ? `${facts}, and without ${option("grey")}` : facts,
+      () => checkShape(images.length, columns),
+      "size",
+    );
+    return zeros(images.length, columns);
+  };
+  const settled = settledChannels(options, width * height);
+  let channels = settled ?? 1;
+  let X = roomFor(channels);
   const stacks: string[] = [];
   for (let row = 0; row < images.length; row++) {
     const picture = decode(row);
@@ -74,7 +87,13 @@ function readImages(files: readonly ImageFile[], options: Settings): Table {
       );
     }
     if (picture.hasMorePages) stacks.push(ids[row]);
-    values.set(resize(picture, { width, height }), row * columns);
+    if (settled === undefined && channels === 1 && hasColour(picture)) {
+      // The rows so far were grey.
+      const { values: grey } = X;
+      [channels, X] = [3, roomFor(3)];
+      for (let at = 0; at < row * X.columns; at++) X.values[at] = grey[Math.floor(at / 3)];
+    }
+    X.values.set(toRow(picture, { width, height, channels }), row * X.columns);
   }
   if (stacks.length > 0)
     options.log.note(`Only the first page of ${listed(stacks, 3)} was read. To read all, save each page as a file.`);
@@ -83,12 +102,18 @@ function readImages(files: readonly ImageFile[], options: Settings): Table {
   if (strays.length > 0) options.log.note(`Passed over ${counted(strays.length, "other file")}: ${listed(strays, 3)}.`);
   return {
     format: "images",
-    X: { rows: images.length, columns, values },
+    X,
     ...labels,
     ids,
-    imageSize: { width, height },
+    ...shapeOptions(pictureShape({ width, height, channels })),
     missing: 0,
   };
+}
+
+/** As the options say, or as the training rows had. Undefined leaves it to the pictures. */
+function settledChannels({ grey, size, like }: Settings, pixels: number): 1 | 3 | undefined {
+  if (like?.features !== undefined) return like.features === 3 * pixels ? 3 : 1;
+  return grey ? 1 : size?.channels;
 }
 
 /** Such as the ._1.png that macOS leaves beside 1.png, and Jupyter's copies in .ipynb_checkpoints. */
@@ -102,6 +127,6 @@ function belowSharedFolder(paths: readonly string[]): string[] {
   return paths.map((path) => path.slice(shared.length));
 }
 
-function showSize({ width, height }: ImageSize): string {
+function showSize({ width, height }: Sides): string {
   return `${width}x${height}`;
 }

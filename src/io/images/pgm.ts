@@ -1,5 +1,5 @@
 import { badFile } from "../refusals.js";
-import { checkPixels, type Picture, toGrey } from "./picture.js";
+import { checkPixels, type Picture, toPicture } from "./picture.js";
 
 const [HASH, ZERO, NEWLINE, RETURN, SPACE] = [..."#0\n\r "].map((letter) => letter.charCodeAt(0));
 
@@ -37,5 +37,5 @@ export function decodePgm(bytes: Uint8Array): Picture {
     if (value > top) throw fault(`has the value ${value}, above its maximum of ${top}`);
     samples[i] = value;
   }
-  return toGrey(size, samples, channels, top);
+  return toPicture(size, samples, channels, top);
 }

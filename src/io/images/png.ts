@@ -4,7 +4,7 @@ import { EvofeatError } from "../../data/errors.js";
 import { badFile } from "../refusals.js";
 import { joined, pieces, signature } from "../source.js";
 import { upright } from "./orientation.js";
-import { checkPixels, type Picture, toGrey } from "./picture.js";
+import { checkPixels, type Picture, toPicture } from "./picture.js";
 
 const PIXEL_CHUNKS = ["IHDR", "PLTE", "tRNS", "IDAT", "IEND"];
 /** By colour type. */
@@ -12,17 +12,20 @@ const CHANNELS = [1, 0, 3, 1, 2, 0, 4];
 
 export function decodePng(bytes: Uint8Array): Picture {
   const { pixels, exif } = checkedChunks(bytes);
-  return upright(greyOf(decode(pixels, { checkCrc: true })), exif);
+  return upright(pictureOf(decode(pixels, { checkCrc: true })), exif);
 }
 
-function greyOf(png: DecodedPng): Picture {
-  if (png.palette && png.channels === 1) return toGrey(png, convertIndexedToRgb(png), png.palette[0].length, 255);
+function pictureOf(png: DecodedPng): Picture {
+  if (png.palette && png.channels === 1) return toPicture(png, convertIndexedToRgb(png), png.palette[0].length, 255);
   const samples = png.depth < 8 ? unpackBits(png) : png.data;
-  const picture = toGrey(png, samples, png.channels, (1 << png.depth) - 1);
+  const picture = toPicture(png, samples, png.channels, (1 << png.depth) - 1);
   const { transparency: key, channels } = png;
   if (key?.length === channels) {
     for (let pixel = 0; pixel < picture.grey.length; pixel++) {
-      if (key.every((sample, at) => samples[pixel * channels + at] === sample)) picture.grey[pixel] = 255;
+      if (key.every((sample, at) => samples[pixel * channels + at] === sample)) {
+        picture.grey[pixel] = 255;
+        picture.colour?.fill(255, 3 * pixel, 3 * pixel + 3);
+      }
     }
   }
   return picture;

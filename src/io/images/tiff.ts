@@ -1,7 +1,7 @@
 import { decode } from "tiff";
 import { badFile, unsupported } from "../refusals.js";
 import { upright } from "./orientation.js";
-import { checkPixels, luminance, type Picture, toGrey } from "./picture.js";
+import { checkPixels, luminance, type Picture, toPicture } from "./picture.js";
 import { COMPRESSIONS, damagedTiff, unpackedBlock } from "./tiff-blocks.js";
 import { type Directory, readDirectory, writeTiff } from "./tiff-directory.js";
 
@@ -47,12 +47,19 @@ export function decodeTiff(bytes: Uint8Array): Picture {
   const hasAlpha = channels > own && (extra > 0 || directory.numbers(TAG.extraSamples).length === 0);
   const palette = colours === PALETTE ? paletteLevels(directory, top) : undefined;
 
-  const picture = { width: layout.width, height: layout.height, grey: new Float64Array(layout.width * layout.height) };
+  const count = layout.width * layout.height;
+  const colour = own === 3 || palette ? new Float64Array(3 * count) : undefined;
+  const picture = { width: layout.width, height: layout.height, grey: new Float64Array(count), colour };
   for (let pixel = 0, at = 0; pixel < picture.grey.length; pixel++, at += channels) {
     const stored = (255 * (own === 3 ? luminance(samples, at) : samples[at])) / top;
-    const level = palette?.[samples[at]] ?? (colours === WHITE_IS_ZERO ? 255 - stored : stored);
+    const level = palette?.grey[samples[at]] ?? (colours === WHITE_IS_ZERO ? 255 - stored : stored);
     const alpha = hasAlpha ? samples[at + own] / (sampleFormat === FLOAT ? 1 : top) : 1;
-    picture.grey[pixel] = level * (extra === PREMULTIPLIED ? 1 : alpha) + 255 * (1 - alpha);
+    const [shown, white] = [extra === PREMULTIPLIED ? 1 : alpha, 255 * (1 - alpha)];
+    picture.grey[pixel] = level * shown + white;
+    for (let part = 0; colour && part < 3; part++) {
+      colour[3 * pixel + part] =
+        (palette?.colour?.[3 * samples[at] + part] ?? (255 * samples[at + part]) / top) * shown + white;
+    }
   }
   if (!picture.grey.every(Number.isFinite))
     throw badFile("The TIFF has levels that are not finite. Replace them with numbers.");
@@ -153,9 +160,9 @@ function samplesOf(bytes: Uint8Array, directory: Directory, layout: Layout): Flo
 }
 
 /** The palette lists all its reds, then its greens, then its blues, in 16 bits. */
-function paletteLevels(directory: Directory, top: number): Float64Array {
+function paletteLevels(directory: Directory, top: number): Picture {
   const colours = directory.numbers(TAG.palette);
   if (colours.length !== 3 * (top + 1)) throw damagedTiff();
   const interleaved = colours.map((_, at) => colours[(at % 3) * (top + 1) + Math.floor(at / 3)]);
-  return toGrey({ width: top + 1, height: 1 }, interleaved, 3, 65535).grey;
+  return toPicture({ width: top + 1, height: 1 }, interleaved, 3, 65535);
 }

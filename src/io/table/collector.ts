@@ -14,6 +14,8 @@ import { without } from "./without.js";
 
 export interface TableShape extends Fields {
   readonly format: Dataset["format"];
+  /** Whether the format says that the rows are series, in which no column can be left out. */
+  readonly isSeries?: boolean;
   /** A cell's place in the file, such as `Line 3, column 2`. */
   where(row: number, field: number): string;
 }
@@ -150,7 +152,8 @@ export class Collector {
   /** The columns of X that only number the rows. In a table sorted by class, they would give the class away. */
   #leaveOutCounters(): Set<number> {
     const left = new Set<number>();
-    if (isNewData(this.#settings)) return left;
+    if (isNewData(this.#settings) || this.#shape.isSeries || this.#settings.series || this.#settings.channels)
+      return left;
     const { roles } = this.#settings.log;
     for (const column of findCounters(this.#X)) {
       const field = this.#firstFeature.indexOf(column);

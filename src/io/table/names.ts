@@ -1,4 +1,5 @@
 import { counted, show } from "../../data/errors.js";
+import type { SeriesOptions } from "../../data/interfaces.js";
 import type { Column } from "../dataset.js";
 import { badFile, type OptionName } from "../refusals.js";
 
@@ -102,4 +103,12 @@ export function rejoined<Item>(items: readonly Item[], names: Names): (Item | st
     from += run.length;
   }
   return mended;
+}
+
+/** What a column with no name is called: "column 3", or in a series of several channels "channel 2, value 3". */
+export function placeName(column: number, columns: number, { channels = 1 }: SeriesOptions = {}): string {
+  const length = columns / channels;
+  return channels === 1
+    ? `column ${column + 1}`
+    : `channel ${Math.floor(column / length) + 1}, value ${(column % length) + 1}`;
 }

@@ -1,6 +1,8 @@
+import { type Dense, sum, zeros } from "../../data/dense.js";
 import type { Steps } from "../../data/steps.js";
 import type { View } from "../../data/view.js";
 import { type Arena, withArenaSteps } from "../arena.js";
+import { panelScaler, type Scaling } from "../panel.js";
 
 /** Kernels that work on several values at once may run this many past the end of a row. */
 export const OVERRUN = 8;
@@ -40,4 +42,50 @@ function* mapIn(arena: Arena, view: View, map: RowMap, take: (row: number, value
 /** Zeroed room for f64 values, and for a kernel to run past their end. */
 export function allocateRow(arena: Arena, length: number): number {
   return arena.allocate(8 * (length + OVERRUN));
+}
+
+/** The maps' results side by side, for maps that leave their input as it is. */
+export function sideBySide(maps: readonly RowMap[]): RowMap {
+  const outputCount = sum(maps.map((map) => map.outputCount));
+  return {
+    outputCount,
+    cost: sum(maps.map(({ cost = 1 }) => cost)),
+    prepare(arena, input) {
+      const parts = maps.map((map) => map.prepare(arena, input));
+      const output = allocateRow(arena, outputCount);
+      return (row) => {
+        for (let at = 0, to = output; at < maps.length; to += 8 * maps[at++].outputCount)
+          arena.copy(parts[at](row), 8 * maps[at].outputCount, to);
+        return output;
+      };
+    },
+  };
+}
+
+/** A map, and then a scaling of its results. */
+export function thenScaled(map: RowMap, scaling: Scaling): RowMap {
+  return {
+    ...map,
+    prepare(arena, input) {
+      const [apply, scale] = [map.prepare(arena, input), panelScaler(arena, scaling)];
+      const panel = { row: 0, rows: 1, column: 0, columns: map.outputCount };
+      return (row) => {
+        const output = apply(row);
+        scale(panel, output);
+        return output;
+      };
+    },
+  };
+}
+
+/** Gives its input as it is, so that a fit can see what other maps are given. */
+export function unchanged(columns: number): RowMap {
+  return { outputCount: columns, prepare: (_, input) => () => input };
+}
+
+/** Rows × the map's results. */
+export function* mapAll(view: View, map: RowMap): Steps<Dense> {
+  const result = zeros(view.rows, map.outputCount);
+  yield* mapEachRow(view, map, (row, values) => result.values.set(values, row * result.columns));
+  return result;
 }

@@ -17,6 +17,8 @@ export interface Bagging {
   readonly bags: number;
   readonly maxMembers: number;
   readonly farGap: number;
+  /** The candidates that are in every bag. */
+  readonly favoured: readonly number[];
 }
 
 /** All that selection needs of the candidates' held-out errors. A unit is a row, or a group of rows. */
@@ -70,7 +72,7 @@ function sumOver({ columns, values }: Dense, line: number, units: Int32Array): n
 export function* baggedWeights(
   { count, products, answers }: Losses,
   units: Int32Array,
-  { bags, maxMembers, farGap }: Bagging,
+  { bags, maxMembers, farGap, favoured }: Bagging,
   random: Random,
 ): Steps<Float64Array> {
   const answerCount = sum(pick(answers, units));
@@ -81,8 +83,8 @@ export function* baggedWeights(
   for (let bag = 0; bag < bags; bag++) {
     const drawn = units.map(() => units[random.below(units.length)]);
     // With very few candidates, half of them would be no choice at all.
-    const offered = random.shuffle(range(count)).subarray(0, Math.max(3, Math.ceil(count / 2)));
-    if (isFarAhead && !offered.includes(best)) offered[0] = best;
+    const half = random.shuffle(range(count)).subarray(0, Math.max(3, Math.ceil(count / 2)));
+    const offered = Int32Array.from(new Set([...favoured, ...(isFarAhead ? [best] : []), ...half]));
     for (const member of pickGreedily(products, drawn, offered)) picks[member]++;
     yield;
   }

@@ -4,9 +4,10 @@
 import { someColumnVaries } from "../../columns/varying-columns.js";
 import { PipelineModel } from "../../compose/pipeline/model.js";
 import type { Task } from "../../data/context.js";
-import { type Dense, sum } from "../../data/dense.js";
+import { type Dense, dot, sum } from "../../data/dense.js";
+import type { Facts } from "../../data/facts.js";
 import type { FitInput } from "../../data/fit.js";
-import type { Estimator, Facts } from "../../data/interfaces.js";
+import type { Estimator } from "../../data/interfaces.js";
 import { type Encoded, encodeLabels, pick } from "../../data/labels.js";
 import { Random } from "../../data/random.js";
 import type { Steps } from "../../data/steps.js";
@@ -16,8 +17,9 @@ import type { BaseModel } from "../../models/base-model.js";
 import { baggedWeights, lossesOf } from "./bagged-selection.js";
 import type { Member } from "./members.js";
 import type { AutoResolved, AutoSettings } from "./options.js";
-import { type Recipe, recipesFor } from "./recipe.js";
+import { kindOf, type Recipe, recipesFor } from "./recipe.js";
 import { quickToRead, type Represented, represent } from "./represent.js";
+import { lossToTrySeries } from "./untold-series.js";
 
 /** A fold's cost is cubic in its rows, so a longer table is judged on a sample. */
 export const MOST_JUDGED_ROWS = 500;
@@ -91,16 +93,48 @@ export function recipeTaskOf<Name extends string, Target extends Encoded, Own>(
   };
 }
 
-/** The checked table in a form that is quick to read, and the options with the recipes named. */
-export async function prepare<Name extends string, Target>(
+/** What a fit will try. */
+export interface Prepared<Name extends string, Target> {
+  /** The checked table, in a form that is quick to read. */
+  readonly training: FitInput<Target>;
+  readonly options: AutoResolved<Name>;
+  /** Where no candidate has a lower loss, the series recipe is tried too. Null where it never is. */
+  readonly poorLoss: number | null;
+}
+
+export async function prepare<Name extends string, Target extends Encoded>(
   given: FitInput<Target>,
   recipes: Readonly<Record<Name, Recipe>>,
   settings: AutoSettings<Name>,
-): Promise<{ training: FitInput<Target>; options: AutoResolved<Name> }> {
+): Promise<Prepared<Name, Target>> {
   const training = { ...given, view: await given.context.run(quickToRead(given.view)) };
-  const wanted = settings.representations;
-  const representations = wanted === "auto" ? await given.context.run(recipesFor(recipes, training)) : wanted;
-  return { training, options: { ...settings, representations } };
+  const { representations } = settings;
+  if (representations !== "auto") return { training, options: { ...settings, representations }, poorLoss: null };
+  const kind = await given.context.run(kindOf(training));
+  return {
+    training,
+    options: { ...settings, representations: recipesFor(recipes, kind) },
+    poorLoss: lossToTrySeries(training, kind),
+  };
+}
+
+/** Each recipe's candidates. An untold series counts only if it beats all the others, since by chance it would come near. */
+async function tryRecipes<Name extends string, Target extends Encoded, Own extends Candidate<Name>>(
+  task: Task<RecipeJob<Name, Target>, Tried<Own>>,
+  { training: { view, context }, options: { representations, seed }, poorLoss }: Prepared<Name, Target>,
+  folds: Folds<Target>,
+): Promise<Tried<Own>[]> {
+  const jobOf = (recipe: Name): RecipeJob<Name, Target> => ({ recipe, folds, rows: view.rows, seed });
+  const leastLoss = (results: readonly Tried<Own>[]): number =>
+    Math.min(
+      ...results.flatMap(({ candidates }) =>
+        candidates.map(({ errors }) => dot(errors.values, errors.values) / errors.rows),
+      ),
+    );
+  const usual = await context.map(task, representations.map(jobOf), "trial");
+  if (poorLoss === null || leastLoss(usual) <= poorLoss) return usual;
+  const series = await task.run(jobOf("series" as Name), context.child("series"));
+  return leastLoss([series]) < leastLoss(usual) ? [...usual, series] : usual;
 }
 
 export interface Grown<Own, Parts> {
@@ -113,13 +147,12 @@ export interface Grown<Own, Parts> {
 
 export async function grow<Name extends string, Target extends Encoded, Own extends Candidate<Name>, Parts>(
   learner: Learner<Name, Target, Own, Parts>,
-  training: FitInput<Target>,
+  prepared: Prepared<Name, Target>,
   folds: Folds<Target>,
-  { representations, bags, maxMembers, seed }: AutoResolved<Name>,
 ): Promise<Grown<Own, Parts> | null> {
-  const { view, groupOf, context } = training;
-  const trials = representations.map((recipe: Name) => ({ recipe, folds, rows: view.rows, seed }));
-  const results = await context.map(learner.recipeTask, trials, "trial");
+  const { training, options } = prepared;
+  const [{ view, groupOf, context }, { bags, maxMembers, seed }] = [training, options];
+  const results = await tryRecipes(learner.recipeTask, prepared, folds);
   const all = results.flatMap((result) => result.candidates);
   if (all.length === 0) return null;
 
@@ -132,9 +165,10 @@ export async function grow<Name extends string, Target extends Encoded, Own exte
     ),
   );
   const most = view.rows > MOST_JUDGED_ROWS ? Math.min(maxMembers, MOST_MEMBERS_OF_LONG_TABLE) : maxMembers;
+  const favoured = [...all.keys()].filter((at) => learner.recipes[all[at].recipe].favoured);
   const weightsBy: Grown<Own, Parts>["weightsBy"] = (isUsed, count, random) => {
     const used = Int32Array.from(new Set(units.classOf.filter((_, answer) => isUsed(rows[answer])))).sort();
-    return baggedWeights(losses, used, { bags: count, maxMembers: most, farGap: learner.farGap }, random);
+    return baggedWeights(losses, used, { bags: count, maxMembers: most, farGap: learner.farGap, favoured }, random);
   };
   const weights = await context.run(weightsBy(() => true, bags, new Random(seed, "bags")));
   const weightOf = (candidate: Own): number => weights[all.indexOf(candidate)];

@@ -1,41 +1,42 @@
-import { hasOrderedColumns } from "../../columns/order.js";
+import { hasOrderedColumns, LEAST_CURVE_COLUMNS } from "../../columns/order.js";
 import type { ScalingName } from "../../columns/weighting.js";
 import type { Steps } from "../../data/steps.js";
 import type { Table } from "../../data/table.js";
 import { MOST_LANDMARK_ROWS } from "../../ridge/radial-axes.js";
+import { LEAST_LENGTH } from "../../steps/series/model.js";
 import type { StepName } from "./steps.js";
 
 /**
- * Pictures are known by `run.imageSize`, and curves by neighbouring columns that are alike. Any other table is "narrow"
+ * Pictures and series are known by their shape, and curves by neighbouring columns that are alike. Any other table is "narrow"
  * if it has more rows than columns, and else "unordered".
  */
-export type TableKind = "pictures" | "curves" | "narrow" | "unordered";
+export type TableKind = "pictures" | "series" | "curves" | "narrow" | "unordered";
 
 /** Smaller pictures have no gradients to speak of. */
 const LEAST_PICTURE_SIDE = 4;
 
-function* kindOf({ view, shape }: Table<unknown>): Steps<TableKind> {
+export function* kindOf({ view, shape }: Table<unknown>): Steps<TableKind> {
   if (shape.kind === "picture" && Math.min(shape.width, shape.height) >= LEAST_PICTURE_SIDE) return "pictures";
+  if (shape.kind === "series" && shape.length >= LEAST_LENGTH && view.columns >= LEAST_CURVE_COLUMNS) return "series";
   if (yield* hasOrderedColumns(view)) return "curves";
   return view.rows > view.columns ? "narrow" : "unordered";
 }
 
-export const ANY_TABLE: readonly TableKind[] = ["pictures", "curves", "narrow", "unordered"];
-export const NOT_PICTURES: readonly TableKind[] = ["curves", "narrow", "unordered"];
+export const ANY_TABLE: readonly TableKind[] = ["pictures", "series", "curves", "narrow", "unordered"];
+export const ORDERED_TABLES: readonly TableKind[] = ["series", "curves"];
+export const PLAIN_TABLES: readonly TableKind[] = ["curves", "narrow", "unordered"];
 
 /** One way to see a table: steps that need no targets, and then a scaling of the columns. */
 export interface Recipe {
   readonly steps: readonly StepName[];
   readonly scaling: ScalingName;
   readonly suits: readonly TableKind[];
+  /** Whether it is offered in every bag, since it is the best on most tables of its kind, and a few rows could not show that. */
+  readonly favoured?: boolean;
 }
 
-/** The names of the recipes that suit the table. */
-export function* recipesFor<Name extends string>(
-  recipes: Readonly<Record<Name, Recipe>>,
-  table: Table<unknown>,
-): Steps<Name[]> {
-  const kind = yield* kindOf(table);
+/** The names of the recipes that suit a kind of table. */
+export function recipesFor<Name extends string>(recipes: Readonly<Record<Name, Recipe>>, kind: TableKind): Name[] {
   return (Object.keys(recipes) as Name[]).filter((name) => recipes[name].suits.includes(kind));
 }
 

@@ -1,11 +1,13 @@
 import { someColumnVaries } from "../../columns/varying-columns.js";
+import { keepsColumns } from "../../compose/pipeline/column-flow.js";
 import { applyStep } from "../../compose/pipeline/model.js";
 import { batches } from "../../data/batches.js";
 import type { FitContext } from "../../data/context.js";
 import { fitNested } from "../../data/fit.js";
 import type { Estimator } from "../../data/interfaces.js";
+import { PLAIN, shapeOptions } from "../../data/shape.js";
 import type { Steps } from "../../data/steps.js";
-import { runOptionsOf, type Table } from "../../data/table.js";
+import type { Table } from "../../data/table.js";
 import { View } from "../../data/view.js";
 import type { BaseModel } from "../../models/base-model.js";
 import { RepresentationModel } from "../../models/representation-model.js";
@@ -29,19 +31,19 @@ export async function represent(
   context: FitContext,
 ): Promise<Represented | null> {
   const [estimators, models]: [Estimator[], BaseModel[]] = [[], []];
-  let { view } = table;
+  let { view, shape } = table;
   for (const step of steps) {
+    if (step === "varying" && shape.kind !== "plain") continue;
     if (!(await context.run(someColumnVaries(view)))) return null;
     const estimator = makeStep(step, view.columns, seed);
-    const model = await fitNested(estimator, view, undefined as never, context.child(step), {
-      imageSize: step === "gradients" ? runOptionsOf(table).imageSize : undefined,
-    });
+    const model = await fitNested(estimator, view, undefined as never, context.child(step), shapeOptions(shape));
     if (model instanceof SelectorModel) {
       if (model.selected.length === view.columns) continue;
       view = view.selectColumns(model.selected);
     } else if (model instanceof RepresentationModel) {
       view = View.of(await context.run(RepresentationModel.represent(model, view)));
     } else view = applyStep(view, model);
+    if (!keepsColumns(model)) shape = PLAIN;
     estimators.push(estimator);
     models.push(model);
   }

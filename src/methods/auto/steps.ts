@@ -6,11 +6,13 @@ import { Convolutions } from "../../steps/convolutions/fit.js";
 import { DropConstant } from "../../steps/drop-constant/fit.js";
 import { Gradients } from "../../steps/gradients/fit.js";
 import { Normalize } from "../../steps/normalize/fit.js";
+import { PictureFeatures } from "../../steps/picture/fit.js";
 import { SavitzkyGolay } from "../../steps/savitzky-golay/fit.js";
+import { SeriesFeatures } from "../../steps/series/fit.js";
 import { Squash } from "../../steps/squash/fit.js";
 import { Standardize } from "../../steps/standardize/fit.js";
 
-/** "varying" drops the constant columns, where there are any. */
+/** "varying" drops the constant columns, where there are any and the rows are plain. */
 export type StepName =
   | "varying"
   | "standardize"
@@ -20,7 +22,9 @@ export type StepName =
   | "snv"
   | "derivative"
   | "second-derivative"
-  | "convolutions";
+  | "convolutions"
+  | "series"
+  | "picture";
 
 /** The derivative is smoothed over this part of a curve, and the second derivative over twice that. */
 const WINDOW_FRACTION = 1 / 50;
@@ -51,6 +55,10 @@ export function makeStep(
       return new SavitzkyGolay({ window, derivative: 1 });
     case "second-derivative":
       return new SavitzkyGolay({ window: 2 * window + 1, derivative: 2 });
+    case "series":
+      return new SeriesFeatures({ seed });
+    case "picture":
+      return new PictureFeatures({ seed });
     case "convolutions":
       return new Convolutions({ seed });
   }

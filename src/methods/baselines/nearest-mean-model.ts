@@ -1,6 +1,7 @@
 import { type ColumnMap, columnEffects, coveringRows, keptColumns, loadColumnMap } from "../../columns/column-map.js";
 import type { Dense } from "../../data/dense.js";
-import type { Facts, Label } from "../../data/interfaces.js";
+import type { Facts } from "../../data/facts.js";
+import type { Label } from "../../data/interfaces.js";
 import type { View } from "../../data/view.js";
 import { classSlopes, judgeNearest, loadRule, type NearestRule, ruleAfter, type Verdict } from "../../heads/nearest.js";
 import { scaleRows } from "../../kernels/algebra/columns.js";

@@ -1,5 +1,6 @@
 import { type Dense, rowOf, sum } from "../../data/dense.js";
-import type { Facts, Label } from "../../data/interfaces.js";
+import type { Facts } from "../../data/facts.js";
+import type { Label } from "../../data/interfaces.js";
 import { between, integer } from "../../data/options.js";
 import type { View } from "../../data/view.js";
 import type { ClassPriors } from "../../heads/priors.js";

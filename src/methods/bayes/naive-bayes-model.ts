@@ -1,7 +1,8 @@
 import { type ColumnMap, keptColumns, loadColumnMap } from "../../columns/column-map.js";
 import { batches } from "../../data/batches.js";
 import { type Dense, range, rowOf, stack } from "../../data/dense.js";
-import type { Facts, Label } from "../../data/interfaces.js";
+import type { Facts } from "../../data/facts.js";
+import type { Label } from "../../data/interfaces.js";
 import { View } from "../../data/view.js";
 import { type ClassPriors, loadPriors } from "../../heads/priors.js";
 import { scaleRows } from "../../kernels/algebra/columns.js";

@@ -1,7 +1,8 @@
 import type { Matrix } from "ml-matrix";
 import { inAllColumns } from "../../columns/column-map.js";
 import { type Dense, sum, toMatrix } from "../../data/dense.js";
-import type { Facts, Generation, Label } from "../../data/interfaces.js";
+import type { Facts } from "../../data/facts.js";
+import type { Generation, Label } from "../../data/interfaces.js";
 import { oneOf } from "../../data/options.js";
 import { judgeNearest, loadRule, type NearestRule, ruleAfter, type Verdict } from "../../heads/nearest.js";
 import { average, columnRange, joinColumns, scaleEachRow } from "../../linalg/rows.js";

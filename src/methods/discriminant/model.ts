@@ -1,6 +1,7 @@
 import type { Matrix } from "ml-matrix";
 import type { Dense } from "../../data/dense.js";
-import type { Facts, Generation, Label } from "../../data/interfaces.js";
+import type { Facts } from "../../data/facts.js";
+import type { Generation, Label } from "../../data/interfaces.js";
 import { finish } from "../../data/steps.js";
 import { classSlopes, judgeNearest, loadRule, type NearestRule, ruleAfter, type Verdict } from "../../heads/nearest.js";
 import { coordinates } from "../../linalg/rows.js";

@@ -4,8 +4,9 @@ import { type Dense, diagonalOf, pickRows, rowOf, sum, zeros } from "../../data/
 import { EvofeatError } from "../../data/errors.js";
 import type { Label, Labels } from "../../data/interfaces.js";
 import { compareLabels, encodeLabels } from "../../data/labels.js";
+import { PLAIN } from "../../data/shape.js";
 import type { Steps } from "../../data/steps.js";
-import { PLAIN, type Table } from "../../data/table.js";
+import type { Table } from "../../data/table.js";
 import { View } from "../../data/view.js";
 import { gram, multiply, type Operand, transposed } from "../../kernels/algebra/product.js";
 import type { Scaling } from "../../kernels/panel.js";

@@ -1,7 +1,8 @@
 import type { Matrix } from "ml-matrix";
 import { batches, requireFinite } from "../../data/batches.js";
 import { argmax, type Dense, range, rowOf, stack, sum, toMatrix } from "../../data/dense.js";
-import type { Data, Facts, Label, Labels, PredictOptions } from "../../data/interfaces.js";
+import type { Facts } from "../../data/facts.js";
+import type { Data, Label, Labels, PredictOptions } from "../../data/interfaces.js";
 import { flag, oneOf } from "../../data/options.js";
 import type { Profile } from "../../data/profile.js";
 import { finish } from "../../data/steps.js";

@@ -1,4 +1,5 @@
-import type { Facts, Generation } from "../../data/interfaces.js";
+import type { Facts } from "../../data/facts.js";
+import type { Generation } from "../../data/interfaces.js";
 import { frozen, type Loader } from "../../models/base-model.js";
 import { loadSelection, type Selection, SelectorModel } from "../../models/selector-model.js";
 import type { State } from "../../saved/save.js";

@@ -1,7 +1,8 @@
 import type { Matrix } from "ml-matrix";
 import { type Dense, tabulate, toMatrix } from "../../data/dense.js";
 import { EvofeatError } from "../../data/errors.js";
-import type { Classifier, Data, Facts, Generation, Label, ProbabilityOptions } from "../../data/interfaces.js";
+import type { Facts } from "../../data/facts.js";
+import type { Classifier, Data, Generation, Label, ProbabilityOptions } from "../../data/interfaces.js";
 import { flag, oneOf } from "../../data/options.js";
 import { hasNoRows } from "../../data/to-view.js";
 import type { View } from "../../data/view.js";

@@ -3,7 +3,8 @@ import { type ColumnMap, keptColumns, loadColumnMap } from "../../columns/column
 import { batches, requireFinite } from "../../data/batches.js";
 import { type Dense, rowOf, stack, toMatrix, zeros } from "../../data/dense.js";
 import { EvofeatError } from "../../data/errors.js";
-import type { Data, Facts, Label, PredictOptions } from "../../data/interfaces.js";
+import type { Facts } from "../../data/facts.js";
+import type { Data, Label, PredictOptions } from "../../data/interfaces.js";
 import { View } from "../../data/view.js";
 import { applyHead, loadHead } from "../../heads/head.js";
 import { type ClassPriors, loadPriors } from "../../heads/priors.js";

@@ -6,6 +6,7 @@ import { errorsSection } from "./errors-section.js";
 import { mapSection } from "./map-section.js";
 import { basisSection, searchSection, sliceSection } from "./model-sections.js";
 import { bullets, section } from "./section.js";
+import { seriesSection } from "./series-section.js";
 
 /** The package's version, which the build puts here. */
 declare const VERSION: string;
@@ -18,6 +19,7 @@ export function* reportSections(report: Report): Generator<HTMLElement> {
   const facts = provenance.flatMap(([term, value]) => [element("dt", {}, term), element("dd", {}, value)]);
   yield section("How the scores were made", [element("dl", {}, ...facts)], []);
   yield errorsSection(report);
+  if (report.series !== null) yield seriesSection(report.series, report);
   if (rankings.length > 0 || choices.length > 0) yield columnsSection(report);
   if (map !== null) yield mapSection(map, report);
   if (bases.length > 0) yield basisSection(report);

@@ -15,14 +15,14 @@ const SAMPLES_EACH = 4;
 
 type Placement = Pick<FilterGroup, "dilation" | "from" | "to">;
 
-/** Filters for `count` features. Their dilations rise geometrically, until a filter spans the row. */
-export function* drawFilters(view: View, count: number, random: Random): Steps<FilterGroup[]> {
+/** Filters for `count` features. Their dilations rise geometrically, until a filter spans the row. `phase`, from 0 to 1, shifts them all. */
+export function* drawFilters(view: View, count: number, random: Random, phase: number = 0.5): Steps<FilterGroup[]> {
   const filters = Math.ceil(count / THRESHOLDS_PER_FILTER);
   const groupCount = Math.min(MOST_GROUPS, Math.ceil(filters / FILTERS_PER_GROUP));
   const logOfWidest = log((view.columns - 1) / (TAPS - 1));
   const groups: FilterGroup[] = [];
   for (let at = 0; at < groupCount; at++) {
-    const dilation = Math.floor(exp((logOfWidest * (at + 0.5)) / groupCount));
+    const dilation = Math.max(1, Math.floor(exp((logOfWidest * (at + phase)) / groupCount)));
     const length = at % 2 === 0 ? view.columns : Math.ceil(STRETCH * view.columns);
     const from = random.below(view.columns - length + 1);
     groups.push(

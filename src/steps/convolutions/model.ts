@@ -1,5 +1,5 @@
 import { sum } from "../../data/dense.js";
-import type { Facts } from "../../data/interfaces.js";
+import type { Facts } from "../../data/facts.js";
 import { integer, type Rules, seed } from "../../data/options.js";
 import {
   type FilterGroup,
@@ -25,7 +25,7 @@ export class ConvolutionsModel extends RepresentationModel<Required<Convolutions
   }
 }
 
-function loadGroup(saved: Saved, columns: number): FilterGroup {
+export function loadFilterGroup(saved: Saved, columns: number): FilterGroup {
   const dilation = saved.field("dilation").integer(1, columns);
   const from = saved.field("from").integer(0, columns - 1);
   const to = saved.field("to").integer(from + 1, columns);
@@ -38,7 +38,7 @@ function loadGroup(saved: Saved, columns: number): FilterGroup {
 export const loadConvolutions: Loader = (state, saved) => {
   const facts = withCheckedOptions(saved, convolutionsRules);
   const list = state.field("groups");
-  const groups = list.list().map((group) => loadGroup(group, facts.featureCount));
+  const groups = list.list().map((group) => loadFilterGroup(group, facts.featureCount));
   const filters = Math.ceil(facts.options.count / THRESHOLDS_PER_FILTER);
   list.require(sum(groups.map(({ taps }) => taps.length / 3)) === filters, `of ${filters} filters in all`);
   return new ConvolutionsModel(facts, groups);

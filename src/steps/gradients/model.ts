@@ -1,6 +1,8 @@
-import type { Facts, ImageSize } from "../../data/interfaces.js";
+import type { Facts } from "../../data/facts.js";
 import { either, integer, type Rule, type Rules } from "../../data/options.js";
+import { columnsOf, type PictureShape, pictureShape } from "../../data/shape.js";
 import { gradientHistograms } from "../../kernels/representations/gradients.js";
+import { inGrey } from "../../kernels/representations/pictures.js";
 import type { Loader } from "../../models/base-model.js";
 import { RepresentationModel, withCheckedOptions } from "../../models/representation-model.js";
 
@@ -11,6 +13,9 @@ export interface GradientsOptions {
   readonly bins?: number;
 }
 
+export const USUAL_GRIDS: readonly number[] = [4, 8];
+export const USUAL_BINS = 12;
+
 const side: Rule = integer(1, 64);
 const sides: Rule = {
   expected: "an array of up to 8 of them",
@@ -20,14 +25,22 @@ const sides: Rule = {
 export const gradientsRules: Rules<GradientsOptions> = { cells: either(side, sides), bins: integer(2, 64) };
 
 export class GradientsModel extends RepresentationModel<Required<GradientsOptions>> {
-  constructor(facts: Facts<Required<GradientsOptions>>, { width, height }: ImageSize) {
+  constructor(facts: Facts<Required<GradientsOptions>>, { width, height, channels }: PictureShape) {
     const { cells, bins } = facts.options;
-    super("gradients", facts, gradientHistograms(width, height, [cells].flat(), bins), { width, height });
+    const map = inGrey(
+      pictureShape({ width, height, channels }),
+      gradientHistograms(width, height, [cells].flat(), bins),
+    );
+    super("gradients", facts, map, { width, height });
   }
 }
 
 export const loadGradients: Loader = (state, facts) => {
   const [width, height] = ["width", "height"].map((name) => state.field(name).integer(1));
-  state.require(width * height === facts.featureCount, `a picture of ${facts.featureCount} pixels`);
-  return new GradientsModel(withCheckedOptions(facts, gradientsRules), { width, height });
+  const shape = facts.shape?.kind === "picture" ? facts.shape : pictureShape({ width, height });
+  state.require(
+    columnsOf(shape) === facts.featureCount && shape.width === width && shape.height === height,
+    `a picture of ${facts.featureCount} values`,
+  );
+  return new GradientsModel(withCheckedOptions(facts, gradientsRules), shape);
 };

@@ -1,5 +1,6 @@
 import type { Matrix } from "ml-matrix";
-import type { DataWithGaps, Facts, Transformer } from "../../data/interfaces.js";
+import type { Facts } from "../../data/facts.js";
+import type { DataWithGaps, Transformer } from "../../data/interfaces.js";
 import { toView } from "../../data/to-view.js";
 import { BaseModel, type ColumnFlow, type Loader } from "../../models/base-model.js";
 import { mapRows } from "../../models/map-rows.js";

@@ -1,4 +1,4 @@
-import type { Facts } from "../../data/interfaces.js";
+import type { Facts } from "../../data/facts.js";
 import { between, type Rules } from "../../data/options.js";
 import { logarithms } from "../../kernels/representations/row-scaling.js";
 import type { ColumnFlow, Loader } from "../../models/base-model.js";

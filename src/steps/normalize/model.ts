@@ -1,4 +1,4 @@
-import type { Facts } from "../../data/interfaces.js";
+import type { Facts } from "../../data/facts.js";
 import { oneOf, type Rules } from "../../data/options.js";
 import type { RowMap } from "../../kernels/representations/row-map.js";
 import { perMillion, rowRanks, unitRows } from "../../kernels/representations/row-scaling.js";

@@ -1,6 +1,7 @@
 import type { Matrix } from "ml-matrix";
 import type { Dense } from "../../data/dense.js";
-import type { Data, Facts, Transformer } from "../../data/interfaces.js";
+import type { Facts } from "../../data/facts.js";
+import type { Data, Transformer } from "../../data/interfaces.js";
 import { BaseModel, type Loader } from "../../models/base-model.js";
 import type { Projection } from "../../models/projection.js";
 import { basisMatrix, featureEffects, loadProjection, transformRows } from "../../models/projection.js";

@@ -1,4 +1,4 @@
-import type { Facts } from "../../data/interfaces.js";
+import type { Facts } from "../../data/facts.js";
 import { integer, type Rules } from "../../data/options.js";
 import { savitzkyGolay } from "../../kernels/representations/savitzky-golay.js";
 import type { ColumnFlow, Loader } from "../../models/base-model.js";

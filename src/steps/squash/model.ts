@@ -1,5 +1,5 @@
 import { range } from "../../data/dense.js";
-import type { Facts } from "../../data/interfaces.js";
+import type { Facts } from "../../data/facts.js";
 import { type Spreads, squashing } from "../../kernels/representations/row-scaling.js";
 import type { ColumnFlow, Loader } from "../../models/base-model.js";
 import { RepresentationModel } from "../../models/representation-model.js";

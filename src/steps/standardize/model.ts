@@ -1,6 +1,7 @@
 import type { Matrix } from "ml-matrix";
 import { type ColumnMap, loadColumnMap, scalingOfAll } from "../../columns/column-map.js";
-import type { Data, Facts, Transformer } from "../../data/interfaces.js";
+import type { Facts } from "../../data/facts.js";
+import type { Data, Transformer } from "../../data/interfaces.js";
 import { scaleRows } from "../../kernels/algebra/columns.js";
 import { BaseModel, type ColumnFlow, type Loader } from "../../models/base-model.js";
 import { mapRows } from "../../models/map-rows.js";

@@ -55,9 +55,10 @@ export class AutoClassifier extends BaseEstimator<AutoSettings<RepresentationNam
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<AutoClassifierModel<L>> {
     const given = await beginFit(X, y, run);
     requireEmbeddable(given, "linear");
-    const { training, options } = await prepare(given, RECIPES, this.options);
+    const prepared = await prepare(given, RECIPES, this.options);
+    const { training, options } = prepared;
     const folds = planFolds(training, options.seed);
-    const grown = folds && (await grow(learner, training, folds, options));
+    const grown = folds && (await grow(learner, prepared, folds));
     const members = (grown?.members.length ? grown.members : [await fallBack(training, folds, options.seed)]) as Member<
       MemberModel<L>
     >[];

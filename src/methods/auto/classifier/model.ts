@@ -1,6 +1,7 @@
 import type { Classifying } from "../../../compose/wrapper-model.js";
 import { type Dense, fromMatrix, zeros } from "../../../data/dense.js";
-import type { Facts, Label, PredictOptions } from "../../../data/interfaces.js";
+import type { Facts } from "../../../data/facts.js";
+import type { Label, PredictOptions } from "../../../data/interfaces.js";
 import type { View } from "../../../data/view.js";
 import { type ClassPriors, reweigh } from "../../../heads/priors.js";
 import { type Choice, frozen, type Loader } from "../../../models/base-model.js";

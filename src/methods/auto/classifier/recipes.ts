@@ -1,6 +1,6 @@
 // The ways in which AutoClassifier can see a table. Each ends in shrinkage LDA.
 
-import { ANY_TABLE, NOT_PICTURES, type Recipe } from "../recipe.js";
+import { ANY_TABLE, ORDERED_TABLES, PLAIN_TABLES, type Recipe } from "../recipe.js";
 
 interface ClassRecipe extends Recipe {
   /** Whether an RBF member is tried beside the linear one. */
@@ -9,16 +9,23 @@ interface ClassRecipe extends Recipe {
 
 export const RECIPES = {
   raw: { steps: [], scaling: "none", suits: ANY_TABLE, radial: true },
-  roots: { steps: [], scaling: "root-fisher", suits: ANY_TABLE, radial: true },
+  roots: { steps: [], scaling: "root-fisher", suits: ["pictures", ...PLAIN_TABLES], radial: true },
   "sharp-roots": { steps: [], scaling: "root-sharp", suits: ["narrow", "unordered"], radial: true },
   // A curved boundary needs every column in like units, and no weights, which mute a column whose class means agree.
   standardized: { steps: ["standardize"], scaling: "none", suits: ["narrow"], radial: true },
-  squashed: { steps: ["squash"], scaling: "sharp", suits: NOT_PICTURES, radial: true },
-  ranks: { steps: ["varying", "rank"], scaling: "fisher", suits: NOT_PICTURES, radial: true },
+  squashed: { steps: ["squash"], scaling: "sharp", suits: PLAIN_TABLES, radial: true },
+  ranks: { steps: ["varying", "rank"], scaling: "fisher", suits: PLAIN_TABLES, radial: true },
   gradients: { steps: ["gradients"], scaling: "none", suits: ["pictures"], radial: true },
-  derivative: { steps: ["varying", "snv", "derivative"], scaling: "standard", suits: ["curves"], radial: true },
-  "sharp-derivative": { steps: ["varying", "snv", "derivative"], scaling: "sharp", suits: ["curves"], radial: true },
-  // Convolutions are non-linear already.
+  derivative: { steps: ["varying", "snv", "derivative"], scaling: "standard", suits: ORDERED_TABLES, radial: true },
+  "sharp-derivative": {
+    steps: ["varying", "snv", "derivative"],
+    scaling: "sharp",
+    suits: ORDERED_TABLES,
+    radial: true,
+  },
+  // These and the convolutions are non-linear already.
+  series: { steps: ["varying", "series"], scaling: "none", suits: ["series"], radial: false, favoured: true },
+  picture: { steps: ["picture"], scaling: "none", suits: ["pictures"], radial: false, favoured: true },
   convolutions: { steps: ["varying", "convolutions"], scaling: "standard", suits: ["curves"], radial: false },
   "derivative-convolutions": {
     steps: ["varying", "snv", "derivative", "convolutions"],

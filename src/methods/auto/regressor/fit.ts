@@ -53,12 +53,13 @@ export class AutoRegressor extends RegressionEstimator<AutoSettings<RegressionRe
   async fit(X: Data, y: Labels<number>, run?: RunOptions): Promise<AutoRegressorModel> {
     const given = await beginRegression(X, y, run);
     requireSide(given.view);
-    const { training, options } = await prepare(given, NUMBER_RECIPES, this.options);
+    const prepared = await prepare(given, NUMBER_RECIPES, this.options);
+    const { training, options } = prepared;
     const folds = regressionFolds(training, {
       seed: options.seed,
       mostRows: MOST_JUDGED_ROWS,
     });
-    const grown = await grow(learner, training, folds, options);
+    const grown = await grow(learner, prepared, folds);
     if (!grown?.members.length) {
       throw new EvofeatError(
         "INVALID_DATA",

@@ -1,5 +1,6 @@
 import { addScaled } from "../../../data/dense.js";
-import type { Facts, Regressor } from "../../../data/interfaces.js";
+import type { Facts } from "../../../data/facts.js";
+import type { Regressor } from "../../../data/interfaces.js";
 import type { View } from "../../../data/view.js";
 import { type IntervalHead, loadIntervals } from "../../../heads/interval.js";
 import { type BaseModel, type Choice, frozen, intervalsOf, type Loader } from "../../../models/base-model.js";

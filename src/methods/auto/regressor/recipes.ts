@@ -1,6 +1,6 @@
 // The ways in which AutoRegressor can see a table. Each ends in ridge regression.
 import { USUAL_WIDTH } from "../../regression/ridge.js";
-import { ANY_TABLE, type Recipe, type TableKind } from "../recipe.js";
+import { ANY_TABLE, ORDERED_TABLES, type Recipe } from "../recipe.js";
 import type { StepName } from "../steps.js";
 
 /** The kernel functions that a recipe can try, by their widths in median squared distances. */
@@ -26,7 +26,6 @@ const EVERY: readonly WidthName[] = ["linear", "rbf", "wide rbf"];
 const LINEAR: readonly WidthName[] = ["linear"];
 const SLOPE: readonly StepName[] = ["varying", "derivative"];
 const SNV_SLOPE: readonly StepName[] = ["varying", "snv", "derivative"];
-const CURVES: readonly TableKind[] = ["curves"];
 
 const TABLE = {
   raw: { steps: [], scaling: "none", suits: ANY_TABLE, kernels: EVERY },
@@ -34,32 +33,39 @@ const TABLE = {
   squashed: { steps: ["squash"], scaling: "standard", suits: ANY_TABLE, kernels: EVERY },
   correlated: { steps: [], scaling: "standard", suits: ANY_TABLE, kernels: ["linear", "rbf"], columns: "correlations" },
   gradients: { steps: ["gradients"], scaling: "none", suits: ["pictures"], kernels: EVERY },
-  derivative: { steps: SLOPE, scaling: "none", suits: CURVES, kernels: EVERY },
-  "snv-derivative": { steps: SNV_SLOPE, scaling: "none", suits: CURVES, kernels: EVERY },
-  "second-derivative": { steps: ["varying", "second-derivative"], scaling: "none", suits: CURVES, kernels: EVERY },
+  series: { steps: ["varying", "series"], scaling: "none", suits: ["series"], kernels: ["linear", "rbf"] },
+  picture: { steps: ["picture"], scaling: "none", suits: ["pictures"], kernels: ["linear", "rbf"] },
+  derivative: { steps: SLOPE, scaling: "none", suits: ORDERED_TABLES, kernels: EVERY },
+  "snv-derivative": { steps: SNV_SLOPE, scaling: "none", suits: ORDERED_TABLES, kernels: EVERY },
+  "second-derivative": {
+    steps: ["varying", "second-derivative"],
+    scaling: "none",
+    suits: ORDERED_TABLES,
+    kernels: EVERY,
+  },
   "snv-second-derivative": {
     steps: ["varying", "snv", "second-derivative"],
     scaling: "standard",
-    suits: CURVES,
+    suits: ORDERED_TABLES,
     kernels: EVERY,
   },
-  "weighted-raw": { steps: [], scaling: "none", suits: CURVES, kernels: LINEAR, columns: "runs" },
+  "weighted-raw": { steps: [], scaling: "none", suits: ORDERED_TABLES, kernels: LINEAR, columns: "runs" },
   "weighted-derivative": {
     steps: SLOPE,
     scaling: "none",
-    suits: CURVES,
+    suits: ORDERED_TABLES,
     kernels: LINEAR,
     columns: "runs",
   },
   "weighted-snv-derivative": {
     steps: SNV_SLOPE,
     scaling: "none",
-    suits: CURVES,
+    suits: ORDERED_TABLES,
     kernels: LINEAR,
     columns: "runs",
   },
-  "raw-slices": { steps: [], scaling: "none", suits: CURVES, kernels: LINEAR, columns: "slices" },
-  "derivative-slices": { steps: SLOPE, scaling: "none", suits: CURVES, kernels: LINEAR, columns: "slices" },
+  "raw-slices": { steps: [], scaling: "none", suits: ORDERED_TABLES, kernels: LINEAR, columns: "slices" },
+  "derivative-slices": { steps: SLOPE, scaling: "none", suits: ORDERED_TABLES, kernels: LINEAR, columns: "slices" },
 } satisfies Record<string, NumberRecipe>;
 
 export type RegressionRecipeName = keyof typeof TABLE;

@@ -36,7 +36,7 @@ export function heatMapPlot(
   });
   const isNamedInPlace = bands.every((band) => measure(band.label) + 6 <= band.end - band.start);
   const bottom = TOP + down + SCALE / 2;
-  const scale = { width: 256, height: 1, grey: toBase64(Uint8Array.from({ length: 256 }, (_, level) => level)) };
+  const scale = { width: 256, height: 1, levels: toBase64(Uint8Array.from({ length: 256 }, (_, level) => level)) };
   const image = (of: Picture, x: number, y: number, size: { width: number; height: number }): Plot.Markish =>
     Plot.image([of], {
       x: () => x,

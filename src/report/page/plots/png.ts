@@ -4,12 +4,18 @@ import { element } from "../element.js";
 
 /** A picture as a data address. `colourOf` gives the red, green and blue of a grey level. */
 export function toPng(
-  { width, height, grey }: Picture,
+  { width, height, levels }: Picture,
   colourOf: (level: number) => readonly number[] = (level) => [level, level, level],
 ): string {
   const palette = Array.from({ length: 256 }, (_, level) => Uint8ClampedArray.of(...colourOf(level), 255));
   const image = new ImageData(width, height);
-  for (const [at, level] of fromBase64(grey).entries()) image.data.set(palette[level], 4 * at);
+  const bytes = fromBase64(levels);
+  for (let at = 0; at < width * height; at++) {
+    image.data.set(
+      bytes.length > width * height ? [...bytes.subarray(3 * at, 3 * at + 3), 255] : palette[bytes[at]],
+      4 * at,
+    );
+  }
   const canvas = element("canvas", { width, height });
   canvas.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
   return canvas.toDataURL();

@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import type { Ranking, ReportBand, Spectra } from "../../report.js";
+import type { Ranking, ReportBand, SeriesReport, Spectra } from "../../report.js";
 import { chart, extent, titled, verticalAxis } from "./chart.js";
 import { ACCENT, colourOf, FAINT, INK, SOFT } from "./colours.js";
 
@@ -55,12 +55,34 @@ export function bandPlot(
   return chart(frame(spectra, "Mean", mean, [shades, Plot.line(along(axis, mean), { stroke: INK })], width));
 }
 
+/** One channel. `highlighted` is a place among the lines, and the others are then faint. */
+export function seriesPlot(
+  axis: readonly number[],
+  lines: SeriesReport["channels"][number],
+  classes: readonly string[],
+  highlighted: number | null,
+  width: number,
+): SVGSVGElement {
+  const isLit = (at: number): boolean => highlighted === null || at === highlighted;
+  const marks = lines.flatMap(({ actual, mean, rows }, at) => [
+    ...(isLit(at) ? rows : []).map((values) =>
+      Plot.line(along(axis, values), { stroke: colourOf(actual), strokeWidth: 0.7, strokeOpacity: 0.5 }),
+    ),
+    Plot.line(along(axis, mean), { stroke: isLit(at) ? colourOf(actual) : FAINT, strokeWidth: 2 }),
+  ]);
+  const legend = lines
+    .filter((_, at) => isLit(at))
+    .map(({ actual }) => ({ label: classes[actual], colour: colourOf(actual) }));
+  const values = lines.flatMap(({ mean, rows }) => [mean, ...rows].flat());
+  return chart(frame({ axis, axisTitle: "Place in the series" }, "Value", values, marks, width), { legend });
+}
+
 function along(axis: readonly number[], values: readonly number[]): number[][] {
   return values.map((value, column) => [axis[column], value]);
 }
 
 function frame(
-  { axis, axisTitle }: Spectra,
+  { axis, axisTitle }: Omit<Spectra, "means">,
   up: string,
   values: readonly number[],
   marks: readonly Plot.Markish[],

@@ -1,0 +1,25 @@
+// A user may not know to say that the rows are series, and no test of order finds every one: a series can look like noise
+// from one column to the next. So where the usual candidates do poorly, the series candidate is tried too.
+
+import { sum } from "../../data/dense.js";
+import type { Table } from "../../data/table.js";
+import type { TableKind } from "./recipe.js";
+
+/** The candidate costs about a microsecond a cell. Past these it would hold up tables, such as genes, that are seldom series. */
+const [LEAST_COLUMNS, MOST_COLUMNS, MOST_CELLS] = [24, 1500, 250_000];
+
+/** The usual candidates do poorly where their best loss is above this share of a constant answer's. It is low, since the best of
+ * many candidates on twenty rows of noise can reach 0.4. Curves are likelier series. */
+const POOR: Readonly<Partial<Record<TableKind, number>>> = { curves: 0.1, narrow: 0.2, unordered: 0.2 };
+
+/** The loss above which the series candidate is to be tried. Null where it never is. */
+export function lossToTrySeries({ view, target: { counts } }: Table, kind: TableKind): number | null {
+  const isSmall =
+    view.columns >= LEAST_COLUMNS && view.columns <= MOST_COLUMNS && view.rows * view.columns <= MOST_CELLS;
+  const share = POOR[kind];
+  if (share === undefined || !isSmall) return null;
+  // The errors of numbers are in deviations of the targets, so their mean has a loss of 1.
+  const ofConstant =
+    counts.length === 1 ? 1 : 1 - sum(Array.from(counts, (count) => (count / view.rows) * (count / view.rows)));
+  return share * ofConstant;
+}

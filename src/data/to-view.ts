@@ -126,7 +126,8 @@ export function shapeOf(X: unknown, { imageSize, series }: Pick<RunOptions, "ima
     });
   if (imageSize) return pictureShape(imageSize);
   if (!series && !(isTensor(X) ? X.dims.length === 3 : isList(X) && isNested(X))) return PLAIN;
-  const lines = rowsOf(X);
+  // A view's rows are all of one width, so its first stands for them.
+  const lines = X instanceof View ? [new Float64Array(X.columns)] : rowsOf(X);
   const shape = seriesShapeOf(lines, series);
   if (series || !shape.resampled) return shape;
   throw invalid(

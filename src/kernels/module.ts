@@ -34,7 +34,8 @@ export function link<Linked extends Record<string, unknown>>(
   module: WebAssembly.Module,
   memory: WebAssembly.Memory,
 ): Linked {
-  return instantiateSync<Linked>(module, { env: { memory } }).exports;
+  // The loader's own exports wrap each call for optional arguments, which no kernel has. On short rows that costs as much as the kernel.
+  return instantiateSync(module, { env: { memory } }).instance.exports as Linked;
 }
 
 export function compile(binary: string): WebAssembly.Module {

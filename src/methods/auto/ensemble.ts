@@ -40,6 +40,8 @@ export interface RecipeJob<Name, Target> {
   readonly folds: Folds<Target>;
   /** Those of the whole table. */
   readonly rows: number;
+  /** Whether the table is of series, whose own candidate makes a curved fit of any other needless. */
+  readonly isSeries: boolean;
   readonly seed: number;
 }
 
@@ -121,10 +123,16 @@ export async function prepare<Name extends string, Target extends Encoded>(
 /** Each recipe's candidates. An untold series counts only if it beats all the others, since by chance it would come near. */
 async function tryRecipes<Name extends string, Target extends Encoded, Own extends Candidate<Name>>(
   task: Task<RecipeJob<Name, Target>, Tried<Own>>,
-  { training: { view, context }, options: { representations, seed }, poorLoss }: Prepared<Name, Target>,
+  { training: { view, shape, context }, options: { representations, seed }, poorLoss }: Prepared<Name, Target>,
   folds: Folds<Target>,
 ): Promise<Tried<Own>[]> {
-  const jobOf = (recipe: Name): RecipeJob<Name, Target> => ({ recipe, folds, rows: view.rows, seed });
+  const jobOf = (recipe: Name): RecipeJob<Name, Target> => ({
+    recipe,
+    folds,
+    rows: view.rows,
+    isSeries: shape.kind === "series",
+    seed,
+  });
   const leastLoss = (results: readonly Tried<Own>[]): number =>
     Math.min(
       ...results.flatMap(({ candidates }) =>

@@ -1,6 +1,6 @@
 // A shapelet starts as a window of one training row. The model must not hold that, so it is averaged with the windows most
 // like it in two other rows.
-import { addScaled, asRow, type Dense, range, rowOf, stack } from "../../data/dense.js";
+import { addScaled, type Dense, range, rowOf, zeros } from "../../data/dense.js";
 import type { Random } from "../../data/random.js";
 import type { Steps } from "../../data/steps.js";
 import { View } from "../../data/view.js";
@@ -22,7 +22,7 @@ const TAPS = 11;
 const PROBES = 6;
 const MATES = 2;
 /** A place is near a shapelet if it is nearer than this share of a sample of so many training windows. */
-const [NEAR_SHARE, SAMPLED_WINDOWS] = [0.075, 60];
+const [NEAR_SHARE, SAMPLED_WINDOWS] = [0.075, 40];
 /** A window this much nearer than a near one is a copy, and would hide nothing. */
 const COPY = 1e-3;
 
@@ -51,8 +51,12 @@ export function* drawShapelets(
     normalised,
   };
   const places = placesOf(length, spacing);
-  const drawWindows = (sources: ArrayLike<number>): Dense =>
-    stack(Array.from(sources, (row) => asRow(windowAt(scaled, spacing, row, random.below(places)))));
+  const drawWindows = (sources: Int32Array): Dense => {
+    const windows = zeros(sources.length, channels.length * taps);
+    for (const [at, row] of sources.entries())
+      readWindow(scaled, spacing, row, random.below(places), rowOf(windows, at));
+    return windows;
+  };
   const anyRows = (many: number): Int32Array => range(many).map(() => random.below(rows.rows));
 
   const sources = anyRows(count);
@@ -63,6 +67,7 @@ export function* drawShapelets(
     View.of(rows).selectRows(probes),
     onScaled(scaled, shapeletMatches(rows.columns / length, length, [first])),
   );
+  const mate = new Float64Array(pieces.columns);
   for (let own = 0; own < count; own++) {
     const column = 3 * (own - (own % BLOCK)) + (own % BLOCK);
     const distance = (probe: number): number => rowOf(matches, probe)[column];
@@ -72,8 +77,8 @@ export function* drawShapelets(
       .subarray(0, MATES);
     const piece = rowOf(pieces, own);
     for (const probe of mates)
-      addScaled(piece, windowAt(scaled, spacing, probes[probe], rowOf(matches, probe)[column + BLOCK]));
-    piece.set(piece.map((total) => total / (1 + mates.length)));
+      addScaled(piece, readWindow(scaled, spacing, probes[probe], rowOf(matches, probe)[column + BLOCK], mate));
+    for (let tap = 0; tap < piece.length; tap++) piece[tap] /= 1 + mates.length;
   }
   return { ...first, near: yield* nearDistances(pieces, sample) };
 }
@@ -84,13 +89,14 @@ export function onScaled({ rows, length }: Scaled, inner: RowMap): RowMap {
   return onChannels({ length, interleaved: false, centres, factors: centres.map(() => 1) }, inner);
 }
 
-function windowAt(
+/** Fills `window`, and gives it back. */
+function readWindow(
   { rows, length }: Scaled,
   { channels, dilation, taps, normalised }: Spacing,
   row: number,
   place: number,
+  window: Float64Array,
 ): Float64Array {
-  const window = new Float64Array(channels.length * taps);
   for (let at = 0; at < channels.length; at++) {
     const first = row * rows.columns + channels[at] * length + place;
     for (let tap = 0; tap < taps; tap++) window[at * taps + tap] = rows.values[first + tap * dilation];

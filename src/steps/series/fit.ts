@@ -34,14 +34,14 @@ import {
   seriesMap,
 } from "./model.js";
 
-const FILTER_FEATURES = 3200;
-const SHAPELETS = 768;
+const FILTER_FEATURES = 2560;
+const SHAPELETS = 576;
 /** Intervals are cut less finely, and at last channels are left out, to stay within this many quantiles. */
 const QUANTILE_BUDGET = 4000;
 /** Several channels need many sets of them, so filters and shapelets then come in more and smaller groups. */
 const [BANKS, SHAPELET_GROUPS] = [
-  { one: 2, several: 80 },
-  { one: 24, several: 96 },
+  { one: 2, several: 64 },
+  { one: 24, several: 72 },
 ];
 /** A filter or a shapelet reads at most this many channels, and small sets are likelier. */
 const MOST_CHANNELS = 9;

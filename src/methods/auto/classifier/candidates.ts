@@ -22,9 +22,14 @@ export interface ClassCandidate extends Candidate<RepresentationName> {
 
 export const recipeTask = recipeTaskOf("recipe", RECIPES, tryKernels);
 
-function* tryKernels({ recipe, folds, rows }: RecipeJob<RepresentationName, Encoded>): Steps<ClassCandidate[]> {
+function* tryKernels({
+  recipe,
+  folds,
+  rows,
+  isSeries,
+}: RecipeJob<RepresentationName, Encoded>): Steps<ClassCandidate[]> {
   const grams = yield* foldGrams(folds, WEIGHTINGS[RECIPES[recipe].scaling]);
-  const triesRadial = RECIPES[recipe].radial && affordsRadial(rows, folds.sample.view.columns);
+  const triesRadial = RECIPES[recipe].radial && !isSeries && affordsRadial(rows, folds.sample.view.columns);
   const candidates: ClassCandidate[] = [];
   for (const kernel of triesRadial ? KERNELS : (["linear"] as const)) {
     const { scores, ...best } = yield* bestSetting(yield* refitFolds(folds, grams, kernel, SHRINKAGES));

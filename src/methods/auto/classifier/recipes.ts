@@ -20,7 +20,7 @@ export const RECIPES = {
   "sharp-derivative": {
     steps: ["varying", "snv", "derivative"],
     scaling: "sharp",
-    suits: ORDERED_TABLES,
+    suits: ["curves"],
     radial: true,
   },
   // These and the convolutions are non-linear already.

@@ -1,4 +1,5 @@
 import type { Data, Label, Priors, Regressor } from "../src/data/interfaces.js";
+import { isSparse } from "../src/data/sparse.js";
 import { toView } from "../src/data/to-view.js";
 import { percent, valueText } from "../src/evaluation/score-words.js";
 import { Impute, type LoadedModel } from "../src/index.js";
@@ -25,7 +26,7 @@ export async function classify(
   let last: Inspection = {};
   const result = refusing(() => ({
     dataset: readForModel(model, (options) => {
-      const own = holds === "images" ? { label: false as const } : { allowMissing: true };
+      const own = { ...(holds !== "tables" && { label: false as const }), allowMissing: true };
       last = inspect({ ...options, ...source.options, ...own });
       if (last.dataset === undefined) throw last.error;
       return last.dataset;
@@ -97,7 +98,8 @@ function numberAnswers(model: Regressor, X: Data): AnswerTable {
 
 function describeFilled({ X, missing, ids }: Dataset): string[] {
   if (missing === 0) return [];
-  const row = Math.floor(X.values.findIndex(Number.isNaN) / X.columns);
+  const first = X.values.findIndex(Number.isNaN);
+  const row = isSparse(X) ? X.indptr.findIndex((start) => start > first) - 1 : Math.floor(first / X.columns);
   const where = `${missing > 1 ? "the first " : ""}in ${ids ? `“${ids[row]}”` : `row ${row + 1}`}`;
   return [`Filled ${quantity(missing, "empty cell")}, ${where}, with the training rows' mean for the column.`];
 }

@@ -2,7 +2,7 @@ import type { Role } from "../src/io/dataset.js";
 import type { ReadOptions } from "../src/io/index.js";
 
 /** A control for a reader's option. A menu's first entry, "Automatic", leaves the option unset. */
-export type Field = { readonly label: string; readonly for?: "tables" | "images" } & (
+export type Field = { readonly label: string; readonly for?: readonly ("tables" | "images" | "spectra")[] } & (
   | { readonly kind: "menu"; readonly choices: readonly (readonly [text: string, value: string | boolean])[] }
   | { readonly kind: "text" | "list" | "size" | "count"; readonly example: string }
   | { readonly kind: "check" | "file" }
@@ -18,11 +18,11 @@ export const SEPARATORS: readonly (readonly [string, string])[] = [
 
 /** The controls under "How the file is read". A table's columns get their roles from the menus above its first rows. */
 export const FIELDS: Readonly<Partial<Record<keyof ReadOptions, Field>>> = {
-  encoding: { label: "Text encoding", for: "tables", kind: "text", example: "windows-1252" },
-  separator: { label: "Separator", for: "tables", kind: "menu", choices: SEPARATORS },
+  encoding: { label: "Text encoding", for: ["tables", "spectra"], kind: "text", example: "windows-1252" },
+  separator: { label: "Separator", for: ["tables"], kind: "menu", choices: SEPARATORS },
   decimal: {
     label: "Decimal mark",
-    for: "tables",
+    for: ["tables", "spectra"],
     kind: "menu",
     choices: [
       ["Comma", ","],
@@ -31,17 +31,17 @@ export const FIELDS: Readonly<Partial<Record<keyof ReadOptions, Field>>> = {
   },
   header: {
     label: "First line",
-    for: "tables",
+    for: ["tables"],
     kind: "menu",
     choices: [
       ["Names the columns", true],
       ["Is data", false],
     ],
   },
-  sheet: { label: "Sheet", for: "tables", kind: "text", example: "Sheet2" },
+  sheet: { label: "Sheet", for: ["tables"], kind: "text", example: "Sheet2" },
   label: {
-    label: "Class of an image",
-    for: "images",
+    label: "Class of a file",
+    for: ["images", "spectra"],
     kind: "menu",
     choices: [
       ["Its top folder", "folder"],
@@ -49,14 +49,14 @@ export const FIELDS: Readonly<Partial<Record<keyof ReadOptions, Field>>> = {
       ["The start of its name", "prefix"],
     ],
   },
-  size: { label: "Image size", kind: "size", example: "64x64" },
-  grey: { label: "Read in grey", for: "images", kind: "check" },
-  series: { label: "Each row is a series", for: "tables", kind: "check" },
-  channels: { label: "Channels of a series", for: "tables", kind: "count", example: "3" },
+  size: { label: "Image size", for: ["tables", "images"], kind: "size", example: "64x64" },
+  grey: { label: "Read in grey", for: ["images"], kind: "check" },
+  series: { label: "Each row is a series", for: ["tables"], kind: "check" },
+  channels: { label: "Channels of a series", for: ["tables"], kind: "count", example: "3" },
   classes: { label: "Only these classes", kind: "list", example: "tumour, normal" },
   labels: { label: "File of labels", kind: "file" },
-  transpose: { label: "Examples are in columns", for: "tables", kind: "check" },
-  allowMissing: { label: "Fill missing cells", for: "tables", kind: "check" },
+  transpose: { label: "Examples are in columns", for: ["tables"], kind: "check" },
+  allowMissing: { label: "Fill missing cells", for: ["tables", "spectra"], kind: "check" },
   skipUnlabelled: { label: "Skip rows with no class", kind: "check" },
 };
 

@@ -40,7 +40,7 @@ export interface ShownColumn {
 /** What came of reading a source. */
 export interface Outcome {
   readonly name: string;
-  readonly holds: "tables" | "images";
+  readonly holds: "tables" | "images" | "spectra";
   /** Whether a number is to be predicted, and not a class. */
   readonly numbers: boolean;
   readonly refusal: Advice | null;

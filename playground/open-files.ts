@@ -1,8 +1,11 @@
 import sample from "../examples/fashion-sample.npz";
 import { EvofeatError } from "../src/index.js";
+import { entriesOf } from "../src/io/folder/files.js";
+import { isTenX } from "../src/io/folder/ten-x.js";
 import { isImage } from "../src/io/images/decode-image.js";
-import { parseImages, type ReadOptions } from "../src/io/index.js";
-import { type Inspection, inspectDataset } from "../src/io/inspect.js";
+import { imagesAmong } from "../src/io/images/read-images.js";
+import type { ReadOptions } from "../src/io/index.js";
+import { type Inspection, inspectDataset, inspectFolder } from "../src/io/inspect.js";
 import { fromBase64 } from "../src/saved/base64.js";
 import type { Chosen, Outcome } from "./messages.js";
 
@@ -14,7 +17,7 @@ export interface Opened {
   inspect(options: ReadOptions): Inspection;
 }
 
-/** One file is a table or an image, and several are images. Null opens the sample. */
+/** One file is a table or an image, and several are a folder. Null opens the sample. */
 export async function open(files: readonly Chosen[] | null): Promise<Opened> {
   if (files === null) {
     return {
@@ -26,9 +29,14 @@ export async function open(files: readonly Chosen[] | null): Promise<Opened> {
     files.map(async ({ path, file }) => ({ path, bytes: new Uint8Array(await file.arrayBuffer()) })),
   );
   if (read.length === 1 && !isImage(read[0].bytes)) {
-    return { holds: "tables", inspect: (options) => inspectDataset(read[0].bytes, options) };
+    return {
+      holds: "tables",
+      inspect: (options) => inspectDataset(read[0].bytes, { sparse: "auto", ...options }, read[0].path),
+    };
   }
-  return { holds: "images", inspect: (options) => refusing(() => ({ dataset: parseImages(read, options) })) };
+  const entries = entriesOf(read);
+  const holds = isTenX(entries) ? "tables" : 3 * imagesAmong(entries).length > read.length ? "images" : "spectra";
+  return { holds, inspect: (options) => inspectFolder(read, { sparse: "auto", ...options }) };
 }
 
 /** Gives a refusal as a value, as `inspectDataset` does. */

@@ -14,7 +14,7 @@ export function readingForm(
   { holds, refusal }: Outcome,
   onChange: (options: ReadOptions) => void,
 ): HTMLDetailsElement {
-  const shown = names.filter((name) => (FIELDS[name]?.for ?? holds) === holds);
+  const shown = names.filter((name) => FIELDS[name]?.for?.includes(holds) ?? true);
   const labels = shown.map((name) => {
     const field = FIELDS[name] as Field;
     const control = controlFor(field, options[name], (value) => onChange({ ...options, [name]: value }));

@@ -8,6 +8,7 @@ import {
   Pipeline,
   type RunOptions,
 } from "../src/index.js";
+import { isOfFiles } from "../src/io/dataset.js";
 import type { Dataset } from "../src/io/index.js";
 import { findLeaks, requireScorable } from "../src/io/leaks.js";
 import { knownLabels, knownNumbers, runOptionsFor } from "../src/io/model-input.js";
@@ -90,9 +91,10 @@ export class Workbench implements Calls {
   }
 
   async areNewRows(files: readonly Chosen[]): Promise<boolean> {
-    const { X, y, featureNames: columns, reading, imageSize } = (this.#compared as Loaded).data;
+    const { X, y, featureNames: columns, reading, imageSize, format } = (this.#compared as Loaded).data;
     const { holds, inspect } = await open(files);
     if (holds === "images") return imageSize !== undefined && files.every(({ path }) => !path.includes("/"));
+    if (holds === "spectra") return format === "spectra" && files.every(({ path }) => !path.includes("/"));
     const { dataset } = inspect({ columns, like: { ...reading, features: X.columns }, allowMissing: true });
     return (
       dataset?.X.columns === X.columns &&
@@ -133,10 +135,9 @@ function requireTarget(data: Dataset): Labelled {
     requireScorable(data);
     return { ...data, y };
   }
-  const advice =
-    format === "images"
-      ? "Choose a folder that has a subfolder of images for each class."
-      : `Give a column ${nameOnPage("label")} or ${nameOnPage("target")}, or choose a ${nameOnPage("labels")}. If each column is a sample, tick ${nameOnPage("transpose")} first.`;
+  const advice = isOfFiles(format)
+    ? `Choose a folder that has a subfolder of ${format} for each class, or choose a ${nameOnPage("labels")}.`
+    : `Give a column ${nameOnPage("label")} or ${nameOnPage("target")}, or choose a ${nameOnPage("labels")}. If each column is a sample, tick ${nameOnPage("transpose")} first.`;
   const message = `It has ${y ? "one class" : "no classes"}, and learning needs two. ${advice}`;
   throw new EvofeatError("INVALID_LABELS", message, { option: y ? "label" : "labels" });
 }

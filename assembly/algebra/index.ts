@@ -3,5 +3,6 @@ export { addMoments, boundColumns, scaleColumns, widenRanges } from "./columns";
 export { compareRow } from "./compare-row";
 export { multiplyStrips, packStrips } from "./product";
 export { gatherColumn, rotateBand, sweepTridiagonal } from "./ql";
+export { addSparseProduct, countEntries, scaleEntries, widenByEntries } from "./sparse";
 export { expandBand, reduceRows } from "./tridiagonal";
 export { largestSize } from "./vector";

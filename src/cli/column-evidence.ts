@@ -4,6 +4,7 @@ import type { Label, Labels, Transformer } from "../data/interfaces.js";
 import { encodeLabels } from "../data/labels.js";
 import { encodeMeasured } from "../data/measured.js";
 import { toView } from "../data/to-view.js";
+import type { View } from "../data/view.js";
 import { type ColumnCorrelation, type ColumnStatistics, columnStatistics } from "../evaluation/column-statistics.js";
 import { preparationOf } from "../evaluation/model-steps.js";
 import { placeName } from "../io/table/names.js";
@@ -32,6 +33,7 @@ export class ColumnEvidence {
   readonly statistics: readonly (ColumnStatistics | ColumnCorrelation)[] | null;
   readonly isOfNumbers: boolean;
   readonly #dataset: Labelled;
+  readonly #given: View;
   readonly #classOf: Int32Array;
   readonly #counts: Int32Array;
 
@@ -40,7 +42,8 @@ export class ColumnEvidence {
     const { classes, classOf, counts } = numbers ? encodeMeasured(y, y.length) : encodeLabels(y);
     this.isOfNumbers = numbers;
     const steps = (model === null ? [] : preparationOf(model)) as (BaseModel & Transformer)[];
-    const view = steps.reduce(applyStep, toView(X, { missing: true }));
+    this.#given = toView(X, { missing: true });
+    const view = steps.reduce(applyStep, this.#given);
     this.classes = classes;
     this.steps = steps.map(({ method }) => method);
     this.statistics =
@@ -96,9 +99,9 @@ export class ColumnEvidence {
 
   /** In the values as they were read. */
   #isNearlyAlwaysZero(column: number): boolean {
-    const { rows, columns, values } = this.#dataset.X;
+    const { rows } = this.#given;
     const zeros = new Int32Array(this.classes.length);
-    for (let row = 0; row < rows; row++) if (values[row * columns + column] === 0) zeros[this.#classOf[row]]++;
+    for (let row = 0; row < rows; row++) if (this.#given.get(row, column) === 0) zeros[this.#classOf[row]]++;
     const isMarker = zeros.some(
       (count, at) => this.#counts[at] - count >= Math.max(3, MARKER_SHARE * this.#counts[at]),
     );

@@ -5,7 +5,7 @@ import { badOption } from "../io/refusals.js";
 import { findingsJson, predictionRows } from "./findings-data.js";
 import { findingsText } from "./findings-text.js";
 import { commaList, DATA_HELP, wholeNumber, withExamples } from "./flags.js";
-import { csvStyle, readInput, requireLabels, withInputFlags } from "./input.js";
+import { csvStyle, inSharedColumns, readInput, requireLabels, withInputFlags } from "./input.js";
 import { type InquiryFlags, investigate } from "./investigate.js";
 import { keyColumnRows } from "./key-columns.js";
 import {
@@ -108,7 +108,9 @@ async function evaluate(path: string, given: Flags): Promise<void> {
   buildEstimators(namesFor(flags), flags);
   checkOutputs([flags.report, flags.predictions, flags.importance], [path, flags.labels, flags.test, flags.testLabels]);
 
-  const training = requireLabels(await readInput(path, flags), flags);
+  const whole = requireLabels(await readInput(path, flags), flags);
+  const [training, cohort] =
+    flags.test === undefined ? [whole] : inSharedColumns(whole, await readCohort(flags.test, flags, whole), flags.test);
   // A file may say by itself that it has a target.
   if (training.numbers) flags = { ...flags, target: flags.target || true };
   const names = namesFor(flags);
@@ -117,10 +119,7 @@ async function evaluate(path: string, given: Flags): Promise<void> {
   if (flags.test === undefined) requireScorable(training);
   const suspicions = findLeaks(training).map(({ message }) => message);
   warn(suspicions);
-  const study =
-    flags.test === undefined
-      ? splitStudy(training, flags)
-      : cohortStudy(training, await readCohort(flags.test, flags, training), flags.test);
+  const study = cohort ? cohortStudy(training, cohort, flags.test as string) : splitStudy(training, flags);
   warn(study.leaks);
   flags.positive = study.dataset.y.find((label) => String(label) === given.positive) ?? given.positive;
   const estimators = buildEstimators(names, flags);

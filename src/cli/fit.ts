@@ -5,7 +5,7 @@ import { runOptionsFor } from "../io/model-input.js";
 import { badOption } from "../io/refusals.js";
 import { sayChoice } from "./choices.js";
 import { DATA_HELP, withExamples } from "./flags.js";
-import { type InputFlags, readInput, requireLabels, withInputFlags } from "./input.js";
+import { type InputFlags, inSharedColumns, readInput, readLike, requireLabels, withInputFlags } from "./input.js";
 import {
   buildEstimators,
   METHODS_HELP,
@@ -19,6 +19,7 @@ import { runJob } from "./progress.js";
 
 interface Flags extends InputFlags, MethodFlags {
   method?: string;
+  columnsOf?: string;
   out: string;
 }
 
@@ -31,6 +32,7 @@ export function addFit(program: Command): void {
     .description("fit a method on all the rows, and save the model")
     .argument("<data>", DATA_HELP)
     .option("--method <name>", "one method, or a pipeline (default: auto-classifier, or auto-regressor with --target)")
+    .option("--columns-of <data>", "fit only on the columns that this other cohort has too")
     .requiredOption("--out <model.json>", "where to save the model");
   withInputFlags(withMethodFlags(command), { writesCsv: false }).addHelpText("after", METHODS_HELP).action(fit);
   withExamples(command, [
@@ -47,8 +49,14 @@ async function fit(path: string, given: Flags): Promise<void> {
   const methodFor = (numbers: unknown): string => given.method ?? (numbers ? "auto-regressor" : "auto-classifier");
   // Settings are checked before the data is read, and a file may then say by itself that it has a target.
   buildEstimators([methodFor(flags.target)], flags);
-  checkOutputs([flags.out], [path, flags.labels]);
-  const dataset = await readInput(path, flags);
+  checkOutputs([flags.out], [path, flags.labels, flags.columnsOf]);
+  const whole = await readInput(path, flags);
+  const other =
+    flags.columnsOf &&
+    (await readLike(flags.columnsOf, { ...flags, classes: undefined, skipUnlabelled: undefined, impute: true }, whole, {
+      label: false,
+    }));
+  const [dataset] = other ? inSharedColumns(whole, other, flags.columnsOf as string) : [whole];
   const method = methodFor(dataset.numbers);
   const estimator = buildEstimators([method], withTargetFor([method], { ...flags, target: dataset.numbers }))[method];
   const { y } = needsLabels(method) ? requireLabels(dataset, flags) : dataset;

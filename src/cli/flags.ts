@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { ImageSize } from "../io/dataset.js";
 
-export const DATA_HELP = "a table (CSV, TSV, XLSX, NPY, NPZ, ARFF and others), or a folder of images";
+export const DATA_HELP =
+  "a table (CSV, TSV, XLSX, NPY, NPZ, ARFF and others), or a folder of images, of spectra or of 10x files";
 
 export function wholeNumber(least: number): (text: string) => number {
   return (text) => {

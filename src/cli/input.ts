@@ -1,3 +1,4 @@
+import { basename, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import Papa from "papaparse";
 import { counted, EvofeatError, show } from "../data/errors.js";
@@ -6,10 +7,12 @@ import { encodeLabels } from "../data/labels.js";
 import { describeShape } from "../data/shape.js";
 import { type CsvStyle, excelStyle } from "../io/csv/csv-line.js";
 import type { Dataset, Role } from "../io/dataset.js";
+import { isOfFiles } from "../io/dataset.js";
 import { requireWidth } from "../io/model-input.js";
 import { badFile, option } from "../io/refusals.js";
 import { isMissing } from "../io/table/cells.js";
 import { listed } from "../io/table/names.js";
+import { countMissing, without } from "../io/table/reshape.js";
 import { refuseMeasuredLabels } from "../io/target.js";
 import { type ReadDatasetOptions, readDataset } from "../node/read-dataset.js";
 import { imageSize, wholeNumber } from "./flags.js";
@@ -33,7 +36,7 @@ export function withInputFlags(command: Command, { writesCsv = true } = {}): Com
     command.option("--excel", "write CSV for Excel: a byte order mark, and the input's separator and decimal mark");
   return command
     .optionsGroup("Reading the data (a column is a name, a position from 1, first or last):")
-    .option("--label <column>", "the column of labels; for images: folder, parent or prefix")
+    .option("--label <column>", "the column of labels; for images and spectra: folder, parent or prefix")
     .option(
       "--target [column]",
       "in place of --label, the column of numbers to predict; alone, it is found as labels are",
@@ -74,6 +77,7 @@ export async function readInput(path: string, flags: InputFlags, more: ReadDatas
     classes,
     skipUnlabelled,
     allowMissing: impute,
+    sparse: "auto",
     ...more,
   });
   for (const line of describe(path, dataset, more.like !== undefined)) say(line);
@@ -96,19 +100,22 @@ export async function readLike(
     classes,
     skipUnlabelled,
     impute,
-    label: more.labels || first.format === "images" ? label : undefined,
+    label: more.labels || isOfFiles(first.format) ? label : undefined,
   };
   const like = {
     ...first.reading,
     features: first.X.columns,
     ...(flags.labels && typeof label === "string" && { label }),
   };
-  const options = { columns: first.featureNames, like, size: first.imageSize, ...more };
+  const options = { columns: first.featureNames, like, size: first.imageSize, sharedOnly: true, ...more };
   for (;;) {
     try {
       const dataset = await readInput(path, own, options);
       requireWidth(dataset, { featureCount: first.X.columns });
-      const unlabelled = dataset.y?.findIndex((cell) => isMissing(String(cell)) && !first.y?.includes(cell)) ?? -1;
+      const unlabelled =
+        more.label === false
+          ? -1
+          : (dataset.y?.findIndex((cell) => isMissing(String(cell)) && !first.y?.includes(cell)) ?? -1);
       if (unlabelled < 0) return dataset;
       const row = dataset.ids ? show(dataset.ids[unlabelled]) : `Row ${unlabelled + 1}`;
       throw badFile(
@@ -123,6 +130,36 @@ export async function readLike(
   }
 }
 
+/** Both datasets in the columns that they share, with a word on what each lost. `other` was read by `readLike`. */
+export function inSharedColumns<First extends Dataset, Other extends Dataset>(
+  first: First,
+  other: Other,
+  path: string,
+): [First, Other] {
+  const { absent = [], spare = 0 } = other.unshared ?? {};
+  if (absent.length + spare === 0) return [first, other];
+  const lost = new Set(absent);
+  const featureNames = first.featureNames?.filter((_, column) => !lost.has(column));
+  if (lost.size > 0 && (first.imageSize || first.series))
+    throw badFile(
+      `${path} lacks ${counted(lost.size, "column")}, and pictures and series need all of theirs. Give it the same columns.`,
+    );
+  const note = `The fit uses the ${counted(first.X.columns - lost.size, "column")} that both files have. The training data loses ${lost.size}, and ${basename(resolve(path))} loses ${spare}.`;
+  say(note);
+  const narrowed = <Own extends Dataset>(own: Own): Own => {
+    const X = without(own.X, new Set(), lost);
+    return {
+      ...own,
+      X,
+      featureNames,
+      missing: countMissing(X),
+      notes: [...own.notes, note],
+      reading: { ...own.reading, features: X.columns },
+    };
+  };
+  return [narrowed(first), narrowed(other)];
+}
+
 export function csvStyle(dataset: Dataset, { excel }: InputFlags): CsvStyle | undefined {
   return excel ? excelStyle(dataset) : undefined;
 }
@@ -131,9 +168,11 @@ export function requireLabels(dataset: Dataset, flags: InputFlags): Labelled {
   refuseMeasuredLabels(dataset, flags);
   if (dataset.y !== undefined) return dataset as Labelled;
   const advice =
-    dataset.format === "images"
-      ? "Put each class's images in a folder of its own, or start each file's name with its class"
-      : `Name their ${dataset.reading?.transpose ? "line or note" : "column"} with ${dataset.numbers ? "--target" : "--label"}`;
+    dataset.format === "spectra"
+      ? "Put each class's spectra in a folder of its own"
+      : dataset.format === "images"
+        ? "Put each class's images in a folder of its own, or start each file's name with its class"
+        : `Name their ${dataset.reading?.transpose ? "line or note" : "column"} with ${dataset.numbers ? "--target" : "--label"}`;
   throw new EvofeatError("INVALID_LABELS", `No labels were found. ${advice}, or give a file of them with --labels.`, {
     option: "label",
   });

@@ -1,8 +1,8 @@
 import { Pipeline } from "../compose/pipeline/fit.js";
-import { rowRange } from "../data/dense.js";
 import type { EstimatorDescription } from "../data/estimator.js";
 import type { Data, Estimator, Label } from "../data/interfaces.js";
 import { DEFAULT_SEED } from "../data/random.js";
+import { toView } from "../data/to-view.js";
 import { neverPredictedNote } from "../evaluation/baseline.js";
 import { type Compared, compare } from "../evaluation/compare.js";
 import { type PermutationTest, permutationTest } from "../evaluation/permutation-test.js";
@@ -65,7 +65,7 @@ export function investigate(
       keyColumns = findKeyColumns(best.name, model ?? null, training);
     }
 
-    const cohort = isCohort ? rowRange(X, training.X.rows, X.rows) : null;
+    const cohort = isCohort ? toView(X, { missing: true }).selectRows(splits[0].test) : null;
     const warnings = Object.fromEntries(comparison.methods.map((method) => [method.name, warningsOf(method, cohort)]));
     const groupSource = flags.group?.toString();
     return { ...study, estimators, metric, seed, groupSource, comparison, permutations, warnings, keyColumns };

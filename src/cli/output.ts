@@ -1,7 +1,5 @@
-import { randomUUID } from "node:crypto";
 import {
   accessSync,
-  chmodSync,
   closeSync,
   constants,
   existsSync,
@@ -9,21 +7,18 @@ import {
   openSync,
   readlinkSync,
   realpathSync,
-  renameSync,
-  rmSync,
   statSync,
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { setImmediate } from "node:timers/promises";
+import writeFileAtomic from "write-file-atomic";
 import type { Label } from "../data/interfaces.js";
 import { type CsvStyle, csvLine } from "../io/csv/csv-line.js";
 import { badFile, badOption } from "../io/refusals.js";
-import { onFile } from "../node/file-error.js";
+import { fileError, onFile } from "../node/file-error.js";
 
 export type Cell = Label | undefined;
 
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** As in Linux, past which links go in a circle. */
 const MOST_LINKS = 40;
 
@@ -63,7 +58,16 @@ export async function writeWhole(path: string, pieces: Iterable<string>): Promis
   const descriptor = onFile("write", path, () => descriptorOf(path));
   if (descriptor === 1 || descriptor === 2)
     return writeStream(descriptor === 1 ? process.stdout : process.stderr, pieces);
-  if (descriptor === undefined && (status === undefined || status.isFile())) return replace(path, pieces, status?.mode);
+  if (descriptor === undefined && (status === undefined || status.isFile())) {
+    const bytes = Buffer.concat(Array.from(pieces, (piece) => Buffer.from(piece)));
+    await writeFileAtomic(
+      onFile("write", path, () => placeOf(path)),
+      bytes,
+    ).catch((cause: unknown) => {
+      throw fileError("write", path, cause);
+    });
+    return say(`Wrote ${path}.`);
+  }
   onFile("write", path, () => {
     const file = descriptor ?? openSync(path, "a");
     try {
@@ -86,34 +90,6 @@ export function formatTable(rows: readonly (readonly string[])[]): string {
   const widths = rows[0].map((_, at) => Math.max(...rows.map((row) => row[at].length)));
   const pad = (cell: string, at: number): string => (at === 0 ? cell.padEnd(widths[at]) : cell.padStart(widths[at]));
   return rows.map((row) => row.map(pad).join("   ").trimEnd()).join("\n");
-}
-
-/** Writes beside the file, and then renames. */
-async function replace(path: string, pieces: Iterable<string>, mode: number | undefined): Promise<void> {
-  const place = onFile("write", path, () => placeOf(path));
-  const draft = join(dirname(place), `.evofeat-${randomUUID()}.tmp`);
-  const discard = (): void => rmSync(draft, { force: true });
-  const stop = (signal: NodeJS.Signals): void => {
-    discard();
-    for (const own of STOP_SIGNALS) process.off(own, stop);
-    process.kill(process.pid, signal);
-  };
-  for (const signal of STOP_SIGNALS) process.on(signal, stop);
-  try {
-    onFile("write", path, () => writeFileSync(draft, "", { flag: "wx", mode }));
-    for (const piece of pieces) {
-      onFile("write", path, () => writeFileSync(draft, piece, { flag: "a" }));
-      await setImmediate();
-    }
-    onFile("write", path, () => {
-      if (mode !== undefined) chmodSync(draft, mode);
-      renameSync(draft, place);
-    });
-  } finally {
-    discard();
-    for (const signal of STOP_SIGNALS) process.off(signal, stop);
-  }
-  say(`Wrote ${path}.`);
 }
 
 async function writeStream(stream: NodeJS.WriteStream, pieces: Iterable<string>): Promise<void> {

@@ -1,15 +1,17 @@
 import { createHash } from "node:crypto";
 import { basename, resolve } from "node:path";
 import { withCopiesGrouped } from "../data/copies.js";
-import { rowOf, stack } from "../data/dense.js";
 import { counted, EvofeatError, show } from "../data/errors.js";
 import type { Label } from "../data/interfaces.js";
 import type { Split } from "../data/labels.js";
 import { encodeLabels } from "../data/labels.js";
 import { encodeMeasured } from "../data/measured.js";
 import { PLAIN } from "../data/shape.js";
+import { compressLine, isSparseLine } from "../data/sparse.js";
 import { finish } from "../data/steps.js";
 import { View } from "../data/view.js";
+import { isOfFiles } from "../io/dataset.js";
+import { stackRows } from "../io/table/reshape.js";
 import type { Design } from "../report/report.js";
 import { foldsOf, perClassSplits } from "../scoring/splits.js";
 import type { Labelled } from "./input.js";
@@ -69,7 +71,7 @@ export function cohortStudy(training: Labelled, cohort: Labelled, path: string):
     y.map((_, row) => `${side} ${groups?.[row] ?? row + 1}`);
   const dataset: Labelled = {
     ...training,
-    X: stack([training.X, cohort.X]),
+    X: stackRows([training.X, cohort.X]),
     y: [...known, ...tested],
     ids: [...idsOf(training), ...idsOf(cohort)],
     groups: training.groups && [...groupsOf(training, "training"), ...groupsOf(cohort, "test")],
@@ -91,8 +93,8 @@ function overlaps(training: Labelled, cohort: Labelled, name: string): string[] 
       `${name} has ${counted(copies, "row")} equal to a training row. Such rows are not held out, and make the score too high. Remove them from one file.`,
     ];
   }
-  // A picture's id is its path within its own folder, which says nothing across folders.
-  const kinds = training.format === "images" ? (["groups"] as const) : (["groups", "ids"] as const);
+  // A file's id is its path within its own folder, which says nothing across folders.
+  const kinds = isOfFiles(training.format) ? (["groups"] as const) : (["groups", "ids"] as const);
   return kinds.flatMap((kind) => {
     const trained = new Set(training[kind]?.map(String));
     const shared = [...new Set(cohort[kind]?.map(String))].filter((id) => id !== "" && trained.has(id));
@@ -105,7 +107,10 @@ function overlaps(training: Labelled, cohort: Labelled, name: string): string[] 
 /** The rows of `cohort` that equal a row of `training`. */
 function countCopies(training: Labelled, cohort: Labelled): number {
   const digestsOf = ({ X }: Labelled): string[] =>
-    Array.from({ length: X.rows }, (_, row) => createHash("sha256").update(rowOf(X, row)).digest("base64"));
+    View.of(X).lines.map((line) => {
+      const { indices, values } = isSparseLine(line) ? line : compressLine(line as Float64Array);
+      return createHash("sha256").update(indices).update(values).digest("base64");
+    });
   const trained = new Set(digestsOf(training));
   return digestsOf(cohort).filter((digest) => trained.has(digest)).length;
 }

@@ -1,10 +1,11 @@
-import { range, sum } from "../data/dense.js";
+import { addScaled, range, sum } from "../data/dense.js";
 import type { Encoded } from "../data/labels.js";
+import { classByClass } from "../data/labels.js";
 import type { Steps } from "../data/steps.js";
 import type { Table } from "../data/table.js";
 import type { View } from "../data/view.js";
 import { classMoments, columnRanges, type Moments } from "../kernels/algebra/columns.js";
-import { weighColumns } from "../kernels/folds/columns.js";
+import { describeColumns, weighColumns } from "../kernels/folds/columns.js";
 import type { Scaling } from "../kernels/panel.js";
 import { withBounds } from "./bounds.js";
 import { type ColumnMap, keptColumns } from "./column-map.js";
@@ -157,7 +158,19 @@ function* describe(
   const centre = rootFrom === null ? low : low.map((value) => Math.sqrt(value - rootFrom));
   const factor = new Float64Array(view.columns).fill(1);
   const scaling = { rootFrom, centre, factor };
-  return summarise(yield* classMoments(view, classOf, counts, scaling), counts, scaling);
+  if (!view.isSparse) return summarise(yield* classMoments(view, classOf, counts, scaling), counts, scaling);
+  // The classes' means alone could be far larger than the table.
+  const { mean, variance, ratios } = yield* describeColumns(view, scaling, [
+    classByClass(range(view.rows), classOf, counts.length),
+  ]);
+  addScaled(mean, centre);
+  return {
+    rootFrom,
+    mean,
+    deviation: variance.map(Math.sqrt),
+    correlationRatio: ratios[0],
+    inflation: inflationOf(counts),
+  };
 }
 
 function summarise(
@@ -189,7 +202,12 @@ function summarise(
     correlationRatio[j] = variance > 0 ? correlationRatio[j] / variance : 0;
     mean[j] += centre[j];
   }
-  return { rootFrom, mean, deviation, correlationRatio, inflation: rows / Math.max(1, rows - counts.length) };
+  return { rootFrom, mean, deviation, correlationRatio, inflation: inflationOf(counts) };
+}
+
+export function inflationOf(counts: Int32Array): number {
+  const rows = sum(counts);
+  return rows / Math.max(1, rows - counts.length);
 }
 
 export const SCALINGS = [

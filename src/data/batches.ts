@@ -5,8 +5,8 @@ import type { View } from "./view.js";
 const CELLS_PER_BATCH = 1 << 18;
 
 /** A view in batches of rows, each small enough to copy, with the number of its first row. */
-export function* batches(view: View): Generator<{ first: number; rows: View }> {
-  const size = Math.min(1024, 4 * Math.ceil(CELLS_PER_BATCH / view.columns / 4));
+export function* batches(view: View, cells: number = CELLS_PER_BATCH): Generator<{ first: number; rows: View }> {
+  const size = Math.min(1024, 4 * Math.ceil(cells / view.columns / 4));
   for (let first = 0; first < view.rows; first += size) {
     const indices = range(Math.min(size, view.rows - first)).map((row) => first + row);
     yield { first, rows: view.rows <= size ? view : view.selectRows(indices) };

@@ -154,3 +154,24 @@ export function argmax(values: ArrayLike<number>): number {
 export function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 }
+
+export function transpose({ rows, columns, values }: Dense): Dense {
+  const result = zeros(columns, rows);
+  for (let i = 0, at = 0; i < rows; i++) for (let j = 0; j < columns; j++) result.values[j * rows + i] = values[at++];
+  return result;
+}
+
+/** Matrices of one height, side by side. */
+export function joinColumns(parts: readonly Dense[]): Dense {
+  const result = zeros(
+    parts[0].rows,
+    parts.reduce((width, part) => width + part.columns, 0),
+  );
+  for (let row = 0, at = 0; row < result.rows; row++) {
+    for (const part of parts) {
+      result.values.set(rowOf(part, row), at);
+      at += part.columns;
+    }
+  }
+  return result;
+}

@@ -201,12 +201,10 @@ export function fitNested<Model>(
 }
 
 function* requireVariation(view: View): Steps<void> {
-  const { lines, columnIndex } = view;
-  for (let row = 1; row < view.rows; row++) {
-    for (let at = 0; at < view.columns; at++) {
-      const column = columnIndex?.[at] ?? at;
-      if (lines[row][column] !== lines[0][column]) return;
-    }
+  const [first, other] = [0, 1].map(() => new Float64Array(view.columns));
+  for (let row = 0; row < view.rows; row++) {
+    view.read({ row, rows: 1, column: 0, columns: view.columns }, row === 0 ? first : other);
+    if (row > 0 && other.some((value, at) => value !== first[at])) return;
     yield;
   }
   throw new EvofeatError(

@@ -16,6 +16,18 @@ export interface FlatData {
   readonly values: ArrayLike<number>;
 }
 
+/** Compressed sparse rows, as SciPy lays them out: row i has the `values` from `indptr[i]` up to `indptr[i + 1]`, in the columns that `indices` gives. */
+export interface SparseData extends FlatData {
+  readonly indptr: ArrayLike<number | bigint>;
+  readonly indices: ArrayLike<number | bigint>;
+}
+
+/** A tensor of TensorFlow.js. */
+interface ShapedTensor {
+  readonly shape: readonly number[];
+  dataSync(): ArrayLike<unknown>;
+}
+
 /** What evofeat reads of an ml-matrix matrix. */
 export interface MatrixLike {
   readonly rows: number;
@@ -31,13 +43,20 @@ export interface Tensor {
 
 /** A table with one row an example. It is never modified. */
 export type Data =
-  readonly ArrayLike<number>[] | readonly (readonly ArrayLike<number>[])[] | FlatData | MatrixLike | Tensor;
+  | readonly ArrayLike<number>[]
+  | readonly (readonly ArrayLike<number>[])[]
+  | readonly (Tensor | ShapedTensor)[]
+  | FlatData
+  | SparseData
+  | MatrixLike
+  | Tensor
+  | ShapedTensor;
 
 /** A table whose cells may be missing, for `Impute` and pipelines that start with it. */
 export type DataWithGaps = Data | readonly ArrayLike<number | null | undefined>[];
 
 /** One example: its numbers, or a tensor whose `dims` are [columns] or [1, columns]. A series may also be its channels. */
-export type Row = ArrayLike<number> | readonly ArrayLike<number>[] | Tensor;
+export type Row = ArrayLike<number> | readonly ArrayLike<number>[] | Tensor | ShapedTensor | SparseData;
 
 export type Json = null | boolean | number | string | readonly Json[] | { readonly [key: string]: Json };
 

@@ -1,10 +1,13 @@
+import { compressedLines, isCompressed } from "./compressed.js";
 import { isList } from "./dense.js";
 import { counted, EvofeatError, show } from "./errors.js";
-import type { DataWithGaps, FlatData, MatrixLike, RunOptions, Tensor } from "./interfaces.js";
+import type { DataWithGaps, FlatData, MatrixLike, RunOptions } from "./interfaces.js";
 import { flatSeries, isNested, seriesShapeOf } from "./series.js";
 import { columnsOf, describeShape, PLAIN, pictureShape, type Shape } from "./shape.js";
+import { isSparseLine } from "./sparse.js";
 import { finish, type Steps } from "./steps.js";
-import { View } from "./view.js";
+import { asTensor, isTensor, lineOfTensor, splitRows, tensorValues } from "./tensors.js";
+import { type Line, View } from "./view.js";
 
 /** Squares and their sums must stay finite. */
 const LARGEST_VALUE = 1e120;
@@ -40,7 +43,8 @@ export function* checkData(X: DataWithGaps, { columns, shape = PLAIN, missing = 
   const rowsPerStep = Math.ceil(CELLS_PER_STEP / view.columns);
   let complete = true;
   for (let row = 0; row < view.rows; row++) {
-    if (!isSound(lines[row], view.columnIndex)) {
+    const line = lines[row];
+    if (isSparseLine(line) ? !isSound(line.values, null) : !isSound(line, view.columnIndex)) {
       lines[row] = markMissing(view, row, missing);
       complete = false;
     }
@@ -51,12 +55,15 @@ export function* checkData(X: DataWithGaps, { columns, shape = PLAIN, missing = 
 
 /** True for a table of no rows, in any form. */
 export function hasNoRows(X: unknown): boolean {
-  if (isTensor(X)) return X.dims.length > 1 && X.dims[0] === 0;
+  const dims = asTensor(X)?.dims;
+  if (dims) return dims.length > 1 && dims[0] === 0;
   return (isList(X) ? X.length : Object(X).rows) === 0;
 }
 
 /** One row as a table. */
-export function asOneRow(row: unknown, shape: Shape): DataWithGaps {
+export function asOneRow(given: unknown, shape: Shape): DataWithGaps {
+  if (isCompressed(given) && given.rows === 1) return given;
+  const row = asTensor(given) ?? given;
   if (shape.kind === "series" && isList(row)) return [row] as DataWithGaps;
   if (shape.kind === "series" && isTensor(row) && row.dims.length > 1) {
     const dims = row.dims.length === 2 && row.dims[0] > 1 ? [1, ...row.dims] : row.dims;
@@ -97,11 +104,14 @@ function areValuesSound(line: ArrayLike<unknown>): boolean {
 }
 
 /** A copy of a row with NaN for each missing cell. Throws at the first cell that is not allowed. */
-function markMissing(view: View, row: number, allowed: boolean): Float64Array {
-  const line: ArrayLike<unknown> = view.lines[row];
+function markMissing(view: View, row: number, allowed: boolean): Line {
+  const given = view.lines[row];
+  const [line, index]: [ArrayLike<unknown>, Int32Array | null] = isSparseLine(given)
+    ? [given.values, null]
+    : [given, view.columnIndex];
   const copy = new Float64Array(line.length);
-  for (let j = 0; j < view.columns; j++) {
-    const column = view.columnIndex?.[j] ?? j;
+  for (let j = 0; j < (index ?? line).length; j++) {
+    const column = index?.[j] ?? j;
     const value = line[column];
     const isMissing = value === null || value === undefined || Number.isNaN(value);
     if (typeof value === "number" && Math.abs(value) <= LARGEST_VALUE) copy[column] = value;
@@ -112,10 +122,12 @@ function markMissing(view: View, row: number, allowed: boolean): Float64Array {
         : typeof value === "number"
           ? `Values must be finite and at most ${LARGEST_VALUE} in size.`
           : "Convert every cell to a number.";
-      throw invalid(`X has ${show(value)} at row ${view.rowIndex?.[row] ?? row}, column ${column}. ${advice}`);
+      throw invalid(
+        `X has ${show(value)} at row ${view.rowIndex?.[row] ?? row}, column ${isSparseLine(given) ? given.indices[column] : column}. ${advice}`,
+      );
     }
   }
-  return copy;
+  return isSparseLine(given) ? given : copy;
 }
 
 /** The shape that the options of a fit give X, or that its nesting shows. */
@@ -125,9 +137,9 @@ export function shapeOf(X: unknown, { imageSize, series }: Pick<RunOptions, "ima
       option: "series",
     });
   if (imageSize) return pictureShape(imageSize);
-  if (!series && !(isTensor(X) ? X.dims.length === 3 : isList(X) && isNested(X))) return PLAIN;
+  if (!series && !(asTensor(X)?.dims.length === 3 || (isList(X) && isNested(linesOf(X))))) return PLAIN;
   // A view's rows are all of one width, so its first stands for them.
-  const lines = X instanceof View ? [new Float64Array(X.columns)] : rowsOf(X);
+  const lines = X instanceof View || isCompressed(X) ? [new Float64Array(X.columns)] : rowsOf(X);
   const shape = seriesShapeOf(lines, series);
   if (series || !shape.resampled) return shape;
   throw invalid(
@@ -146,6 +158,14 @@ function rowsOf(X: unknown): ArrayLike<unknown> {
 }
 
 function uncheckedView(X: unknown, shape: Shape): View {
+  if (isCompressed(X) && !(shape.kind === "series" && shape.resampled))
+    return new View({
+      columns: X.columns,
+      lines: compressedLines(X),
+      rowIndex: null,
+      columnIndex: null,
+      complete: false,
+    });
   const lines = shape.kind === "series" ? flatSeries(rowsOf(X), shape) : rowsOf(X);
   if (isNested(lines))
     throw invalid(
@@ -167,11 +187,13 @@ function uncheckedView(X: unknown, shape: Shape): View {
 }
 
 function linesOf(X: unknown): ArrayLike<unknown> {
-  if (isList(X)) return X;
-  if (isTensor(X)) {
-    const { dims } = X;
+  if (isList(X)) return asTensor(X[0]) ? Array.from(X, lineOfTensor) : X;
+  if (isCompressed(X)) return View.of(toView(X).toDense()).lines;
+  const tensor = asTensor(X);
+  if (tensor) {
+    const { dims } = tensor;
     if ((dims.length === 2 || dims.length === 3) && dims.every((size) => Number.isInteger(size) && size >= 0)) {
-      const rows = splitRows(tensorValues(X), dims[0], dims[1] * (dims[2] ?? 1), "data");
+      const rows = splitRows(tensorValues(tensor), dims[0], dims[1] * (dims[2] ?? 1), "data");
       return dims.length === 2
         ? rows
         : rows.map((row) => splitRows(row as ArrayLike<unknown>, dims[1], dims[2], "data"));
@@ -193,30 +215,7 @@ function linesOf(X: unknown): ArrayLike<unknown> {
     if (isList(values)) return splitRows(values, rows, columns, "values");
   }
   throw invalid(
-    `X is ${show(X)}. Pass an array of rows, an ml-matrix Matrix, { rows, columns, values } or { data, dims }.`,
-  );
-}
-
-function isTensor(value: unknown): value is Tensor {
-  return Array.isArray(Object(value).dims) && isList(Object(value).data);
-}
-
-function tensorValues(tensor: Tensor): ArrayLike<unknown> {
-  // ONNX Runtime keeps half-precision numbers as their bits, which would pass for whole numbers.
-  if (Object(tensor).type === "float16" && tensor.data instanceof Uint16Array) {
-    throw invalid("The tensor holds the bits of float16 numbers. Convert it to float32.");
-  }
-  return tensor.data;
-}
-
-function splitRows(values: ArrayLike<unknown>, rows: number, columns: number, field: string): unknown[] {
-  if (values.length !== rows * columns) {
-    throw invalid(`X.${field} has ${values.length} numbers, but ${rows} rows of ${columns} need ${rows * columns}.`);
-  }
-  return Array.from({ length: columns === 0 ? Math.min(rows, 1) : rows }, (_, row) =>
-    Array.isArray(values)
-      ? values.slice(row * columns, (row + 1) * columns)
-      : (values as Float64Array).subarray(row * columns, (row + 1) * columns),
+    `X is ${show(X)}. Pass an array of rows, an ml-matrix Matrix, { rows, columns, values }, the same with indptr and indices, or { data, dims }.`,
   );
 }
 

@@ -1,11 +1,21 @@
-import { argmax, type Dense, dot, pickValues, rowOf, sum, zeros } from "../data/dense.js";
+import { argmax, dot, pickValues, range, rowOf, sum, zeros } from "../data/dense.js";
 import { counted, EvofeatError } from "../data/errors.js";
 import type { Data, Label, Labels } from "../data/interfaces.js";
-import { countClasses, type Encoded, encodeClasses, encodeLabels, looksMeasured, rowsByClass } from "../data/labels.js";
+import {
+  countClasses,
+  type Encoded,
+  encodeClasses,
+  encodeLabels,
+  looksMeasured,
+  pick,
+  rowsByClass,
+} from "../data/labels.js";
 import { centred, encodeMeasured, type Measured } from "../data/measured.js";
 import { anything, checkOptions, flag } from "../data/options.js";
+import { type SparseLine, sortedLine } from "../data/sparse.js";
 import { toView } from "../data/to-view.js";
 import { panels, type View } from "../data/view.js";
+import { sparseTranspose } from "../kernels/folds/entries.js";
 import { fTail } from "./distributions.js";
 import { falseDiscoveryRates } from "./significance.js";
 
@@ -68,18 +78,24 @@ function correlate(view: View, { classOf, values }: Measured, groups: Labels | u
   }
   const y = centred(Float64Array.from(samples, (rows) => sum(pickValues(values, rows)) / rows.length));
   const found: Omit<ColumnCorrelation, "q">[] = [];
-  for (const band of sampleColumns(view, samples)) {
-    for (let at = 0; at < band.rows; at++) {
-      // From its first value, a constant column is exactly 0.
-      const x = centred(rowOf(band, at).map((value, _, all) => value - all[0]));
-      const correlation = Math.max(-1, Math.min(1, dot(x, y) / Math.sqrt(dot(x, x)) / Math.sqrt(dot(y, y)) || 0));
-      const share = correlation * correlation;
-      found.push({
-        column: found.length,
-        correlation,
-        p: fTail(((y.length - 2) * share) / (1 - share), 1, y.length - 2),
-      });
+  const length = Math.sqrt(dot(y, y));
+  for (const { indices, values } of sampleColumns(view, samples)) {
+    // From its first value, a constant column is exactly 0.
+    const origin = values.length === y.length ? values[0] : 0;
+    const mean = sum(values.map((value) => value - origin)) / y.length;
+    let [products, squares] = [0, (y.length - values.length) * mean * mean];
+    for (let at = 0; at < values.length; at++) {
+      const x = values[at] - origin;
+      products += x * y[indices[at]];
+      squares += (x - mean) * (x - mean);
     }
+    const correlation = Math.max(-1, Math.min(1, products / Math.sqrt(squares) / length || 0));
+    const share = correlation * correlation;
+    found.push({
+      column: found.length,
+      correlation,
+      p: fTail(((y.length - 2) * share) / (1 - share), 1, y.length - 2),
+    });
   }
   const rates = falseDiscoveryRates(found.map(({ p }) => p));
   return found.map((column, at) => ({ ...column, q: rates[at] }));
@@ -103,15 +119,12 @@ function compareClasses<L extends Label>(
   }
 
   const found: Omit<ColumnStatistics<L>, "q">[] = [];
-  for (const band of sampleColumns(view, samples)) {
-    for (let at = 0; at < band.rows; at++) {
-      const values = rowOf(band, at);
-      const { means, f } = analyseVariance(values, classOf, counts);
-      const highest = argmax(means);
-      const p = fTail(f, classes.length - 1, samples.length - classes.length);
-      const auc = areaUnderRoc(values, classOf, classes.length === 2 ? 1 : highest);
-      found.push({ column: found.length, means, highest: classes[highest], f, p, auc });
-    }
+  for (const column of sampleColumns(view, samples)) {
+    const { means, f } = analyseVariance(column, classOf, counts);
+    const highest = argmax(means);
+    const p = fTail(f, classes.length - 1, samples.length - classes.length);
+    const auc = areaUnderRoc(column, classOf, counts, classes.length === 2 ? 1 : highest);
+    found.push({ column: found.length, means, highest: classes[highest], f, p, auc });
   }
   const rates = falseDiscoveryRates(found.map(({ p }) => p));
   return found.map(({ auc, ...rest }, at) => ({ ...rest, q: rates[at], auc }));
@@ -125,8 +138,10 @@ function samplesOf(classOf: Int32Array, groups: Labels | undefined): number[][] 
   return rowsByClass(pairs.classOf, pairs.classes.length);
 }
 
-/** The samples' values, a band of columns at a time, each band as columns × samples. */
-function* sampleColumns(view: View, samples: readonly number[][]): Generator<Dense> {
+/** Each column over the samples. Of a sparse table it has only the entries. */
+function* sampleColumns(view: View, samples: readonly number[][]): Generator<SparseLine> {
+  if (view.isSparse) return yield* sampleEntries(view, samples);
+  const indices = range(samples.length);
   const width = Math.ceil(CELLS_PER_BAND / view.rows);
   const cells = new Float64Array(view.rows * width);
   for (const panel of panels(view, view.rows, width)) {
@@ -140,13 +155,29 @@ function* sampleColumns(view: View, samples: readonly number[][]): Generator<Den
         band.values[column * samples.length + sample] = first + total / rows.length;
       }
     }
-    yield band;
+    for (let at = 0; at < band.rows; at++) yield { length: samples.length, indices, values: rowOf(band, at) };
+  }
+}
+
+function* sampleEntries(view: View, samples: readonly number[][]): Generator<SparseLine> {
+  const sampleOf = new Int32Array(view.rows);
+  for (const [sample, rows] of samples.entries()) for (const row of rows) sampleOf[row] = sample;
+  const { indptr, indices, values } = sparseTranspose(view);
+  for (let column = 0; column < view.columns; column++) {
+    const [from, to] = [indptr[column], indptr[column + 1]];
+    const own = {
+      length: samples.length,
+      indices: pick(sampleOf, indices.subarray(from, to)),
+      values: values.subarray(from, to),
+    };
+    const line = sortedLine(own);
+    yield { ...line, values: line.values.map((total, at) => total / samples[line.indices[at]].length) };
   }
 }
 
 /** F = (between-class squares / (L − 1)) / (within-class squares / (N − L)). */
 function analyseVariance(
-  values: Float64Array,
+  { length, indices, values }: SparseLine,
   classOf: Int32Array,
   counts: Int32Array,
 ): { means: number[]; f: number } {
@@ -155,32 +186,44 @@ function analyseVariance(
   const seen = new Int32Array(counts.length);
   let overall = 0;
   for (let at = 0; at < values.length; at++) {
-    const index = classOf[at];
+    const index = classOf[indices[at]];
     means[index] += (values[at] - means[index]) / ++seen[index];
     overall += (values[at] - overall) / (at + 1);
   }
+  overall *= values.length / length;
   let [within, between] = [0, 0];
-  for (let at = 0; at < values.length; at++) {
-    const mean = means[classOf[at]];
-    within += (values[at] - mean) * (values[at] - mean);
-    between += (mean - overall) * (mean - overall);
+  for (let index = 0; index < counts.length; index++) {
+    means[index] *= seen[index] / counts[index];
+    within += (counts[index] - seen[index]) * means[index] * means[index];
+    between += counts[index] * (means[index] - overall) * (means[index] - overall);
   }
-  return { means, f: between === 0 ? 0 : (between / within) * ((values.length - counts.length) / (counts.length - 1)) };
+  for (let at = 0; at < values.length; at++) {
+    const gap = values[at] - means[classOf[indices[at]]];
+    within += gap * gap;
+  }
+  return { means, f: between === 0 ? 0 : (between / within) * ((length - counts.length) / (counts.length - 1)) };
 }
 
 /** The chance that a value of the positive class is above one of the rest, with ties counting half. */
-function areaUnderRoc(values: Float64Array, classOf: Int32Array, positive: number): number {
+function areaUnderRoc(
+  { length, indices, values }: SparseLine,
+  classOf: Int32Array,
+  counts: Int32Array,
+  positive: number,
+): number {
   const sorted = new Float64Array(values.length);
   let [low, high] = [0, values.length];
-  for (let at = 0; at < values.length; at++) sorted[classOf[at] === positive ? low++ : --high] = values[at];
+  for (let at = 0; at < values.length; at++) sorted[classOf[indices[at]] === positive ? low++ : --high] = values[at];
   const [positives, others] = [sorted.subarray(0, low).sort(), sorted.subarray(low).sort()];
-  let [below, notAbove, wins] = [0, 0, 0];
+  const [positiveZeros, otherZeros] = [counts[positive] - positives.length, length - counts[positive] - others.length];
+  let [below, notAbove, wins] = [0, 0, (positiveZeros * otherZeros) / 2];
+  for (const value of others) wins += (positiveZeros * (1 - Math.sign(value))) / 2;
   for (const value of positives) {
     while (below < others.length && others[below] < value) below++;
     while (notAbove < others.length && others[notAbove] <= value) notAbove++;
-    wins += (below + notAbove) / 2;
+    wins += (below + notAbove + otherZeros * (1 + Math.sign(value))) / 2;
   }
-  return wins / (positives.length * others.length);
+  return wins / (counts[positive] * (length - counts[positive]));
 }
 
 /** How strongly a column tells alone, by which the columns of one table can be ranked: F, or the correlation's size. */

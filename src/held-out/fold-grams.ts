@@ -1,7 +1,7 @@
 // Each fold's Gram matrix of the rows, under some column weights. The table is read twice, however many folds there are.
 
 import { LEAST_RANGE, varyingColumns } from "../columns/varying-columns.js";
-import { columnFactors, readsLabels, type Weighting } from "../columns/weighting.js";
+import { columnFactors, inflationOf, readsLabels, type Weighting } from "../columns/weighting.js";
 import { type Dense, diagonalOf, range } from "../data/dense.js";
 import { type ClassRows, classByClass } from "../data/labels.js";
 import type { Steps } from "../data/steps.js";
@@ -45,9 +45,8 @@ export function* foldGrams({ sample, folds }: Folds, { kind, roots }: Weighting)
   const sets = readsLabels(kind) ? folds : [all];
   const { mean, variance, ratios } = yield* describeColumns(view, scaling, readsLabels(kind) ? [...folds, all] : sets);
   const { deviation, dimension } = recentre(centre, mean, variance, view.rows);
-  const factors = sets.map(({ rows, counts }, at) => {
-    const inflation = rows.length / Math.max(1, rows.length - counts.length);
-    const spreads = { deviation, correlationRatio: ratios[at], inflation };
+  const factors = sets.map(({ counts }, at) => {
+    const spreads = { deviation, correlationRatio: ratios[at], inflation: inflationOf(counts) };
     return columnFactors(spreads, kind, dimension, readsLabels(kind) ? NEGLIGIBLE : 0);
   });
   const grams = yield* weightedGrams(view, scaling, factors);

@@ -20,15 +20,19 @@ interface Token {
   readonly quoted: boolean;
 }
 
+/** A row's tokens, by attribute. A sparse row has only some. */
+type Cells = ReadonlyMap<number, Token>;
+
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
 
 /** Reads Weka's format, dense or sparse. A nominal attribute becomes one column for each of its values. */
 export function readArff(source: Source, options: Settings): Table {
   const fields: Attribute[] = [];
-  let [start, rows] = [0, 0];
-  const top: (Token | undefined)[][] = [];
+  let [start, rows, listsEntries] = [0, 0, false];
+  const top: Cells[] = [];
   for (const line of statements(source, options)) {
     if (start > 0) {
+      listsEntries ||= line.text.startsWith("{");
       if (rows++ < PREVIEW_ROWS) top.push(parseRow(line, fields.length));
     } else if (/^@data\b/i.test(line.text)) start = line.number;
     else if (!/^@relation\b/i.test(line.text)) checkShape(0, fields.push(parseAttribute(line)));
@@ -39,19 +43,24 @@ export function readArff(source: Source, options: Settings): Table {
   const where = (_: number, field: number): string => `Line ${number}, column ${show(fields[field].name)}`;
   const usualLabel = fields.at(-1)?.categories ? fields.length - 1 : undefined;
   // A sparse row leaves out zeros, and a nominal attribute's zero is its first value.
-  const textOf = (cells: readonly (Token | undefined)[], field: number): string =>
-    cells[field]?.text ?? fields[field].categories?.[0] ?? "0";
+  const textOf = (cells: Cells, field: number): string =>
+    cells.get(field)?.text ?? fields[field].categories?.[0] ?? "0";
   const firstCells = (field: number): string[] => top.map((cells) => textOf(cells, field));
-  const collector = new Collector({ format: "arff", rows, fields, usualLabel, where, firstCells }, options);
+  const collector = new Collector(
+    { format: "arff", listsEntries, rows, fields, usualLabel, where, firstCells },
+    options,
+  );
+  // Only in these does a cell that is left out mean more than 0.
+  const always = [...fields.keys()].filter((field) => collector.keeps(field) || fields[field].categories);
   let row = 0;
   for (const line of statements(source, options)) {
     number = line.number;
     if (number <= start) continue;
     const cells = parseRow(line, fields.length);
-    for (let field = 0; field < fields.length; field++) {
+    for (const field of [...cells.keys(), ...always.filter((own) => !cells.has(own))]) {
       const { categories, places } = fields[field];
       const text = textOf(cells, field);
-      const missing = text === "?" && !cells[field]?.quoted;
+      const missing = text === "?" && !cells.get(field)?.quoted;
       const place = places?.get(text);
       if (categories && !missing && place === undefined) {
         throw badFile(`${where(row, field)} has ${show(text)}. Use one of its values: ${listed(categories)}.`);
@@ -103,29 +112,29 @@ function parseAttribute(line: Line): Attribute {
   );
 }
 
-/** One token an attribute, with holes where a sparse row has none. */
-function parseRow(line: Line, width: number): (Token | undefined)[] {
+function parseRow(line: Line, width: number): Cells {
   const tokens = tokenize(line);
   const fault = (what: string): Error => badFile(`Line ${line.number} ${what}. Correct or remove the line.`);
   if (tokens.some((token, at) => at > 0 && isMark(token, "{")))
     throw fault("has a weight in braces, which is not read");
   if (!isMark(tokens[0], "{")) {
-    const [parts, words] = [splitAtCommas(tokens), tokens.filter((token) => !isMark(token, ","))];
+    const words = tokens.filter((token) => !isMark(token, ","));
+    const parts = splitAtCommas(tokens, words.length >= width);
     const isBlankParted = parts.length === 1 || (parts.length < width && words.length === width);
     const cells = isBlankParted ? words : parts.map(joined);
     if (cells.length !== width) throw fault(`has ${counted(cells.length, "value")} for ${counted(width, "attribute")}`);
-    return cells;
+    return new Map(cells.entries());
   }
   if (!isMark(tokens.pop(), "}")) throw fault("has no closing brace");
-  const cells = new Array<Token | undefined>(width);
+  const cells = new Map<number, Token>();
   for (const [index, ...value] of tokens.length > 1 ? splitAtCommas(tokens.slice(1)) : []) {
     const at = /^\d+$/.test(index?.text ?? "") ? Number(index.text) : width;
-    if (at >= width || value.length === 0 || cells[at] !== undefined) {
+    if (at >= width || value.length === 0 || cells.has(at)) {
       throw fault(
         `has an entry at ${show(index?.text ?? "")}, but needs a value and a new index from 0 to ${width - 1}`,
       );
     }
-    cells[at] = joined(value);
+    cells.set(at, joined(value));
   }
   return cells;
 }
@@ -154,13 +163,14 @@ function isMark(token: Token | undefined, mark: string): boolean {
   return token?.text === mark && !token.quoted;
 }
 
-function splitAtCommas(tokens: readonly Token[]): Token[][] {
+/** A comma at the end parts nothing, unless a value is lacking there. */
+function splitAtCommas(tokens: readonly Token[], isComplete: boolean = true): Token[][] {
   const parts: Token[][] = [[]];
   for (const token of tokens) {
     if (isMark(token, ",")) parts.push([]);
     else parts[parts.length - 1].push(token);
   }
-  return parts;
+  return isComplete ? parts.slice(0, parts.findLastIndex((part) => part.length > 0) + 1) : parts;
 }
 
 /** People leave the quotes off values with spaces. */

@@ -2,12 +2,14 @@ import { show } from "../data/errors.js";
 import type { Label } from "../data/interfaces.js";
 import { chooseRows } from "./choose-rows.js";
 import type { ColumnRole, Dataset } from "./dataset.js";
+import { isOfFiles } from "./dataset.js";
 import { joinLabels } from "./labels/join-labels.js";
 import { readLabelFile, settingsBeside } from "./labels/label-file.js";
 import { groupAdvice, looksLikeGroups } from "./leaks/likely-groups.js";
 import { isNewData, type Settings, type Table } from "./read-log.js";
 import { badFile, within } from "./refusals.js";
 import { typedLabels } from "./table/cells.js";
+import { toSparse } from "./table/reshape.js";
 import { areMeasurements, asLabelSettings, requireVaryingTarget, wantsNumbers, withNumbers } from "./target.js";
 
 /** The steps that every format shares, around its own reader: the file of labels, the choice of rows, and the notes. */
@@ -39,11 +41,12 @@ function assembleLabelled(settings: Settings, read: (settings: Settings) => Tabl
     settings,
   );
   requireGroupsSettled(table, settings);
-  const y = table.y && !table.numbers ? classLabels(table.y, table.format === "images" && !file, settings) : table.y;
+  const y = table.y && !table.numbers ? classLabels(table.y, isOfFiles(table.format) && !file, settings) : table.y;
   if (!table.numbers) noteAlikeLabels(y ?? [], settings);
   else if (!isNewData(settings)) requireVaryingTarget(table);
   return {
     ...table,
+    X: settings.sparse === true ? toSparse(table.X) : table.X,
     y,
     groups: table.groups && typedLabels(table.groups),
     notes: log.notes.map(({ message }) => message),

@@ -3,7 +3,7 @@ import type { Label } from "../data/interfaces.js";
 import { isNewData, type Settings, type Table } from "./read-log.js";
 import { badFile, badOption, option } from "./refusals.js";
 import { listed, numberKey, rejoined } from "./table/names.js";
-import { without } from "./table/without.js";
+import { countMissing, without } from "./table/reshape.js";
 
 /** Drops the rows that `classes` and `skipUnlabelled` pass over, then refuses the first fault in the others. */
 export function chooseRows(table: Table, settings: Settings): Table {
@@ -37,7 +37,7 @@ export function chooseRows(table: Table, settings: Settings): Table {
     cells?.filter((_, row) => !dropped.has(row));
   log.roles = log.roles.map((column) => (column.cells ? { ...column, cells: rest(column.cells) } : column));
   const X = without(table.X, dropped, new Set());
-  const missing = table.missing === 0 ? 0 : X.values.reduce((count, value) => count + Number(Number.isNaN(value)), 0);
+  const missing = table.missing === 0 ? 0 : countMissing(X);
   return { ...table, X, y: rest(table.y), ids: rest(table.ids), groups: rest(table.groups), missing };
 }
 

@@ -2,6 +2,7 @@ import type { Dense } from "../data/dense.js";
 import type { ImageSize, Label, SeriesOptions } from "../data/interfaces.js";
 import { isLabel } from "../data/labels.js";
 import { either, flag, integer, oneOf, pictureSize, type Rule, type Rules } from "../data/options.js";
+import type { Sparse } from "../data/sparse.js";
 
 export type { ImageSize };
 
@@ -54,10 +55,14 @@ export type Reading = {
   readonly numbers?: boolean;
   /** Where the rows were series. */
   readonly series?: SeriesOptions;
+  /** Those of a spectrum's axis and values, where its file states them. */
+  readonly units?: Units;
 };
 
+export type Units = { readonly axis?: string; readonly values?: string };
+
 /** What a reader found. A part that the file does not have is undefined. */
-export interface Dataset {
+export interface Dataset<Rows extends Dense | Sparse = Dense | Sparse> {
   readonly format:
     | "csv"
     | "npy"
@@ -69,9 +74,11 @@ export interface Dataset {
     | "gct"
     | "orange"
     | "matrix-market"
-    | "ts";
+    | "ts"
+    | "10x"
+    | "spectra";
   /** One row an example. A missing cell is NaN, and there are none unless `allowMissing` was set. */
-  readonly X: Dense;
+  readonly X: Rows;
   readonly y?: Label[];
   /** True where y holds numbers to predict, as `target` asks. A new row that has none has NaN. */
   readonly numbers?: boolean;
@@ -96,6 +103,8 @@ export interface Dataset {
   readonly roles?: ColumnRole[];
   /** How a table of text was written. `decimal` is undefined where no number shows it. */
   readonly dialect?: { readonly separator: string; readonly decimal?: "." | ","; readonly encoding?: string };
+  /** @internal Under `sharedOnly`: the columns of X that the file lacks, and how many others it has. */
+  readonly unshared?: { readonly absent: readonly number[]; readonly spare: number };
   /** For the `like` option. */
   readonly reading?: Reading;
 }
@@ -130,6 +139,10 @@ export interface ReadOptions {
   columns?: readonly string[];
   /** @internal With `columns`, all the names of which those are a part. */
   allColumns?: readonly string[];
+  /** @internal With `columns`, the file may lack most of them. Those hold 0, and are listed in `unshared`. */
+  sharedOnly?: boolean;
+  /** Gives X as compressed sparse rows. "auto" does so where the format is sparse and the table has over 2²² cells. */
+  sparse?: boolean | "auto";
   /** The file has one column an example and one row a feature. */
   transpose?: boolean;
   /** Reads missing cells as NaN, for a pipeline that starts with `Impute`. */
@@ -147,6 +160,11 @@ export interface ReadOptions {
   decimal?: "." | ",";
   /** A name that TextDecoder knows. */
   encoding?: string;
+}
+
+/** Also those of another realm, such as a frame's. */
+export function isBytes(value: unknown): value is Uint8Array {
+  return ArrayBuffer.isView(value) && (value as Uint8Array)[Symbol.toStringTag] === "Uint8Array";
 }
 
 const text: Rule = { expected: "a string", accepts: (value) => typeof value === "string" };
@@ -176,6 +194,7 @@ export const readingRule: Rule = {
       features: integer(1),
       numbers: flag,
       series: seriesRule,
+      units: { expected: "", accepts: (units: unknown) => Object.values(Object(units)).every(text.accepts) },
     };
     return Object.entries(rules).every(([name, rule]) => {
       const part = (value as Record<string, unknown>)[name];
@@ -198,9 +217,11 @@ export const readRules: Rules<ReadOptions> = {
   skipUnlabelled: flag,
   sheet: either({ ...text, expected: "a sheet's name" }, integer(1)),
   like: readingRule,
-  labels: { expected: "a file's bytes, as a Uint8Array", accepts: (value) => value instanceof Uint8Array },
+  labels: { expected: "a file's bytes, as a Uint8Array", accepts: isBytes },
   columns: listOf(text, "an array of column names"),
   allColumns: listOf(text, "an array of column names"),
+  sharedOnly: flag,
+  sparse: either(flag, oneOf("auto")),
   transpose: flag,
   allowMissing: flag,
   size: pictureSize,
@@ -215,3 +236,8 @@ export const readRules: Rules<ReadOptions> = {
   decimal: oneOf(".", ","),
   encoding: text,
 };
+
+/** Whether each row came from a file of its own, whose path is its id. */
+export function isOfFiles(format: Dataset["format"]): boolean {
+  return format === "images" || format === "spectra";
+}

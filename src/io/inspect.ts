@@ -1,6 +1,8 @@
 import { EvofeatError } from "../data/errors.js";
 import { checkOptions } from "../data/options.js";
 import { type Column, type ColumnRole, type Dataset, type ReadOptions, type Role, readRules } from "./dataset.js";
+import { entriesOf, type FolderFile } from "./folder/files.js";
+import { parseEntries } from "./folder/parse-folder.js";
 import { parseSource, sourceOfData } from "./parse-dataset.js";
 import { ReadLog } from "./read-log.js";
 
@@ -13,9 +15,20 @@ export interface Inspection {
 
 /** Reads as `parseDataset` does, but gives a refusal together with the columns that were found before it. */
 export function inspectDataset(data: Uint8Array | ArrayBuffer, options: ReadOptions = {}, name?: string): Inspection {
+  return inspect(options, (log) =>
+    parseSource(sourceOfData(data), checkOptions("parseDataset", options, readRules), name, log),
+  );
+}
+
+/** The same for `parseFolder`, whose columns are those of its file of labels. */
+export function inspectFolder(files: Iterable<FolderFile>, options: ReadOptions): Inspection {
+  return inspect(options, (log) => parseEntries(entriesOf(files), options, log));
+}
+
+function inspect(options: ReadOptions, read: (log: ReadLog) => Dataset): Inspection {
   const log = new ReadLog(options);
   try {
-    const dataset = parseSource(sourceOfData(data), checkOptions("parseDataset", options, readRules), name, log);
+    const dataset = read(log);
     return { dataset, roles: dataset.roles };
   } catch (error) {
     if (!(error instanceof EvofeatError)) throw error;

@@ -3,11 +3,13 @@ import type { Label } from "../data/interfaces.js";
 import { type Encoded, encodeLabels } from "../data/labels.js";
 import { measuredOf, numbersOf } from "../data/measured.js";
 import type { ColumnRole, Dataset, Note } from "./dataset.js";
+import { isOfFiles } from "./dataset.js";
 import { findInformativeColumns, findTargetCopies } from "./leaks/informative-columns.js";
 import { groupAdvice, looksLikeGroups } from "./leaks/likely-groups.js";
 import { findNearDuplicates } from "./leaks/near-duplicates.js";
 import { option } from "./refusals.js";
 import { listed } from "./table/names.js";
+import { denseCore } from "./table/reshape.js";
 
 /** A reason to distrust a score on a dataset, with its remedy. */
 export interface Leak extends Note {
@@ -39,10 +41,9 @@ export function requireScorable(dataset: Dataset): void {
 }
 
 function distinctLabels({ X, labelSource, format }: Dataset, classes: number): string {
-  const remedy =
-    format === "images"
-      ? "Put each class's images in a folder of its own"
-      : "Take the labels from the column that holds the classes";
+  const remedy = isOfFiles(format)
+    ? "Put each class's files in a folder of its own"
+    : "Take the labels from the column that holds the classes";
   return (
     `The labels${labelSource ? `, from ${labelSource},` : ""} have ${classes} different values in ${X.rows} rows, ` +
     `as ids or measurements would. ${remedy}, or add rows to each class.`
@@ -80,10 +81,10 @@ function likelyGroups({ roles = [] }: Dataset, y: readonly Label[]): Leak[] {
 }
 
 function nearDuplicates({ X, ids, format }: Dataset, labels: Encoded): Leak[] {
-  const found = findNearDuplicates(X, labels);
+  const found = findNearDuplicates(denseCore(X).core, labels);
   if (found === undefined) return [];
   const rows = listed(found.pair.map((row) => ids?.[row] ?? row + 1));
-  const where = format === "images" ? "a column of a file of labels" : "a column";
+  const where = isOfFiles(format) ? "a column of a file of labels" : "a column";
   const message =
     `About ${Math.round(100 * found.share)}% of the rows have a near copy, such as rows ${rows}. Scores are too high ` +
     `if repeats of one sample are split between training and testing. Remove the copies, or say in ${where} which ` +
@@ -94,8 +95,10 @@ function nearDuplicates({ X, ids, format }: Dataset, labels: Encoded): Leak[] {
 function suspectColumns({ X, featureNames, roles, groups }: Dataset, labels: Encoded): Leak[] {
   const measured = roles?.filter(({ role }) => role === "measurement") ?? [];
   const values = numbersOf(labels);
-  const found = values ? findTargetCopies(X, values) : findInformativeColumns(X, labels, groups !== undefined);
-  const leaks = found.map(({ column, tell }): Leak => {
+  const { core, places } = denseCore(X);
+  const found = values ? findTargetCopies(core, values) : findInformativeColumns(core, labels, groups !== undefined);
+  const leaks = found.map(({ column: at, tell }): Leak => {
+    const column = places[at];
     const own = measured.length === X.columns ? measured[column] : undefined;
     const feature = own?.name === "" ? undefined : featureNames?.[column];
     // A nominal attribute is left out by its own name, and not by that of one of its values.
@@ -103,7 +106,7 @@ function suspectColumns({ X, featureNames, roles, groups }: Dataset, labels: Enc
     const suspect = { name, position: own?.position ?? column + 1, place: "column" as const };
     const key = keyOf(suspect);
     if (tell === "groups") {
-      const cells = Array.from({ length: X.rows }, (_, row) => X.values[row * X.columns + column]);
+      const cells = Array.from({ length: X.rows }, (_, row) => core.values[row * core.columns + at]);
       return { kind: "likely-group", message: groupAdvice(suspect, cells), option: "group", column: key };
     }
     const facts =

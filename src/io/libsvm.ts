@@ -29,7 +29,7 @@ export function readLibsvm(source: Source, options: Settings): Table {
     if (rows < PREVIEW_ROWS) top.push(example);
     for (const index of cells.keys()) cover(index);
     if (query !== undefined) queries++;
-    checkShape(++rows, last - first + 1);
+    checkShape(++rows, last - first + 1, options.sparse ? 0 : undefined);
   }
   const width = last - first + 1;
   const names = [...Array.from({ length: width }, (_, at) => String(first + at)), "label"];
@@ -42,7 +42,7 @@ export function readLibsvm(source: Source, options: Settings): Table {
     top.map(({ label, query = "", cells }) => [label, query][field - width] ?? String(cells.get(first + field) ?? 0));
   const declared = { role: "label", reason: "it starts each line" } as const;
   const fields = names.map((name, at) => (at === width ? { name, declared } : { name }));
-  const collector = new Collector({ format: "libsvm", rows, fields, where, firstCells }, options);
+  const collector = new Collector({ format: "libsvm", listsEntries: true, rows, fields, where, firstCells }, options);
   const kept = [...Array(width).keys()].filter((field) => collector.keeps(field));
   let row = 0;
   for (const example of examples(source, options)) {

@@ -1,64 +1,24 @@
 import { counted, show } from "../data/errors.js";
 import type { Settings, Table } from "./read-log.js";
-import { badFile, checkShape, unsupported } from "./refusals.js";
+import { badFile, unsupported } from "./refusals.js";
 import { linesOf, type Source } from "./source.js";
 import { parseNumber } from "./table/cells.js";
-import { Collector } from "./table/collector.js";
-import { PREVIEW_ROWS } from "./table/role-report.js";
-
-/** A cell, counted from 0 as the file lies, and the line that gave it. */
-type Entry = readonly [row: number, column: number, value: number, line: number];
-
-interface Matrix {
-  readonly rows: number;
-  readonly columns: number;
-  entries(): Generator<Entry>;
-}
+import { collectEntries, type Entry, type EntryList } from "./table/entries.js";
 
 const BANNER =
-  /^%%MatrixMarket\s+matrix\s+(coordinate|array)\s+(real|double|integer|pattern)\s+(general|symmetric|skew-symmetric)\s*$/i;
+  /^%%MatrixMarket\s+matrix\s+(coordinate|array)\s+(real|double|integer|unsigned-integer|pattern)\s+(general|symmetric|skew-symmetric)\s*$/i;
 
-/** Reads the Matrix Market exchange format, sparse or dense. Entries for one cell add up, as they do in SciPy and R. */
+/** Reads the Matrix Market exchange format, sparse or dense. */
 export function readMatrixMarket(source: Source, settings: Settings): Table {
-  const matrix = openMatrix(source, settings);
-  const { transpose } = settings;
-  const [rows, columns] = transpose ? [matrix.columns, matrix.rows] : [matrix.rows, matrix.columns];
-  checkShape(rows, columns);
-  // A first pass finds any fault before the table is allocated.
-  const top = new Map<number, number>();
-  for (const entry of matrix.entries()) {
-    const [row, field] = transpose ? [entry[1], entry[0]] : entry;
-    if (row < PREVIEW_ROWS) top.set(row * columns + field, (top.get(row * columns + field) ?? 0) + entry[2]);
-  }
-  const firstCells = (field: number): string[] =>
-    Array.from({ length: Math.min(rows, PREVIEW_ROWS) }, (_, row) => String(top.get(row * columns + field) ?? 0));
-
-  let line = 0;
-  const fields = Array.from({ length: columns }, () => ({}));
-  const collector = new Collector(
-    { format: "matrix-market", rows, fields, firstCells, where: () => `Line ${line}` },
-    settings,
-  );
-  const kept = new Map(
-    [...fields.keys()].filter((at) => collector.keeps(at)).map((at) => [at, new Float64Array(rows)]),
-  );
-  for (const entry of matrix.entries()) {
-    const [row, field] = transpose ? [entry[1], entry[0]] : entry;
-    line = entry[3];
-    const cells = kept.get(field);
-    if (cells) cells[row] += entry[2];
-    else collector.add(row, field, entry[2]);
-  }
-  for (const [field, cells] of kept) for (const [row, value] of cells.entries()) collector.keep(row, field, value);
-  return collector.finish();
+  return collectEntries("matrix-market", openMatrix(source, settings), settings);
 }
 
-function openMatrix(source: Source, { encoding }: Settings): Matrix {
+export function openMatrix(source: Source, { encoding }: Settings): EntryList {
   const [banner] = linesOf(source, encoding);
-  const [, storage, type, symmetry] = BANNER.exec(banner.text.trim().toLowerCase()) ?? [];
+  const [, storage, type, symmetry] = BANNER.exec(banner?.text.trim().toLowerCase() ?? "") ?? [];
   if (storage === undefined)
     throw unsupported(
-      `Line 1 is ${show(banner.text)}. Save a matrix of real numbers, with scipy.io.mmwrite or R's writeMM.`,
+      `Line 1 is ${show(banner?.text ?? "")}. Save a matrix of real numbers, with scipy.io.mmwrite or R's writeMM.`,
     );
   const isSparse = storage === "coordinate";
   function* statements(): Generator<{ number: number; words: string[] }> {
@@ -100,5 +60,5 @@ function openMatrix(source: Source, { encoding }: Settings): Matrix {
       );
     }
   }
-  return { rows, columns, entries };
+  return { rows, columns, isSparse, entries };
 }

@@ -1,15 +1,15 @@
-import { zeros } from "../data/dense.js";
 import { counted } from "../data/errors.js";
 import type { Label, RunOptions } from "../data/interfaces.js";
 import { pictureSize } from "../data/options.js";
 import { shapeOptions } from "../data/shape.js";
 import type { BaseModel } from "../models/base-model.js";
 import { hasTrait } from "../registry.js";
-import { type Dataset, type ImageSize, type Reading, type ReadOptions, readingRule } from "./dataset.js";
-import { imageLabels } from "./images/image-labels.js";
+import { type Dataset, type ImageSize, isOfFiles, type Reading, type ReadOptions, readingRule } from "./dataset.js";
+import { pathLabels } from "./folder/path-labels.js";
 import { badFile, option } from "./refusals.js";
 import { isMissing } from "./table/cells.js";
 import { listed, numberKey } from "./table/names.js";
+import { spread } from "./table/reshape.js";
 
 /** What a fit is told of its file, so that the model can read others like it. */
 export function runOptionsFor({ featureNames, groups, imageSize, series, reading }: Dataset): RunOptions {
@@ -35,6 +35,7 @@ export function readOptionsFor(model: BaseModel, needed?: readonly number[]): Re
     },
     size: pictureSize.accepts(imageSize) ? imageSize : undefined,
     allowMissing: fillsMissing(model),
+    sparse: "auto",
   };
 }
 
@@ -52,12 +53,8 @@ export function widened(dataset: Dataset, model: BaseModel): Dataset {
     return dataset;
   }
   const columnOf = new Map(names.map((name, column) => [name, column]));
-  const whole = zeros(X.rows, names.length);
-  for (const [at, name] of featureNames.entries()) {
-    const column = columnOf.get(name) as number;
-    for (let row = 0; row < X.rows; row++) whole.values[row * whole.columns + column] = X.values[row * X.columns + at];
-  }
-  return { ...dataset, X: whole, featureNames: [...names] };
+  const placeOf = Int32Array.from(featureNames, (name) => columnOf.get(name) as number);
+  return { ...dataset, X: spread(X, placeOf, names.length), featureNames: [...names] };
 }
 
 /** Columns without names are matched by their number alone. */
@@ -81,10 +78,10 @@ export function knownLabels({ y, ids, format }: Dataset, classes: readonly Label
     const isFiled = ids?.every((id) => id.includes("/"));
     const layouts = isFiled ? (["parent", "folder", "prefix"] as const) : (["prefix"] as const);
     return layouts
-      .map((layout) => imageLabels(ids ?? [], layout).y)
+      .map((layout) => pathLabels(ids ?? [], layout).y)
       .find((found) => found?.every((label) => classOf(label) !== undefined));
   };
-  const labels = y ?? (format === "images" ? fromPaths() : undefined);
+  const labels = y ?? (isOfFiles(format) ? fromPaths() : undefined);
   if (!labels?.some((label) => classOf(label) !== undefined)) return undefined;
   return labels.map((label) => classOf(label) ?? (isMissing(String(label)) ? undefined : label));
 }

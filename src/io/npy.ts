@@ -55,7 +55,8 @@ export function parseNpy(bytes: Uint8Array): NpyArray {
   }
   const [rows = 1, outer = 1, inner = 1] = shape;
   const columns = outer * inner;
-  checkShape(rows, columns);
+  // A list may be the entries of a sparse table.
+  checkShape(columns > 1 ? rows : 1, columns);
   if (start + rows * columns * size > bytes.length) {
     throw badFile(
       `The array is cut short: ${shape.join("×")} values need ${rows * columns * size} bytes, ` +

@@ -6,7 +6,9 @@ import type { Column } from "./dataset.js";
 import { listOf, type NpyArray, parseNpy } from "./npy.js";
 import type { Settings, Table } from "./read-log.js";
 import { badFile, badOption, checkShape, option, unsupported, within } from "./refusals.js";
+import { isScipySparse, openScipySparse, SCIPY_ARRAYS } from "./scipy-sparse.js";
 import { Collector } from "./table/collector.js";
+import { collectEntries } from "./table/entries.js";
 import { listed } from "./table/names.js";
 import { PREVIEW_ROWS } from "./table/role-report.js";
 import { entryNames, unzipped } from "./zip.js";
@@ -22,14 +24,20 @@ export function readNpy(bytes: Uint8Array, settings: Settings): Table {
 /** Reads the arrays X and y, or their like. The label, id and group options name an array, or else a column of X. */
 export function readNpz(bytes: Uint8Array, settings: Settings): Table {
   const { log, like } = settings;
-  const names = arrayNames(bytes);
+  const all = arrayNames(bytes);
   const open = (name: string): NpyArray =>
     within(`The array ${show(name)}`, () => parseNpy(unzipped(bytes, `${name}.npy`, "NPZ")));
+  const matrix = isScipySparse(all) ? openScipySparse(all, open) : undefined;
+  const names = matrix ? all.filter((name) => !SCIPY_ARRAYS.includes(name)) : all;
   const usual = (patterns: readonly RegExp[]): string | undefined =>
     patterns.flatMap((pattern) => names.filter((name) => pattern.test(name)))[0];
-  const tableName = names.length === 1 ? names[0] : (usual(TABLE_NAMES) ?? onlyMatrix(names, open));
-  const array = open(tableName);
-  const [rows, columns] = sides(array, settings);
+  const tableName = matrix
+    ? "the sparse matrix"
+    : names.length === 1
+      ? names[0]
+      : (usual(TABLE_NAMES) ?? onlyMatrix(names, open));
+  const array = matrix ?? open(tableName);
+  const [rows, columns] = sides("shape" in array ? array.shape : [array.rows, array.columns], settings);
 
   const list = (name: string, length: number): Label[] => {
     const other = open(name);
@@ -74,14 +82,27 @@ export function readNpz(bytes: Uint8Array, settings: Settings): Table {
     );
   }
 
-  const usualIds = settings.id === undefined ? usual([/^ids?$/i, /^sample_?(ids|names)$/i]) : undefined;
+  const usualIds =
+    settings.id === undefined
+      ? usual([/^ids?$/i, /^sample_?(ids|names)$/i, /^(names|(file_?names|files|paths))$/i])
+      : undefined;
   const ids = id === undefined ? optionalList(usualIds, rows) : list(id, rows).map(String);
-  const table = collectArray("npz", array, optionalList(usual([/^(feature_?names|columns)$/i]), columns), {
+  const featureNames = optionalList(usual([/^(feature_?names|columns)$/i]), columns);
+  const rest: Settings = {
     ...settings,
     label: label === undefined ? settings.label : false,
     id: id === undefined ? settings.id : undefined,
     group: group === undefined ? settings.group : undefined,
-  });
+  };
+  const table =
+    "shape" in array
+      ? collectArray("npz", array, featureNames, rest)
+      : collectEntries(
+          "npz",
+          array,
+          rest,
+          featureNames?.map((name) => ({ name })),
+        );
   const usualGroups = group === undefined ? usual([/^groups?$/i]) : undefined;
   if (usualGroups && !table.groups && !like)
     log.note(
@@ -99,8 +120,16 @@ export function readNpz(bytes: Uint8Array, settings: Settings): Table {
 
 /** Where no array has a usual name, the table is the only one that is more than a list. */
 function onlyMatrix(names: readonly string[], open: (name: string) => NpyArray): string {
-  const matrices =
-    names.length > 8 ? [] : names.filter((name) => open(name).shape.filter((side) => side > 1).length >= 2);
+  const isMatrix = (name: string): boolean => {
+    try {
+      return open(name).shape.filter((side) => side > 1).length >= 2;
+    } catch (error) {
+      // Pickled names are no reason to refuse the table beside them.
+      if (error instanceof EvofeatError && /Python objects/.test(error.message)) return false;
+      throw error;
+    }
+  };
+  const matrices = names.length > 8 ? [] : names.filter(isMatrix);
   if (matrices.length === 1) return matrices[0];
   throw badFile(`None of the arrays ${listed(names)} is named X. Save them with numpy.savez(path, X=X, y=y).`);
 }
@@ -109,15 +138,14 @@ function arrayNames(bytes: Uint8Array): string[] {
   const names = entryNames(bytes, "NPZ");
   if (names.some((name) => name.startsWith("xl/") || name === "content.xml"))
     throw unsupported('This is a spreadsheet workbook, but no XLSX. Open it and choose File, Save As, "CSV UTF-8".');
-  if (names.includes("format.npy") && names.includes("shape.npy"))
-    throw unsupported("This is a SciPy sparse matrix. Save numpy.savez(path, X=X.toarray(), y=y).");
+
   const arrays = names.filter((name) => name.endsWith(".npy")).map((name) => name.slice(0, -4));
   if (arrays.length === 0)
     throw badFile("This is a zip archive with no NumPy arrays. Unzip it, and read what it holds.");
   return arrays;
 }
 
-function sides({ shape: [rows = 1, outer = 1, inner] }: NpyArray, { transpose }: Settings): [number, number] {
+function sides([rows = 1, outer = 1, inner]: readonly number[], { transpose }: Settings): [number, number] {
   if (transpose && inner !== undefined)
     throw badOption(
       `An array of three dimensions has its examples along the first. Leave out ${option("transpose")}.`,
@@ -129,7 +157,7 @@ function sides({ shape: [rows = 1, outer = 1, inner] }: NpyArray, { transpose }:
 
 function collectArray(format: "npy" | "npz", array: NpyArray, names: string[] | undefined, settings: Settings): Table {
   if (array.isText) throw badFile("The table holds text. Save its numbers with .astype(float), and the labels apart.");
-  const [rows, columns] = sides(array, settings);
+  const [rows, columns] = sides(array.shape, settings);
   const { transpose } = settings;
   checkShape(rows, columns);
   const fields = Array.from({ length: columns }, (_, at) => ({ name: names?.[at] }));

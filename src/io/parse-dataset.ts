@@ -1,15 +1,17 @@
+import type { Dense } from "../data/dense.js";
 import { show } from "../data/errors.js";
 import { checkOptions } from "../data/options.js";
+import type { Sparse } from "../data/sparse.js";
 import { readArff } from "./arff.js";
 import { assemble } from "./assemble.js";
 import { refuseKnownFormat } from "./conversions.js";
 import { sampleNotes, withGeoNotes } from "./csv/geo-notes.js";
 import { readCsv } from "./csv/read-csv.js";
 import { findVariant, type Variant } from "./csv/variants.js";
-import { type Dataset, type ReadOptions, readRules } from "./dataset.js";
+import { type Dataset, isBytes, type ReadOptions, readRules } from "./dataset.js";
 import { readEitherWay } from "./either-way.js";
+import { parseImages } from "./folder/parse-folder.js";
 import { isImage } from "./images/decode-image.js";
-import { parseImages } from "./images/parse-images.js";
 import { readLibsvm } from "./libsvm.js";
 import { readMatrixMarket } from "./matrix-market.js";
 import { isNpy } from "./npy.js";
@@ -18,18 +20,26 @@ import { ReadLog, type Settings, type Table } from "./read-log.js";
 import { badFile, badOption, type OptionName, option } from "./refusals.js";
 import { withShape } from "./shapes.js";
 import { bytesOf, linesOf, type Source, sourceOf, unpacked } from "./source.js";
+import { collectSpectra, loneTextSpectra, standardSpectra } from "./spectra/read-spectra.js";
 import { readTs } from "./ts.js";
 import { isWorkbook, tableSheet } from "./xlsx/workbook.js";
 import { isZip } from "./zip.js";
 
-/** Reads a table in any of the formats, or one image. The format is known by content, and may be gzipped. */
+/** Reads a table in any of the formats, one image, or a file of spectra. The format is known by content, and may be gzipped. */
+export function parseDataset(
+  data: Uint8Array | ArrayBuffer,
+  options?: ReadOptions & { sparse?: false },
+): Dataset<Dense>;
+export function parseDataset(data: Uint8Array | ArrayBuffer, options: ReadOptions & { sparse: true }): Dataset<Sparse>;
+export function parseDataset(data: Uint8Array | ArrayBuffer, options?: ReadOptions): Dataset;
 export function parseDataset(data: Uint8Array | ArrayBuffer, options?: ReadOptions): Dataset {
   return parseSource(sourceOfData(data), checkOptions("parseDataset", options, readRules));
 }
 
 export function sourceOfData(data: Uint8Array | ArrayBuffer): Source {
-  if (data instanceof Uint8Array) return sourceOf(data);
-  if (data instanceof ArrayBuffer) return sourceOf(new Uint8Array(data));
+  if (isBytes(data)) return sourceOf(data);
+  if (/^\[object (Shared)?ArrayBuffer\]$/.test(Object.prototype.toString.call(data)))
+    return sourceOf(new Uint8Array(data));
   throw badFile(`The data is ${show(data)}. Pass a file's bytes, or new TextEncoder().encode(text).`);
 }
 
@@ -37,11 +47,18 @@ export function sourceOfData(data: Uint8Array | ArrayBuffer): Source {
 export function parseSource(
   packed: Source,
   options: ReadOptions,
-  name: string = "image",
+  name?: string,
   log: ReadLog = new ReadLog(options),
 ): Dataset {
   const source = unpacked(packed);
-  if (isImage(bytesOf(source, 16))) return parseImages([{ path: name, bytes: bytesOf(source) }], options);
+  if (isImage(bytesOf(source, 16))) return parseImages([{ path: name ?? "image", bytes: bytesOf(source) }], options);
+  const settings = { ...options, log };
+  const spectra = standardSpectra(source) ?? loneTextSpectra(source, settings);
+  if (spectra)
+    return withShape(
+      assemble(settings, (own) => collectSpectra([{ path: name ?? "spectrum", spectra }], own)),
+      options,
+    );
   const { sheet, labels } = options;
   const isLabelSheet =
     sheet !== undefined && labels !== undefined && isWorkbook(sourceOf(labels)) && !isWorkbook(source);

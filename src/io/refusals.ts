@@ -7,6 +7,8 @@ export const MOST_COLUMNS = 1_000_000;
 export const MOST_ROWS = 10_000_000;
 /** 2 GiB of doubles, the most that browsers give one array. */
 const MOST_CELLS = 250_000_000;
+/** Sorting them takes 3 GB. */
+const MOST_ENTRIES = 100_000_000;
 export const MOST_PIXELS = 50_000_000;
 
 const FLAGS: Partial<Record<OptionName, string>> = { allowMissing: "impute", skipUnlabelled: "skip-unlabelled" };
@@ -40,11 +42,14 @@ export function option(name: OptionName, flag: string = FLAGS[name] ?? name): st
   return wording?.(name) ?? `the ${name} option (--${flag})`;
 }
 
-export function checkShape(rows: number, columns: number): void {
-  if (rows > MOST_ROWS || columns > MOST_COLUMNS || rows * columns > MOST_CELLS) {
+/** Of sparse rows only the `entries` count. */
+export function checkShape(rows: number, columns: number, entries?: number): void {
+  if ((entries ?? 0) > MOST_ENTRIES)
+    throw tooLarge(`The data has over ${MOST_ENTRIES} cells that are not 0. Use a part of it.`);
+  if (rows > MOST_ROWS || columns > MOST_COLUMNS || (entries ?? rows * columns) > MOST_CELLS) {
     throw tooLarge(
       `The data has ${rows} rows of ${columns} columns, and the limits are ${MOST_ROWS} rows, ` +
-        `${MOST_COLUMNS} columns and ${MOST_CELLS} cells. Use a part of it, or smaller images.`,
+        `${MOST_COLUMNS} columns and ${MOST_CELLS} cells. Use a part of it, smaller images or, for a table of mostly zeros, the sparse option.`,
     );
   }
 }

@@ -1,6 +1,7 @@
+import CRC32 from "crc-32";
 import { Gunzip } from "fflate";
 import { type EvofeatError, show } from "../data/errors.js";
-import { crc32, requireCrc } from "./crc32.js";
+import { requireCrc } from "./checksum.js";
 import { badFile, badOption, checkExpansion, decoding, option, tooLarge } from "./refusals.js";
 
 /** A file's bytes. Text is read twice, once to size the table and once to fill it, and never held whole. */
@@ -66,7 +67,7 @@ function* gunzip(source: Source): Generator<Uint8Array> {
   const stream = new Gunzip((chunk) => {
     written += chunk.length;
     checkExpansion(read, written);
-    crc = crc32(chunk, crc);
+    crc = CRC32.buf(chunk, crc);
     ready.push(chunk);
   });
   // A file may be several gzip members in a row, and each ends in its checksum and its length.
@@ -132,9 +133,9 @@ export function* textOf(source: Source, encoding: string = "utf-8"): Generator<s
   }
 }
 
-function decoderFor(encoding: string): TextDecoder {
+export function decoderFor(encoding: string, fatal: boolean = true): TextDecoder {
   try {
-    return new TextDecoder(encoding, { fatal: true });
+    return new TextDecoder(encoding, { fatal });
   } catch {
     throw badOption(
       `The encoding ${show(encoding)} is unknown. Use one such as utf-8, utf-16le or windows-1252.`,

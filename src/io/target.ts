@@ -4,6 +4,7 @@ import { counted, EvofeatError, show } from "../data/errors.js";
 import type { Label } from "../data/interfaces.js";
 import { encodeLabels, looksMeasured } from "../data/labels.js";
 import type { Dataset, ReadOptions } from "./dataset.js";
+import { isOfFiles } from "./dataset.js";
 import { isNewData, type Settings, type Table } from "./read-log.js";
 import { badFile, badOption, option } from "./refusals.js";
 import { type Decimal, isNumber, parseNumber } from "./table/cells.js";
@@ -86,7 +87,7 @@ export function refuseMeasuredLabels(
   { y, labelSource = "", numbers, format }: Dataset,
   { target }: Pick<ReadOptions, "target">,
 ): void {
-  const areFolders = format === "images" && !labelSource.includes("file of labels");
+  const areFolders = isOfFiles(format) && !labelSource.includes("file of labels");
   if (y === undefined || numbers || target === false || areFolders || !areMeasurements(y)) return;
   throw new EvofeatError(
     "INVALID_LABELS",

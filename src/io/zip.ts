@@ -1,5 +1,6 @@
+import CRC32 from "crc-32";
 import { unzipSync } from "fflate";
-import { crc32, requireCrc } from "./crc32.js";
+import { requireCrc } from "./checksum.js";
 import { badFile, checkExpansion, decoding, tooLarge } from "./refusals.js";
 import { signature } from "./source.js";
 
@@ -37,7 +38,7 @@ export function unzipped(bytes: Uint8Array, name: string, format: string): Uint8
   for (let at = bytes.lastIndexOf(0x50); at > 0; at = bytes.lastIndexOf(0x50, at - 1)) {
     if (signature(bytes, at, 4) !== "PK\x01\x02" || bytes[at + 28] !== spelling.length) continue;
     if (signature(bytes, at + 46, spelling.length) !== spelling) continue;
-    requireCrc(format, crc32(contents), bytes, at + 16);
+    requireCrc(format, CRC32.buf(contents), bytes, at + 16);
     break;
   }
   return contents;

@@ -67,21 +67,6 @@ export function columnRange(matrix: Dense, from: number, to: number): Dense {
   return result;
 }
 
-/** Matrices of one height, side by side. */
-export function joinColumns(parts: readonly Dense[]): Dense {
-  const result = zeros(
-    parts[0].rows,
-    parts.reduce((width, part) => width + part.columns, 0),
-  );
-  for (let row = 0, at = 0; row < result.rows; row++) {
-    for (const part of parts) {
-      result.values.set(rowOf(part, row), at);
-      at += part.columns;
-    }
-  }
-  return result;
-}
-
 /** Each row's sum of squares. */
 export function squaredLengths({ rows, columns, values }: Dense): Float64Array {
   const lengths = new Float64Array(rows);
@@ -91,12 +76,6 @@ export function squaredLengths({ rows, columns, values }: Dense): Float64Array {
     lengths[i] = total;
   }
   return lengths;
-}
-
-export function transpose({ rows, columns, values }: Dense): Dense {
-  const result = zeros(columns, rows);
-  for (let i = 0, at = 0; i < rows; i++) for (let j = 0; j < columns; j++) result.values[j * rows + i] = values[at++];
-  return result;
 }
 
 /** The mean of matrices of one shape. */

@@ -6,6 +6,7 @@ import type { View } from "../data/view.js";
 
 /** A matrix of the view's shape, worked out a band at a time so that the table is copied only once. */
 export function mapRows(view: View, map: (band: View) => Dense): Matrix {
+  view.requireExpandable();
   const result = new Matrix(view.rows, view.columns);
   let row = 0;
   for (const { rows: band } of batches(view)) {

@@ -1,9 +1,8 @@
 import type { Matrix } from "ml-matrix";
-import { type Dense, joinIndices } from "../data/dense.js";
+import { type Dense, joinColumns, joinIndices } from "../data/dense.js";
 import type { Facts } from "../data/facts.js";
 import type { Data, Label, Transformer } from "../data/interfaces.js";
 import type { View } from "../data/view.js";
-import { joinColumns } from "../linalg/rows.js";
 import { applyProjections, featureEffects, type Projection, transformRows } from "./projection.js";
 import { PrototypeModel, type Prototypes } from "./prototype-model.js";
 

@@ -9,12 +9,12 @@ import {
 } from "../columns/column-map.js";
 import { loadRadialFeatures, type RadialFeatures, radialFeatures } from "../columns/radial-features.js";
 import { batches, requireFinite } from "../data/batches.js";
-import { type Dense, stack, toMatrix } from "../data/dense.js";
+import { type Dense, joinColumns, stack, toMatrix } from "../data/dense.js";
 import { EvofeatError } from "../data/errors.js";
 import { finish } from "../data/steps.js";
 import { View } from "../data/view.js";
 import { multiply, project } from "../kernels/algebra/product.js";
-import { joinColumns, shiftRows } from "../linalg/rows.js";
+import { shiftRows } from "../linalg/rows.js";
 import type { Saved } from "../saved/load.js";
 
 /** features = scaled columns · basis · mix − offset */

@@ -5,8 +5,8 @@ import type { Facts } from "../data/facts.js";
 import type { Data, Transformer } from "../data/interfaces.js";
 import type { Rule, Rules } from "../data/options.js";
 import { finish, type Steps } from "../data/steps.js";
-import type { View } from "../data/view.js";
-import { mapAll, mapEachRow, type RowMap } from "../kernels/representations/row-map.js";
+import { View } from "../data/view.js";
+import { mapAll, mapEachRow, mapEntries, type RowMap } from "../kernels/representations/row-map.js";
 import { Saved } from "../saved/load.js";
 import type { State } from "../saved/save.js";
 import { BaseModel } from "./base-model.js";
@@ -36,11 +36,17 @@ export abstract class RepresentationModel<Options extends object = object>
   }
 
   /** @internal `transform` for evofeat's own use: from checked rows of the model's width to rows × `outputCount`. */
-  static *represent(model: RepresentationModel, view: View): Steps<Dense> {
+  static *represent(model: RepresentationModel, view: View): Steps<View> {
+    if (RepresentationModel.keepsSparse(model, view)) return yield* mapEntries(view, model.#map);
     model.#requireRoom(view);
     const known = fitted.get(view);
     fitted.delete(view);
-    return known?.model === model ? known.features : yield* mapAll(view, model.#map);
+    return View.of(known?.model === model ? known.features : yield* mapAll(view, model.#map));
+  }
+
+  /** @internal */
+  static keepsSparse(model: RepresentationModel, view: View): boolean {
+    return model.#map.keepsZeros === true && view.isSparse;
   }
 
   /** @internal Keeps the features that a fit has made of its own rows, for the first `represent` of that very view. */
@@ -49,8 +55,10 @@ export abstract class RepresentationModel<Options extends object = object>
   }
 
   /** @internal Throws what `transform` would throw for these rows, and keeps no result. */
-  static rehearse(model: RepresentationModel, view: View): Steps<void> {
-    return mapEachRow(view, model.#map, () => {});
+  static rehearse(model: RepresentationModel, view: View): Steps<unknown> {
+    return RepresentationModel.keepsSparse(model, view)
+      ? mapEntries(view, model.#map)
+      : mapEachRow(view, model.#map, () => {});
   }
 
   transform(X: Data): Matrix {
@@ -65,7 +73,9 @@ export abstract class RepresentationModel<Options extends object = object>
     return this.#state;
   }
 
-  #requireRoom({ rows, columns }: View): void {
+  #requireRoom(view: View): void {
+    const { rows, columns } = view;
+    if (this.outputCount >= columns) view.requireExpandable();
     if (rows * (this.outputCount - columns) <= MOST_NEW_CELLS) return;
     throw new EvofeatError(
       "LIMIT_EXCEEDED",

@@ -1,2 +1,2 @@
-export type { Dataset, ImageSize } from "../io/dataset.js";
+export type { Dataset, ImageSize } from "../io/index.js";
 export { type ReadDatasetOptions, readDataset } from "./read-dataset.js";

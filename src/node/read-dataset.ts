@@ -1,11 +1,13 @@
 import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { Dense } from "../data/dense.js";
 import { show } from "../data/errors.js";
 import { checkOptions, either } from "../data/options.js";
-import { type Dataset, type ReadOptions, readRules } from "../io/dataset.js";
-import { isImage } from "../io/images/decode-image.js";
-import { type ImageFile, parseImages } from "../io/images/parse-images.js";
+import type { Sparse } from "../data/sparse.js";
+import { type Dataset, isBytes, type ReadOptions, readRules } from "../io/dataset.js";
+import type { FolderFile } from "../io/folder/files.js";
+import { parseFolder } from "../io/folder/parse-folder.js";
 import { parseSource } from "../io/parse-dataset.js";
 import { badFile, within } from "../io/refusals.js";
 import { bytesOf, CHUNK_BYTES, type Source, sourceOf } from "../io/source.js";
@@ -21,7 +23,16 @@ const pathRule = {
   accepts: (value: unknown): boolean => typeof value === "string" || value instanceof URL,
 };
 
-/** Reads a table or an image from a file, or all the images in a folder. Text is streamed, and never held whole. */
+/** Reads a table or an image from a file, or a folder of images, of spectra or of 10x files. Text is streamed, and never held whole. */
+export function readDataset(
+  path: string | URL,
+  options?: ReadDatasetOptions & { sparse?: false },
+): Promise<Dataset<Dense>>;
+export function readDataset(
+  path: string | URL,
+  options: ReadDatasetOptions & { sparse: true },
+): Promise<Dataset<Sparse>>;
+export function readDataset(path: string | URL, options?: ReadDatasetOptions): Promise<Dataset>;
 export async function readDataset(path: string | URL, options?: ReadDatasetOptions): Promise<Dataset> {
   if (!pathRule.accepts(path))
     throw badFile(`The path is ${show(path)}. Pass a string, or give bytes to parseDataset.`);
@@ -33,11 +44,11 @@ export async function readDataset(path: string | URL, options?: ReadDatasetOptio
   return onFile("read", name, () => {
     const all = {
       ...rest,
-      labels: labels === undefined || labels instanceof Uint8Array ? labels : readFileSync(labels),
+      labels: labels === undefined || isBytes(labels) ? labels : readFileSync(labels),
     };
     return within(name, () =>
       statSync(name).isDirectory()
-        ? parseImages(filesIn(name), all)
+        ? parseFolder(filesIn(name), all)
         : parseSource(fileSource(name), all, basename(name)),
     );
   });
@@ -67,8 +78,8 @@ function fileSource(path: string): Source {
   };
 }
 
-/** Follows links, except to a folder above. Each file is read when it is asked for, and a stray one only at its start. */
-function* filesIn(root: string, below: string = "", above: readonly string[] = []): Generator<ImageFile> {
+/** Follows links, except to a folder above. Each file is read only as far as it is needed. */
+function* filesIn(root: string, below: string = "", above: readonly string[] = []): Generator<FolderFile> {
   const folder = realpathSync(join(root, below));
   if (above.includes(folder)) return;
   for (const name of readdirSync(folder)) {
@@ -76,11 +87,12 @@ function* filesIn(root: string, below: string = "", above: readonly string[] = [
     const status = statSync(full, { throwIfNoEntry: false });
     if (status?.isDirectory() && !name.startsWith(".")) yield* filesIn(root, `${path}/`, [...above, folder]);
     else {
-      const head = status?.isFile() ? bytesOf(fileSource(full), 16) : new Uint8Array(0);
+      const source = status?.isFile() ? fileSource(full) : sourceOf(new Uint8Array(0));
       yield {
         path,
+        source,
         get bytes(): Uint8Array {
-          return isImage(head) ? onFile("read", full, () => readFileSync(full)) : head;
+          return bytesOf(source);
         },
       };
     }

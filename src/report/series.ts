@@ -1,6 +1,5 @@
-import { evenlySpaced, range, rowOf, sum } from "../data/dense.js";
+import { evenlySpaced, range, rowOf, sum, transpose } from "../data/dense.js";
 import { pick, rowsByClass } from "../data/labels.js";
-import { transpose } from "../linalg/rows.js";
 import type { SeriesReport } from "./report.js";
 import { rounded, type Subject } from "./subject.js";
 

@@ -2,18 +2,19 @@
 // training row: each is the mean of several.
 
 import { MOST_COPIES, NEAR } from "../data/copies.js";
-import { argmax, type Dense, diagonalOf, evenlySpaced, rowOf, zeros } from "../data/dense.js";
+import { type Dense, diagonalOf, evenlySpaced, rowOf, transpose, zeros } from "../data/dense.js";
 import type { ClassRows } from "../data/labels.js";
 import type { Steps } from "../data/steps.js";
 import { cholesky } from "../kernels/algebra/cholesky.js";
 import { median } from "../kernels/representations/medians.js";
 import { radial } from "../kernels/svm/pairs.js";
 import { RANK_TOLERANCE } from "../linalg/principal-axes.js";
-import { transpose } from "../linalg/rows.js";
 
 const LANDMARK_ROWS = 3;
 /** The width of the kernel function is measured among about this many rows. */
 const WIDTH_ROWS = 100;
+/** Counts have many equal distances. Those this near count as equal, so that rounding does not choose among them. */
+const TIE = 1e-10;
 
 /** An RBF kernel function, and the landmarks that it is taken against. */
 export interface Landmarks {
@@ -67,8 +68,9 @@ function mergeNeighbours(products: Dense, { rows, counts }: ClassRows): number[]
   function merge(some: number[]): void {
     const own: number[][] = [];
     for (const row of mergeAmong(products, some, own)) {
-      const nearness = own.map((group) => -totalDistance(products, row, group) / group.length);
-      (own[argmax(nearness)] ?? unplaced).push(row);
+      const distances = own.map((group) => totalDistance(products, row, group) / group.length);
+      const least = Math.min(...distances);
+      (own[distances.findIndex((distance) => compareSizes(distance, least) === 0)] ?? unplaced).push(row);
     }
     groups.push(...own);
   }
@@ -87,7 +89,7 @@ function mergeNeighbours(products: Dense, { rows, counts }: ClassRows): number[]
  */
 function mergeAmong(products: Dense, rows: readonly number[], groups: number[][]): number[] {
   const remoteness = new Map(rows.map((row) => [row, totalDistance(products, row, rows)]));
-  let free = rows.toSorted((a, b) => (remoteness.get(b) as number) - (remoteness.get(a) as number));
+  let free = rows.toSorted((a, b) => compareSizes(remoteness.get(b) as number, remoteness.get(a) as number));
   const fromSeed = new Float64Array(rows.length);
   while (free.length >= LANDMARK_ROWS) {
     const [seed] = free;
@@ -105,11 +107,15 @@ function mergeAmong(products: Dense, rows: readonly number[], groups: number[][]
   return free;
 }
 
+function compareSizes(a: number, b: number): number {
+  return Math.abs(a - b) <= TIE * a ? 0 : a - b;
+}
+
 function nearestTo(products: Dense, seed: number, rows: readonly number[]): number {
   let [nearest, least] = [rows[0], Number.POSITIVE_INFINITY];
   for (const row of rows) {
     const distance = squaredDistance(products, seed, row);
-    if (distance < least) [nearest, least] = [row, distance];
+    if (distance < least * (1 - TIE)) [nearest, least] = [row, distance];
   }
   return nearest;
 }
@@ -124,6 +130,7 @@ function totalDistance(products: Dense, row: number, others: readonly number[]):
 function squaredDistance({ columns, values }: Dense, first: number, second: number): number {
   const lengths = values[first * (columns + 1)] + values[second * (columns + 1)];
   const squared = lengths - 2 * values[first * columns + second];
+
   return squared > RANK_TOLERANCE * lengths ? squared : 0;
 }
 

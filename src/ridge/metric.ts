@@ -1,10 +1,30 @@
 // Shrinkage LDA at one shrinkage: inner products with the class means under (S_w + λ·I)⁻¹.
-import { type Dense, diagonalOf, identity, pickRows, sum, zeros } from "../data/dense.js";
+import {
+  addScaled,
+  type Dense,
+  diagonalOf,
+  identity,
+  pickRows,
+  sum,
+  tabulate,
+  transpose,
+  zeros,
+} from "../data/dense.js";
 import type { Encoded } from "../data/labels.js";
 import type { Steps } from "../data/steps.js";
-import { multiply } from "../kernels/algebra/product.js";
-import { coordinates, squaredLengths, transpose } from "../linalg/rows.js";
-import { fitAt, type Products } from "./path.js";
+import { gram, multiply, transposed } from "../kernels/algebra/product.js";
+import type { GramProduct } from "../kernels/folds/entries.js";
+import { RANK_TOLERANCE } from "../linalg/principal-axes.js";
+import {
+  columnRange,
+  coordinates,
+  meanRow,
+  meansByClass,
+  residuals,
+  shiftRows,
+  squaredLengths,
+} from "../linalg/rows.js";
+import { coefficientsByIteration, fitAt, type Products } from "./path.js";
 import { meanEigenvalue, penaltyOf } from "./penalty.js";
 
 /** That metric, for rows which are given in some form. All are measured from one point. */
@@ -85,6 +105,43 @@ export function* gramMetric(
         contrasts.rows > 0 ? yield* multiply(fit.coefficients(), contrasts) : zeros(means.rows, means.columns);
       return { ...means, values: less(means.values, part.values) };
     },
+  };
+}
+
+/**
+ * For centred rows with this sum of squares, whose Gram matrix is known only by its products. Ridge regression on the classes'
+ * indicators spans LDA's axes. The metric is then worked out exactly within that span, so an unfinished iteration does no harm.
+ */
+export function* iteratedMetric(
+  product: GramProduct,
+  { classOf, counts }: Encoded,
+  squares: number,
+  dimension: number,
+  shrinkage: number,
+): Steps<Pick<GramMetric, "among" | "weights" | "penalty">> {
+  const rows = classOf.length;
+  function* times(factor: Dense): Steps<Dense> {
+    const found = yield* product(factor);
+    const mean = meanRow(found);
+    return shiftRows(found, () => mean);
+  }
+  const indicators = tabulate(rows, counts.length, (row, own) => Number(classOf[row] === own) - counts[own] / rows);
+  const between = sum(diagonalOf(yield* meansByClass(yield* times(indicators), classOf, counts.length)));
+  const penalty = penaltyOf(
+    shrinkage,
+    meanEigenvalue(Math.max(0, squares - between), rows - counts.length, dimension),
+    squares,
+  );
+  const span = yield* coefficientsByIteration(times, columnRange(indicators, 0, counts.length - 1), penalty);
+  const scores = yield* times(span);
+  const means = yield* meansByClass(scores, classOf, counts.length);
+  const matrix = yield* gram(transposed(residuals(scores, classOf, means)));
+  addScaled(matrix.values, (yield* multiply(transposed(span), scores)).values, penalty);
+  const fit = yield* fitAt({ matrix, targets: means }, RANK_TOLERANCE * sum(diagonalOf(matrix)) || 1);
+  return {
+    penalty,
+    among: yield* coordinates(fit.whitenedTargets, fit.whitenedTargets),
+    weights: () => coordinates(fit.coefficients(), span),
   };
 }
 

@@ -1,5 +1,5 @@
 // The one solver. Every method that whitens or regularises asks it for (M + λ·I)⁻¹ applied to some targets.
-import { type Dense, rowOf, stack, zeros } from "../data/dense.js";
+import { addScaled, type Dense, rowOf, stack, zeros } from "../data/dense.js";
 import type { Steps } from "../data/steps.js";
 import { cholesky, solveRows, substituteBack } from "../kernels/algebra/cholesky.js";
 import { tridiagonalForm, tridiagonalProducts } from "../kernels/folds/tridiagonal.js";
@@ -111,4 +111,54 @@ export function* measureAlong({ matrix, targets }: RidgePath<Dense>, penalties: 
     }
     return { square, logDeterminant: logOfProduct(pivots) };
   });
+}
+
+/** Iteration ends once every residual is this part of its target, or after so many rounds, which only regularises a little more. */
+const [SOLVED, MOST_ROUNDS] = [1e-3, 100];
+
+/**
+ * (M + λ·I)⁻¹·t for each column t of `targets`, where M is known only by its products. It takes conjugate residuals, which fall
+ * steadily even where M is singular.
+ */
+export function* coefficientsByIteration(
+  times: (factor: Dense) => Steps<Dense>,
+  targets: Dense,
+  penalty: number,
+): Steps<Dense> {
+  const copy = ({ rows, columns, values }: Dense): Dense => ({ rows, columns, values: values.slice() });
+  const [solution, residual] = [zeros(targets.rows, targets.columns), copy(targets)];
+  let [direction, moved] = [copy(solution), copy(solution)];
+  const sizes = columnProducts(targets, targets);
+  let last = sizes;
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const applied = yield* times(residual);
+    addScaled(applied.values, residual.values, penalty);
+    const energy = columnProducts(residual, applied);
+    const turns = energy.map((value, at) => value / last[at] || 0);
+    [direction, moved] = [addColumns(copy(residual), direction, turns), addColumns(applied, moved, turns)];
+    const steps = columnProducts(moved, moved).map((square, at) => (square > 0 ? energy[at] / square : 0));
+    addColumns(solution, direction, steps);
+    addColumns(
+      residual,
+      moved,
+      steps.map((step) => -step),
+    );
+    last = energy;
+    if (columnProducts(residual, residual).every((square, at) => square <= SOLVED * SOLVED * sizes[at])) break;
+  }
+  return solution;
+}
+
+function columnProducts({ rows, columns, values }: Dense, other: Dense): Float64Array {
+  const totals = new Float64Array(columns);
+  for (let row = 0, at = 0; row < rows; row++)
+    for (let j = 0; j < columns; j++, at++) totals[j] += values[at] * other.values[at];
+  return totals;
+}
+
+/** Adds each column of `part`, times its factor, to `total`, and gives that. */
+function addColumns(total: Dense, { rows, columns, values }: Dense, factors: Float64Array): Dense {
+  for (let row = 0, at = 0; row < rows; row++)
+    for (let j = 0; j < columns; j++, at++) total.values[at] += factors[j] * values[at];
+  return total;
 }

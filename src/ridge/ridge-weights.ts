@@ -7,6 +7,7 @@ import {
   type Dense,
   dot,
   evenlySpaced,
+  joinColumns,
   pickValues,
   range,
   rowOf,
@@ -23,7 +24,7 @@ import { solveRows, substituteBack } from "../kernels/algebra/cholesky.js";
 import { scaleRows } from "../kernels/algebra/columns.js";
 import { gram, multiply, transposed } from "../kernels/algebra/product.js";
 import type { Scaling } from "../kernels/panel.js";
-import { among, joinColumns, meanRow, shiftRows } from "../linalg/rows.js";
+import { among, meanRow, shiftRows } from "../linalg/rows.js";
 import { type Landmarks, landmarksByWidth } from "./landmarks.js";
 import { landmarkRows } from "./radial-axes.js";
 import { type Regression, regressByGram, regressByScatter, type Scattered } from "./regression.js";

@@ -11,6 +11,7 @@ import { searchChecks } from "./search-checks.js";
 import { selectionChecks } from "./selection-checks.js";
 import { shapeChecks } from "./shape-checks.js";
 import { slicingChecks } from "./slicing-checks.js";
+import { sparseChecks } from "./sparse-checks.js";
 import { svmChecks } from "./svm-checks.js";
 
 /** Every kernel beside its reference. `verifyKernels` and the property tests both run this list. */
@@ -27,5 +28,6 @@ export const kernelChecks: readonly KernelCheck[] = [
   ...selectionChecks,
   ...shapeChecks,
   ...slicingChecks,
+  ...sparseChecks,
   ...svmChecks,
 ];

@@ -1,4 +1,5 @@
 import { BaseEstimator } from "../data/estimator.js";
+import { isSparseLine } from "../data/sparse.js";
 import { View } from "../data/view.js";
 import { rebuildModel } from "../load-model.js";
 import { BaseModel } from "../models/base-model.js";
@@ -15,6 +16,7 @@ export type Packed =
   | { readonly kind: "record"; readonly fields: [string, Packed][] }
   | { readonly kind: "typed"; readonly id: number; readonly fresh: Typed | null }
   | { readonly kind: "view"; readonly ids: Int32Array; readonly fresh: Typed; readonly width: number; shape: Packed }
+  | { readonly kind: "sparse"; readonly parts: Packed }
   | { readonly kind: "estimator"; readonly method: string; readonly options: Packed }
   | { readonly kind: "model"; readonly saved: SavedModel };
 
@@ -55,7 +57,9 @@ export class Packer {
     }
     if (value instanceof View) {
       const { lines, columns, rowIndex, columnIndex, complete } = value;
-      const fresh = this.#copy(lines.filter((line) => this.#isNew(line)));
+      if (lines.some(isSparseLine))
+        return { kind: "sparse", parts: this.#pack({ lines, columns, rowIndex, columnIndex, complete }) };
+      const fresh = this.#copy((lines as ArrayLike<number>[]).filter((line) => this.#isNew(line)));
       const ids = Int32Array.from(lines, (line) => this.#ids.get(line) as number);
       const shape = this.#pack({ columns, rowIndex, columnIndex, complete });
       return { kind: "view", ids, fresh, width: lines[0]?.length ?? 0, shape };
@@ -105,6 +109,8 @@ export class Unpacker {
         for (let at = 0; at < fresh.length; at += width) this.#arrays.push(fresh.subarray(at, at + width));
         return new View({ ...(this.unpack(shape) as Shape), lines: Array.from(ids, (id) => this.#arrays[id]) });
       }
+      case "sparse":
+        return new View(this.unpack(packed.parts) as View);
       case "estimator":
         return createEstimator(packed.method, this.unpack(packed.options) as object);
       case "model":

@@ -65,7 +65,49 @@ testWithData("leaks and refusals name their causes", async () => {
 testWithData("pictures of rarer kinds are read rightly, or named", async () => {
   const [coded, source] = [(await read("cj-rgb.jpg", { grey: true })).X.values, (await read("src.pgm")).X.values];
   expect(coded.reduce((sum, level, at) => sum + Math.abs(level - source[at]), 0) / source.length).toBeLessThan(4);
-  expect((await read("exif6.png")).imageSize).toEqual({ width: 75, height: 92 });
+  expect((await read("exif6.png")).imageSize).toMatchObject({ width: 75, height: 92 });
   await expect(read("cj-p12.jpg")).rejects.toThrow(/12-bit/);
   await expect(read("cj-arith.jpg")).rejects.toThrow(/arithmetic/);
+});
+
+testWithData("workbooks give what a spreadsheet shows", async () => {
+  expect(rowsOf(await read("inline-and-value.xlsx"))[0]).toEqual([18.5, 16, 22.28, 19.63]);
+  for (const [name, first] of [
+    ["root-parts.xlsx", 20.86],
+    ["strings-capital.xlsx", 24.46],
+  ]) {
+    const { X } = await read(name);
+    expect([X.rows, X.columns, X.values[0]]).toEqual([12, 4, first]);
+  }
+  const merged = await read("merged-labels.xlsx");
+  expect([
+    merged.X.columns,
+    ...[...new Set(merged.y)].map((label) => merged.y.filter((own) => own === label).length),
+  ]).toEqual([6, 6, 6, 6]);
+  expect((await read("hidden-rows.xlsx")).notes.join()).toMatch(/4 rows of the sheet are hidden/);
+});
+
+testWithData("other programs' layouts have their known shapes", async () => {
+  for (const [name, options, rows, columns, classes] of [
+    ["leaves.ts", {}, 24, 16, 2],
+    ["tenx", { labels: "tenx-cells.csv" }, 20, 12, 2],
+    ["geo-return-in-note.txt", { transpose: true, label: "light" }, 12, 15, 2],
+    ["counts-paths.txt", { labels: "counts-paths-samples.csv" }, 10, 20, 2],
+    ["unsigned.mtx", {}, 20, 12, 0],
+    ["scan.spc", {}, 1, 64, 0],
+    ["peaks-in-lines.csv", { transpose: true }, 12, 20, 2],
+    ["protein-groups.txt", { transpose: true, labels: "protein-groups-samples.csv", skipUnlabelled: true }, 10, 25, 2],
+    ["run-order.csv", {}, 40, 8, 2],
+  ]) {
+    const { X, y } = await read(name, options);
+    expect([X.rows, X.columns, new Set(y).size], name).toEqual([rows, columns, classes]);
+  }
+  expect((await read("stack-one-directory.tif")).notes.join()).toMatch(/Only the first page/);
+});
+
+testWithData("a refusal names the option that settles it", async () => {
+  await expect(read("peaks-in-lines.csv")).rejects.toMatchObject({ option: "transpose" });
+  await expect(
+    read("protein-groups.txt", { transpose: true, labels: "protein-groups-samples.csv" }),
+  ).rejects.toMatchObject({ option: "skipUnlabelled" });
 });

@@ -7,6 +7,7 @@ import { parseDataset } from "../../src/io/index.js";
 import { findLeaks } from "../../src/io/leaks.js";
 import { joinBytes, npy, npyText, npz, pgm, utf8 } from "../support/files.js";
 import { gif, jpg, png, tif } from "../support/images.js";
+import { jcampOf, spc, twoColumns } from "../support/spectrum-files.js";
 import { xlsx } from "../support/workbooks.js";
 
 const numRuns = Number(process.env.FUZZ_RUNS ?? 400);
@@ -34,6 +35,26 @@ const samples = {
     "@relation r\n@attribute a real\n@attribute 'b' {u,'v'}\n@attribute c {p,q}\n@data\n1,u,p\n{0 2,2 q}\n?,v,q\n",
   ),
   ts: utf8("#c\n@problemName p\n@classLabel true u w\n@data\n1,2,?:4,5:u\n7,8:9,1,2:w\n"),
+  "JCAMP-DX": utf8(jcampOf({ FIRSTX: 1, LASTX: 10, NPOINTS: 10 }, ["1AJT%j", "5BjVn1", "10e3"])),
+  "JCAMP-DX pairs": utf8(jcampOf({ NPOINTS: 3 }, ["1,5; 2,6", "4, 7"], "XYPOINTS=(XY..XY)")),
+  SPC: spc(400, 420, [
+    [3, Int32Array.of(1, 2, 3)],
+    [0, Int32Array.of(4, 5, 6)],
+  ]),
+  "two columns": utf8(
+    `nm,Abs\n${twoColumns(
+      [...Array(10).keys()].map((at) => 400 + 2 * at),
+      [...Array(10).keys()],
+    )}`,
+  ),
+  "SciPy's CSR": npz(
+    Object.fromEntries(
+      Object.entries({ shape: [2, 3], data: [1, 4, 9], indptr: [0, 2, 3], indices: [0, 2, 2] }).map(([name, list]) => [
+        name,
+        npy("<i4", [list.length], Int32Array.from(list)),
+      ]),
+    ),
+  ),
   "three-dimensional npy": npy("<f4", [1, 2, 3], Float32Array.from(levels)),
   "binary PGM": pgm(3, 2, levels),
   "plain PGM": utf8("P2\n# c\n3 2\n9\n0 1 2 3 4 5\n"),
@@ -69,6 +90,7 @@ const options = fc.constantFrom(
   { columns: ["a"] },
   { columns: ["a"], like: { transpose: true, header: true }, allowMissing: true },
   { skipUnlabelled: true },
+  { sparse: true },
   { target: "a", allowMissing: true },
   { classes: ["w", "u"], allowMissing: true },
 );
@@ -93,8 +115,8 @@ function expectSoundOrRefused(bytes, given) {
     return;
   }
   const { X, y, ids, featureNames, missing } = dataset;
-  expect(X.values.length).toBe(X.rows * X.columns);
-  expect(X.values.length).toBeGreaterThan(0);
+  expect(X.values.length).toBe(given.sparse ? X.indptr[X.rows] : X.rows * X.columns);
+  expect(X.rows * X.columns).toBeGreaterThan(0);
   expect(X.values.filter((value) => !Number.isFinite(value)).length).toBe(given.allowMissing ? missing : 0);
   for (const list of [y, ids]) if (list) expect(list.filter((value) => value !== undefined).length).toBe(X.rows);
   if (featureNames) expect(new Set(featureNames).size).toBe(X.columns);

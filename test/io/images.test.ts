@@ -1,8 +1,8 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
+import CRC32 from "crc-32";
 import { expect, test } from "vitest";
-import { crc32 } from "../../src/io/crc32.js";
 import { imageToRow, parseDataset, parseImages } from "../../src/io/index.js";
 import { readDataset } from "../../src/node/index.js";
 import { joinBytes, pgm, rowsOf, scratchFolder, utf8 } from "../support/files.js";
@@ -89,7 +89,7 @@ test.each([
 test("a PNG is set upright by its Exif chunk", () => {
   const body = joinBytes("eXIfMM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06", "\0".repeat(6));
   const checksum = Buffer.alloc(4);
-  checksum.writeInt32BE(crc32(body));
+  checksum.writeInt32BE(CRC32.buf(body));
   const plain = png(3, 2, [1, 2, 3, 4, 5, 6]);
   const turned = joinBytes(plain.subarray(0, 33), [0, 0, 0, body.length - 4], body, checksum, plain.subarray(33));
   expect(pixels(turned)).toEqual([4, 1, 5, 2, 6, 3]);

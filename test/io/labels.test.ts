@@ -50,9 +50,16 @@ describe("a file of labels that has ids", () => {
     });
   });
 
-  test.each([["S-1"], ["s1"], ["S01"], ["reads/S1.sorted.bam"]])("shows %s beside the data's spelling", (id) => {
+  test.each([["S-1"], ["s1"], ["S01"]])("shows %s beside the data's spelling", (id) => {
     const labels = sheet.map(([own, label]) => [own.replace(/^S(\d)/, (_, digit) => id.replace("1", digit)), label]);
     expect(refusal(data, { labels }).message).toContain(`"${id}" beside "S1"`);
+  });
+
+  test("joins a sample's name to its file's path, unless one name would serve two rows", () => {
+    const labels = sheet.map(([own, label]) => [own.replace(/^S\d/, "reads/$&.sorted.bam"), label]);
+    expect(read(data, { labels }).y).toEqual(y);
+    const scans = "id,a\nS1_a.txt,1\nS1_b.txt,2\nS2_a.txt,3\n";
+    expect(refusal(scans, { labels: sheet }).message).toMatch(/none of the data's 3 ids/);
   });
 
   test("advises turning the data only where that helps", () => {

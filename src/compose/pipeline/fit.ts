@@ -31,6 +31,8 @@ import { groupsToPass, labelsOf, runOptionsOf } from "../../data/table.js";
 import { View } from "../../data/view.js";
 import { BaseModel, intervalsOf, priorsOf } from "../../models/base-model.js";
 import { finishFit } from "../../models/finish-fit.js";
+import { RepresentationModel } from "../../models/representation-model.js";
+import { SelectorModel } from "../../models/selector-model.js";
 import type { Forwarded } from "../wrapper-model.js";
 import { keepsColumns, originsOf, projects } from "./column-flow.js";
 import { applyStep, isTransformer, PipelineModel, type PipelineOptions, type PipelineParts } from "./model.js";
@@ -198,6 +200,9 @@ async function headsAfterRefits(
 function* transformInSteps(view: View, step: Transformer): Steps<View> {
   // A user's transform may depend on the whole batch.
   if (!(step instanceof BaseModel)) return applyStep(view, step);
+  if (view.isSparse && view.complete && step instanceof SelectorModel) return applyStep(view, step);
+  if (keepsColumns(step) && !(step instanceof RepresentationModel && RepresentationModel.keepsSparse(step, view)))
+    view.requireExpandable();
   const parts: View[] = [];
   for (const { rows: band } of batches(view)) {
     parts.push(applyStep(band, step));

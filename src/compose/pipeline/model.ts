@@ -4,7 +4,7 @@ import type { Facts } from "../../data/facts.js";
 import type { Estimator, Transformer } from "../../data/interfaces.js";
 import { finish } from "../../data/steps.js";
 import { toView } from "../../data/to-view.js";
-import { View } from "../../data/view.js";
+import type { View } from "../../data/view.js";
 import { type Head, headAfter, loadHead } from "../../heads/head.js";
 import { type IntervalHead, loadIntervals } from "../../heads/interval.js";
 import { classOfLikeSize } from "../../heads/priors.js";
@@ -106,8 +106,8 @@ function sourcesOf({ classes, priors }: ClassifierModel, before: ClassifierModel
 /** Missing cells pass from step to step, until one fills them or refuses them. */
 export function applyStep(view: View, step: Transformer): View {
   if (view.complete && view.columns === (step as Partial<Facts>).featureCount) {
-    if (step instanceof RepresentationModel) return View.of(finish(RepresentationModel.represent(step, view)));
-    if (step instanceof SelectorModel) return View.of(view.selectColumns(step.selected).toDense());
+    if (step instanceof RepresentationModel) return finish(RepresentationModel.represent(step, view));
+    if (step instanceof SelectorModel) return view.selectColumns(step.selected).compacted();
   }
   const result = toView(step.transform(dataFor(step, view)), { missing: true });
   if (result.rows === view.rows) return result;

@@ -2,11 +2,11 @@ import { type EvofeatError, show } from "../../data/errors.js";
 import type { Column, ColumnRole } from "../dataset.js";
 import { isNewData, type Settings, type Table } from "../read-log.js";
 import { badFile, option } from "../refusals.js";
-import { linesOf, type Source } from "../source.js";
+import type { Source } from "../source.js";
 import { isMissing, tidy } from "../table/cells.js";
 import { listed } from "../table/names.js";
 import { PREVIEW_ROWS } from "../table/role-report.js";
-import { splitRecord } from "./records.js";
+import { linesWithNotes, splitRecord } from "./records.js";
 
 /** What a GEO series matrix says of its samples, above the table: for each name, a cell for each sample. */
 export type SampleNotes = ReadonlyMap<string, readonly string[]>;
@@ -95,7 +95,7 @@ export function sampleNotes(source: Source, encoding: string | undefined): Sampl
     found.set(name, lists);
   };
   let [isSeries, tableLines] = [false, 0];
-  for (const line of linesOf(source, encoding)) {
+  for (const line of linesWithNotes(source, encoding)) {
     const text = line.text.replace(/^"/, "");
     if (/^!series_matrix_table_begin/i.test(text)) isSeries = true;
     if (text.trim() !== "" && !text.startsWith("!") && ++tableLines > (isSeries ? 1 : 0)) break;

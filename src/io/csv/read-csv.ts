@@ -2,7 +2,7 @@ import { counted, type EvofeatError, show } from "../../data/errors.js";
 import { isNewData, type Settings, type Table } from "../read-log.js";
 import { badFile, option } from "../refusals.js";
 import type { Line, Source } from "../source.js";
-import { isMissing, isNumber, parseNumber, tidy } from "../table/cells.js";
+import { isMissing, isNumber, isText, parseNumber, tidy } from "../table/cells.js";
 import { Collector } from "../table/collector.js";
 import { listed } from "../table/names.js";
 import { findDecimalMark } from "./decimal-mark.js";
@@ -29,6 +29,11 @@ export function readCsv(source: Source, given: Settings, variant: Variant): Tabl
   const fieldAt = (index: number, at: number): number => (transpose ? index : places[at]);
   const collector = new Collector({ ...plan, format: variant.format, where }, plan.settings);
   const decimal = findDecimalMark(layout, (index, at) => places[at] >= 0 && collector.needs(fieldAt(index, at)), given);
+  const wordedLines = new Set(
+    transpose || width < 4
+      ? []
+      : sample.filter(({ cells }) => cells.slice(1, width).every(isText)).map(({ number }) => number),
+  );
   // The sample is let go before the table is filled: the engine lets garbage pile up in proportion to what is kept.
   sample.length = 0;
 
@@ -46,7 +51,10 @@ export function readCsv(source: Source, given: Settings, variant: Variant): Tabl
   };
   const refuseCell = (row: number, text: string): void => {
     const place = where();
-    log.fault(row, () => notANumber(`${place} has ${show(text)}`, text, given));
+    const isWorded = wordedLines.has(line);
+    log.fault(row, () =>
+      isWorded ? wordedLine(`${place} has ${show(text)}`) : notANumber(`${place} has ${show(text)}`, text, given),
+    );
   };
   const fill = (pieces: readonly string[], index: number): void => {
     cell = -1;
@@ -146,6 +154,13 @@ function notePassedLines({ empty, commented }: PassedLines, settings: Settings):
   if (commented.size > 0) settings.log.note(`Passed over ${lines(commented)}, as commented out.`);
   if (empty.size > 0 && isNewData(settings))
     settings.log.note(`Passed over ${lines(empty)}, where every cell is empty.`);
+}
+
+function wordedLine(facts: string): EvofeatError {
+  return badFile(
+    `${facts}, and the whole line is words. If they are labels, and each column is a sample, set ${option("transpose")}. If they are units or a second header, remove the line.`,
+    "transpose",
+  );
 }
 
 function notANumber(facts: string, cell: string, settings: Settings): EvofeatError {

@@ -31,13 +31,30 @@ export function isRemark({ text }: Line): boolean {
   return /^"?[#!]/.test(text);
 }
 
+/** The lines, with each of GEO's notes whole. Its writer leaves line breaks inside their quotes. */
+export function* linesWithNotes(source: Source, encoding?: string): Generator<Line> {
+  let open: Line | undefined;
+  for (const next of linesOf(source, encoding)) {
+    // A note with a stray quote ends where the next one starts.
+    if (open && next.text.startsWith("!")) yield open;
+    const line = open && !next.text.startsWith("!") ? { number: open.number, text: `${open.text} ${next.text}` } : next;
+    checkLength(line.number, line.text);
+    open =
+      GEO_NOTE.test(line.text) && /\t"([^\t]*[^"\s])?\s*$/.test(line.text.slice(line.text.lastIndexOf("\t")))
+        ? line
+        : undefined;
+    if (open === undefined) yield line;
+  }
+  if (open) yield open;
+}
+
 /**
  * Each record that holds something, and with `withEmpty` those of empty cells too.
  * One with a line break inside quotes spans several lines.
  */
 export function* recordsOf(source: Source, separator: string, encoding?: string, withEmpty?: boolean): Generator<Line> {
   let open: Line | undefined;
-  for (const line of linesOf(source, encoding)) {
+  for (const line of linesWithNotes(source, encoding)) {
     if (open !== undefined) {
       open = { number: open.number, text: `${open.text}\n${line.text}` };
       checkLength(open.number, open.text);
@@ -101,7 +118,7 @@ export function sampleOf(lines: Iterable<Line>): Line[] {
 
 /** Of the separators that most lines have, the one that yields most numbers. A space stands for any run of blanks. */
 export function findSeparator(source: Source, encoding?: string): string {
-  const sample = sampleOf(linesOf(source, encoding));
+  const sample = sampleOf(linesWithNotes(source, encoding));
   const plain = sample.filter((line) => !isRemark(line));
   const lines = (plain.length > 1 ? plain : sample).slice(-20).map(({ text }) => text.slice(0, 4000));
   const score = (separator: string): number => {

@@ -121,6 +121,8 @@ function judgeColumns(
     if (variant.promised || header === undefined) return undefined;
     if (at === 0 && !isSampleLike(head)) return "it comes first";
     if (isListed(head ?? "")) return undefined;
+    // As in MaxQuant's "4;2", a list of numbers is no measurement, even where some lists have one.
+    if (body.some(({ cells }) => /^[\d.]+(;[\d.]+)+$/.test(cells[at] ?? ""))) return "it holds lists";
     if (head === "" && body.every(({ cells }) => isMissing(cells[at] ?? ""))) return "it is empty";
     if (FEATURE_ANNOTATION.test(head ?? "") || /[ _.]id$/i.test(head ?? "")) return "its name says so";
     if (remembered.has(at) && !isSampleLike(head)) return "so it was in the training file";

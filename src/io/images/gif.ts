@@ -19,7 +19,7 @@ export function decodeGif(bytes: Uint8Array): Picture {
   }
   const rgba = new Uint8Array(4 * gif.width * gif.height);
   gif.decodeAndBlitFrameRGBA(0, rgba);
-  return toPicture(gif, rgba, 4, 255);
+  return { ...toPicture(gif, rgba, 4, 255), hasMorePages: gif.numFrames() > 1 };
 }
 
 /** Follows an LZW stream, keeping only each code's length. NaN where a code is not yet defined. */

@@ -10,6 +10,8 @@ export interface Picture extends Sides {
   readonly colour?: Float64Array;
   /** Whether its file holds further pages, which were not read. */
   readonly hasMorePages?: boolean;
+  /** Likewise a channel that is neither a colour nor transparency. */
+  readonly hasMoreChannels?: boolean;
 }
 
 /** Checks a header's claim before anything is allocated. `room` is the most pixels that the file's bytes could hold. */

@@ -9,8 +9,8 @@ export interface Directory {
   numbers(tag: number): number[];
 }
 
-/** The bytes of BYTE, SHORT and LONG, by their codes. */
-const SIZES: Readonly<Record<number, number>> = { 1: 1, 3: 2, 4: 4 };
+/** The bytes of BYTE, ASCII, SHORT and LONG, by their codes. */
+const SIZES: Readonly<Record<number, number>> = { 1: 1, 2: 1, 3: 2, 4: 4 };
 const ENTRY = 12;
 
 export function readDirectory(bytes: Uint8Array): Directory {

@@ -1,5 +1,6 @@
 import { decode } from "tiff";
 import { badFile, unsupported } from "../refusals.js";
+import { signature } from "../source.js";
 import { upright } from "./orientation.js";
 import { checkPixels, luminance, type Picture, toPicture } from "./picture.js";
 import { COMPRESSIONS, damagedTiff, unpackedBlock } from "./tiff-blocks.js";
@@ -12,6 +13,7 @@ const TAG = {
   compression: 259,
   colours: 262,
   fillOrder: 266,
+  description: 270,
   stripOffsets: 273,
   channels: 277,
   stripRows: 278,
@@ -63,7 +65,17 @@ export function decodeTiff(bytes: Uint8Array): Picture {
   }
   if (!picture.grey.every(Number.isFinite))
     throw badFile("The TIFF has levels that are not finite. Replace them with numbers.");
-  return { ...upright(picture, bytes), hasMorePages: directory.hasNext };
+  return {
+    ...upright(picture, bytes),
+    hasMorePages: directory.hasNext || isStack(directory),
+    hasMoreChannels: channels > own && !hasAlpha,
+  };
+}
+
+/** ImageJ and tifffile may write a stack behind one directory, and say so only in its description. */
+function isStack({ numbers }: Directory): boolean {
+  const description = signature(Uint8Array.from(numbers(TAG.description)), 0, 1024);
+  return Number(/^images=(\d+)/m.exec(description)?.[1]) > 1 || /"truncated": true/.test(description);
 }
 
 function layoutOf(directory: Directory): Layout {

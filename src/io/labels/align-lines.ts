@@ -5,6 +5,7 @@ import { hasFraction, isMissing, isNumber, isText } from "../table/cells.js";
 import { isNumbering, LABEL_NAME, NAME_OF_NAMES } from "../table/headings.js";
 import { columnsNamed, listed, lookalike, numberKey } from "../table/names.js";
 import type { LabelFile } from "./label-file.js";
+import { namesInPaths } from "./names-in-paths.js";
 
 /** The lines of a file of labels, in the order of the data's rows. */
 export interface Aligned {
@@ -18,13 +19,18 @@ export interface Aligned {
 type Lines = readonly (readonly string[])[];
 
 /** Joins by id. Only a file that has no ids is taken in order. */
-export function alignLines(table: Table, file: LabelFile, settings: Settings): Aligned {
+export function alignLines(given: Table, file: LabelFile, settings: Settings): Aligned {
+  const columnsOf = (cells: Lines): string[][] => cells[0]?.map((_, at) => cells.map((line) => line[at] ?? "")) ?? [];
+  const table = {
+    ...given,
+    ids: given.ids && [...namesInPaths(given.ids, file.lines[0]?.length > 1 ? columnsOf(file.lines) : [])],
+  };
   const known = new Set(table.ids?.flatMap((id) => [id, numberKey(id)]));
   const matches = (cells: readonly (string | undefined)[]): number =>
     new Set(cells.filter((cell = "") => known.has(cell) || known.has(numberKey(cell)))).size;
   let lines: Lines = file.lines;
   if (lines.length === 0) throw badFile("It is empty. Check that it was saved whole.");
-  const columnsOf = (cells: Lines): string[][] => cells[0].map((_, at) => cells.map((line) => line[at] ?? ""));
+
   const mostIn = (lists: Lines): number => lists.reduce((most, cells) => Math.max(most, matches(cells)), 0);
   // The samples may run across the file, as they do in the table that it belongs to.
   const isAcross =
@@ -52,7 +58,7 @@ export function alignLines(table: Table, file: LabelFile, settings: Settings): A
 export function requireCount(count: number, { X, format }: Table, { transpose }: Settings): void {
   if (count === X.rows) return;
   const facts = `It has ${counted(count, "line")}, but the data has ${counted(X.rows, "row")}.`;
-  if (Math.abs(count - X.columns) > 1 || /^(images|arff|libsvm|gct)$/.test(format))
+  if (Math.abs(count - X.columns) > 1 || /^(images|spectra|10x|arff|libsvm|gct)$/.test(format))
     throw badFile(`${facts} Give one label a row, or ids in both files.`);
   const turn = `${transpose ? "leave out" : "set"} ${option("transpose")}`;
   throw badFile(`${facts} If the data lies the other way, ${turn}.`, "transpose");

@@ -3,7 +3,8 @@ import type { Label } from "../../data/interfaces.js";
 export type Decimal = "." | ",";
 
 /** Those that start with # are a spreadsheet's errors. */
-const MISSING = /^(|na|n\/a|<na>|-?nan|null|\?|#(n\/a|nv|div\/0!|value!|ref!|num!|null!|name\?))$/i;
+const MISSING =
+  /^(|na|n\/a|<na>|-?nan|null|\?|#(n\/a|nv|div\/0!|value!|ref!|num!|null!|name\?|(spill|calc|field|blocked|connect|busy|unknown|python|ref|wert|zahl|valeur|nombre)!|getting_data))$/i;
 const PLAIN = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 const GROUPED = {
   ".": /^[-+]?[1-9]\d{0,2}([,'’\s]\d{3})+(\.\d*)?$/,

@@ -1,27 +1,45 @@
-import { type Dense, zeros } from "../../data/dense.js";
+import type { Dense } from "../../data/dense.js";
 import { show } from "../../data/errors.js";
 import type { Label } from "../../data/interfaces.js";
-import type { Column, Dataset, Reading } from "../dataset.js";
+import type { Sparse } from "../../data/sparse.js";
+import type { Column, Dataset, Reading, Units } from "../dataset.js";
 import { isNewData, type Settings, type Table } from "../read-log.js";
 import { badFile, checkShape, option } from "../refusals.js";
+import { type CellStore, cellStore, readsSparse } from "./cell-store.js";
 import { isMissing } from "./cells.js";
 import { findCounters } from "./counters.js";
 import { matchColumns } from "./match-columns.js";
 import { distinctNames, listed } from "./names.js";
+import { type OtherGrid, otherGrid } from "./other-grid.js";
+import { countMissing, denseCore, without } from "./reshape.js";
 import { describeRoles, noteRoles } from "./role-report.js";
 import { describeField, type Fields, Roles } from "./roles.js";
-import { without } from "./without.js";
 
 export interface TableShape extends Fields {
   readonly format: Dataset["format"];
   /** Whether the format says that the rows are series, in which no column can be left out. */
   readonly isSeries?: boolean;
+  /** Whether the format leaves zeros out. */
+  readonly listsEntries?: boolean;
+  readonly units?: Units;
   /** A cell's place in the file, such as `Line 3, column 2`. */
   where(row: number, field: number): string;
 }
 
 /** How many columns that are set aside keep their cells for the leak check, and their names for a model. */
 const MOST_ASIDE = 32;
+
+/** A cell of this many words is a sentence. */
+const SENTENCE_WORDS = 4;
+
+function noNumbers({ fields, firstCells }: Fields): Error {
+  const isSentence = (cell: string): boolean => (cell.match(/\p{L}+(\s|$)/gu)?.length ?? 0) >= SENTENCE_WORDS;
+  if (!fields.slice(0, MOST_ASIDE).some((_, at) => firstCells(at).some(isSentence)))
+    return badFile("The file has no columns of numbers. Check its separator, and its header.");
+  return badFile(
+    "The file holds sentences, and no columns of numbers. Turn each text into numbers first: word counts, or an embedding such as Transformers.js gives.",
+  );
+}
 
 /** Sorts a table's cells into X, labels, ids and groups, in any order. Every format's reader fills one. */
 export class Collector {
@@ -30,7 +48,9 @@ export class Collector {
   readonly #roles: Roles;
   readonly #label: number | undefined;
   readonly #group: number | undefined;
-  readonly #X: Dense;
+  readonly #cells: CellStore;
+  readonly #otherGrid: OtherGrid | undefined;
+  readonly #unshared: Dataset["unshared"];
   readonly #featureNames: string[] | undefined;
   /** Each field's first feature, or −1. A nominal field has one feature for each category. */
   readonly #firstFeature: Int32Array;
@@ -66,16 +86,20 @@ export class Collector {
       else for (const category of categories) found.push(`${name}=${category}`);
       return first;
     });
-    if (found.length === 0) throw badFile("The file has no columns of numbers. Check its separator, and its header.");
+    if (found.length === 0) throw noNumbers(shape);
     const isNamed = fields.some(({ name }) => name !== undefined);
     const wanted = isNamed ? columns : undefined;
-    checkShape(rows, (wanted ?? found).length);
-    const match = wanted && matchColumns(found, wanted, settings);
+    this.#otherGrid = wanted && otherGrid(found, wanted, shape.units, settings);
+    const read = this.#otherGrid?.names ?? wanted;
+    const width = (read ?? found).length;
+    const isSparse = !this.#otherGrid && readsSparse(settings, rows * width, shape.listsEntries === true);
+    this.#cells = cellStore(rows, width, isSparse);
+    const match = read && matchColumns(found, read, settings);
+    this.#unshared = settings.sharedOnly && !this.#otherGrid ? match?.unshared : undefined;
     this.#columnOf = match?.columnOf ?? Int32Array.from(found.keys());
     this.#featureNames = wanted ? [...wanted] : isNamed ? distinctNames(found) : undefined;
-    this.#X = zeros(rows, (wanted ?? found).length);
-    for (const column of match?.absent ?? []) {
-      for (let row = 0; row < rows; row++) this.#X.values[row * this.#X.columns + column] = Number.NaN;
+    for (const column of this.#unshared ? [] : (match?.unshared.absent ?? [])) {
+      for (let row = 0; row < rows; row++) this.#cells.add(row, column, Number.NaN);
       this.#missing += rows;
     }
 
@@ -110,26 +134,21 @@ export class Collector {
     }
   }
 
-  /** Sets a cell of X. NaN is a missing cell. */
+  /** Gives a cell of X its value, or one of its parts where the format has several. NaN is a missing cell. */
   set(row: number, field: number, value: number, category: number = 0): void {
     const feature = this.#firstFeature[field];
     const column = feature < 0 ? -1 : this.#columnOf[feature + category];
     if (column < 0) return;
     if (!Number.isFinite(value)) this.#admit(row, field, value);
-    this.#X.values[row * this.#X.columns + column] = value;
-  }
-
-  /** Adds to a cell of X, for a format that may give one cell in parts. */
-  add(row: number, field: number, value: number): void {
-    if (!this.needs(field)) return;
-    const earlier = this.#X.values[row * this.#X.columns + this.#columnOf[this.#firstFeature[field]]];
-    if (!Number.isNaN(earlier)) this.set(row, field, earlier + value);
+    this.#cells.add(row, column, value);
   }
 
   finish(): Table {
     const { log } = this.#settings;
     const { fields } = this.#shape;
-    const counters = this.#leaveOutCounters();
+    const read = this.#cells.finish();
+    const X = this.#otherGrid?.convert(read) ?? read;
+    const counters = this.#leaveOutCounters(X);
     for (const field of this.#aside()) {
       const cells = this.#kept.get(field);
       if (cells) log.roles[this.#firstRole + field] = { ...log.roles[this.#firstRole + field], cells };
@@ -138,30 +157,37 @@ export class Collector {
     const kept = (field: number | undefined): Label[] | undefined => this.#kept.get(field ?? -1);
     return {
       format: this.#shape.format,
-      X: without(this.#X, new Set(), counters),
+      X: without(X, new Set(), counters),
       y: kept(this.#label),
       featureNames: this.#featureNames?.filter((_, column) => !counters.has(column)),
       labelSource: this.#label === undefined ? undefined : `c${describeField(fields, this.#label).slice(1)}`,
       ids: kept(this.#roles.holder("id"))?.map(String),
       groups: kept(this.#group),
-      missing: this.#missing,
-      reading: { ...this.#reading(), features: this.#X.columns - counters.size },
+      missing: this.#missing === 0 ? 0 : countMissing(X),
+      ...(this.#unshared && { unshared: this.#unshared }),
+      reading: {
+        ...this.#reading(),
+        features: X.columns - counters.size,
+        ...(this.#shape.units && { units: this.#shape.units }),
+      },
     };
   }
 
   /** The columns of X that only number the rows. In a table sorted by class, they would give the class away. */
-  #leaveOutCounters(): Set<number> {
+  #leaveOutCounters(X: Dense | Sparse): Set<number> {
     const left = new Set<number>();
     if (isNewData(this.#settings) || this.#shape.isSeries || this.#settings.series || this.#settings.channels)
       return left;
     const { roles } = this.#settings.log;
-    for (const column of findCounters(this.#X)) {
+    const { core, places } = denseCore(X);
+    for (const at of findCounters(core)) {
+      const column = places[at];
       const field = this.#firstFeature.indexOf(column);
       if (this.#roles.verdicts.has(field)) continue;
       const verdict = { role: "left-out", reason: "it counts the rows" } as const;
       this.#roles.verdicts.set(field, verdict);
-      const { rows, columns, values } = this.#X;
-      const preview = Array.from({ length: Math.min(5, rows) }, (_, row) => String(values[row * columns + column]));
+      const { rows, columns, values } = core;
+      const preview = Array.from({ length: Math.min(5, rows) }, (_, row) => String(values[row * columns + at]));
       roles[this.#firstRole + field] = { ...roles[this.#firstRole + field], ...verdict, preview };
       left.add(column);
     }

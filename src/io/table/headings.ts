@@ -21,6 +21,14 @@ export function isNumbering(name: string): boolean {
   );
 }
 
+/** Over whole numbers, these say when or where a sample was measured. Classes that were measured apart differ in them. */
+export const BOOKKEEPING_NAME = new RegExp(
+  "^((sample|sequencing|seq|analy(sis|tical)|acquisition|extraction|library|measurement|processing|lc.?ms|ms|pcr|assay|sentrix)[ _.-]?)?" +
+    "(batch|plate|run|injection|inj\\.?|lane|well|flow[ _.]?cell|chip|slide|rack|tray|vial|session|replicate|rep|fold|split|cohort|site|cent(er|re)|lab|operator|instrument|order|sequence)" +
+    "([ _.-]?(order|position|sequence|seq|index|id|no\\.?|nr\\.?|num|number|#))?$",
+  "i",
+);
+
 /** A word that heads a column of names, in the corner of a table. */
 export const CORNER_WORD =
   /(^|[^a-z])((sample|name|gene|probe|symbol|feature|taxon|otu|asv|subject|patient|file|wavelength|wavenumber)(s|id|name)?|id|nm|ppm|m\/z)([^a-z]|$)/i;

@@ -2,7 +2,7 @@ import type { ColumnRole } from "../dataset.js";
 import { isNewData, type Settings } from "../read-log.js";
 import { option } from "../refusals.js";
 import { listed } from "./names.js";
-import { BESIDE_SPECTRUM, describeField, type Field, type Fields, type Verdict } from "./roles.js";
+import { BESIDE_SPECTRUM, BOOKKEEPING, describeField, type Field, type Fields, type Verdict } from "./roles.js";
 
 export const PREVIEW_ROWS = 5;
 /** How many fields at each end of a table are previewed whatever their role. */
@@ -45,7 +45,7 @@ export function noteRoles(fields: readonly Field[], verdicts: ReadonlyMap<number
       group.length === 1
         ? `${describeField(fields, first)} is left out, as ${reason}.`
         : `The columns ${listed(group.map((at) => fields[at].name || at + 1))} are left out, as ${reason.replace(/^it /, "each ")}.`;
-    if (reason !== "it counts the rows" && reason !== BESIDE_SPECTRUM) settings.log.note(subject);
+    if (!["it counts the rows", BESIDE_SPECTRUM, BOOKKEEPING].includes(reason)) settings.log.note(subject);
     else {
       const advice = `If it is a measurement ${reason === BESIDE_SPECTRUM ? "that new rows will have too" : "after all"}, name it with ${option("keep")}.`;
       settings.log.note(`${subject} ${advice}`, "keep", fields[first].name || String(first + 1));

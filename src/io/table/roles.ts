@@ -3,7 +3,16 @@ import type { Column, Role } from "../dataset.js";
 import { isNewData, type Settings } from "../read-log.js";
 import { badFile, badOption, option } from "../refusals.js";
 import { hasFraction } from "./cells.js";
-import { GROUP_NAME, ID_NAME, isNumbering, LABEL_NAME, NAME_OF_NAMES, READ_TALLY, WAVELENGTH } from "./headings.js";
+import {
+  BOOKKEEPING_NAME,
+  GROUP_NAME,
+  ID_NAME,
+  isNumbering,
+  LABEL_NAME,
+  NAME_OF_NAMES,
+  READ_TALLY,
+  WAVELENGTH,
+} from "./headings.js";
 import { columnsNamed, findColumn, findColumns, listed, numberKey, rejoined } from "./names.js";
 
 /** A field's role, and the reason for it as a clause. */
@@ -44,6 +53,9 @@ const FEW_ANNOTATIONS = 8;
 
 /** A spectrum has this many wavelengths for each other column beside it, and twice that many at the least. */
 const LEAST_SPECTRUM = 8;
+/** With more names than this that are single words in small letters, they may be a vocabulary. */
+const LEAST_VOCABULARY = 100;
+export const BOOKKEEPING = "it says when or where a sample was measured, which can give its class away";
 export const BESIDE_SPECTRUM = "it is no wavelength of the spectrum";
 
 /** `Column "age"`, or `Column 3`. */
@@ -76,6 +88,7 @@ export class Roles {
     this.#findIds();
     this.#findWordedLabel();
     this.#setWordsAside();
+    this.#setBookkeepingAside();
     this.#setReferenceValuesAside();
   }
 
@@ -227,6 +240,22 @@ export class Roles {
       const suggestion = suggested && this.holder("group") === undefined ? { suggested: "group" as const } : {};
       this.verdicts.set(at, { role: "annotation", reason: "it holds words", ...suggestion });
     }
+  }
+
+  #setBookkeepingAside(): void {
+    const named = this.#free(
+      ({ name = "", text }, at) =>
+        !text && BOOKKEEPING_NAME.test(name) && !this.#table.firstCells(at).some(hasFraction),
+    );
+    // Among word counts, "order" and "run" are words like any other.
+    const isVocabulary = this.#names.filter((name) => /^\p{Ll}+$/u.test(name ?? "")).length > LEAST_VOCABULARY;
+    for (const at of named)
+      if (
+        !isVocabulary ||
+        /\P{Ll}/u.test(this.#names[at] ?? "") ||
+        this.#table.firstCells(at).every((cell) => Number(cell) > 0)
+      )
+        this.verdicts.set(at, { role: "left-out", reason: BOOKKEEPING });
   }
 
   /** Beside a spectrum stand the sample's other reference values, which a new sample will not have and which flatter a score. */

@@ -1,6 +1,9 @@
+import { sum } from "../../data/dense.js";
+import type { ReadOptions } from "../dataset.js";
 import { badFile, checkExpansion, checkShape } from "../refusals.js";
 import type { Source } from "../source.js";
-import { type Decimal, isNumber } from "../table/cells.js";
+import { isMissing, isNumber } from "../table/cells.js";
+import { columnOf, mergedCells } from "./merged-cells.js";
 import { visitXml } from "./xml.js";
 
 /** What a workbook's sheets share. */
@@ -18,13 +21,20 @@ export interface SheetText {
   readonly numbers: number;
   /** Whether a cell that is stored as a number has a fraction, which settles the decimal mark. */
   readonly hasFractions: boolean;
+  /** Of those that hold something. */
+  readonly hidden: { readonly rows: number; readonly columns: number };
 }
+
+export type SheetStyle = Pick<ReadOptions, "decimal" | "transpose">;
 
 /** Excel's own limits. */
 const [MOST_ROWS, MOST_COLUMNS] = [1 << 20, 1 << 14];
 const DAY = 86_400_000;
 
-export function readSheet(xml: Uint8Array, book: Book, decimal: Decimal = "."): SheetText {
+export function readSheet(xml: Uint8Array, book: Book, { decimal = ".", transpose }: SheetStyle): SheetText {
+  const fillMerged = mergedCells(xml, transpose === true);
+  const hiddenColumns = new Uint8Array(MOST_COLUMNS);
+  let [hiddenRows, isHidden] = [0, false];
   const encoder = new TextEncoder();
   const rows: { number: number; bytes: Uint8Array; width: number }[] = [];
   let cells: string[] = [];
@@ -39,7 +49,8 @@ export function readSheet(xml: Uint8Array, book: Book, decimal: Decimal = "."): 
         `Row ${row} has a formula with no saved result. Open the workbook in a spreadsheet program and save it.`,
       );
     if (type === "s" && value !== "") return quoted(book.strings[Number(value)] ?? raise(damaged()));
-    if (type === "b") return value === "1" ? "TRUE" : "FALSE";
+    if (type === "b" && value !== "") return isYes(value) ? "TRUE" : "FALSE";
+    if (type === "e" && !isMissing(value)) return "#N/A";
     if (type !== "n" || value.trim() === "") return quoted(value);
     const number = Number(value);
     if (!Number.isFinite(number)) return quoted(value);
@@ -59,13 +70,17 @@ export function readSheet(xml: Uint8Array, book: Book, decimal: Decimal = "."): 
           "",
           false,
         ];
-      } else if (name === "v" || name === "t") inValue = true;
+      } else if (name === "v" || name === "t") inValue = name === "t" || value === "";
+      // Some programs write a cell's text twice: as its value, and inline.
+      else if (name === "is") value = "";
+      else if (name === "col" && isYes(attribute("hidden")))
+        hiddenColumns.fill(1, Number(attribute("min")) - 1, Number(attribute("max")));
       else if (name === "f") hasFormula = true;
       else if (name === "rPh") inReading = true;
       else if (name === "row") {
         const next = Number(attribute("r") ?? row + 1);
         if (!(Number.isInteger(next) && next > row && next <= MOST_ROWS)) throw damaged();
-        [row, column, cells] = [next, -1, []];
+        [row, column, cells, isHidden] = [next, -1, [], isYes(attribute("hidden"))];
       }
     },
     text(text) {
@@ -84,6 +99,9 @@ export function readSheet(xml: Uint8Array, book: Book, decimal: Decimal = "."): 
         size += text.length;
         checkExpansion(xml.length / 20, size);
       } else if (name === "row" && cells.length > 0) {
+        size += fillMerged(row, cells);
+        checkExpansion(xml.length / 20, size);
+        hiddenRows += Number(isHidden);
         width = Math.max(width, cells.length);
         checkShape(rows.push({ number: row, bytes: encoder.encode(cells.join("\t")), width: cells.length }), width);
       }
@@ -103,19 +121,20 @@ export function readSheet(xml: Uint8Array, book: Book, decimal: Decimal = "."): 
   }
   let total = 0;
   for (const chunk of chunks()) total += chunk.length;
-  return { source: { size: total, chunks }, numbers, hasFractions };
+  return {
+    source: { size: total, chunks },
+    numbers,
+    hasFractions,
+    hidden: { rows: hiddenRows, columns: sum(hiddenColumns.subarray(first, width)) },
+  };
+}
+
+function isYes(text: string = ""): boolean {
+  return /^(1|true)$/i.test(text.trim());
 }
 
 function raise(error: Error): never {
   throw error;
-}
-
-/** The column of a cell such as "AB12", counted from 0. */
-function columnOf(address: string | undefined): number | undefined {
-  if (address === undefined) return undefined;
-  let column = 0;
-  for (let at = 0; address.charCodeAt(at) >= 65; at++) column = 26 * column + (address.charCodeAt(at) & 31);
-  return column - 1;
 }
 
 /** On one line, and safe from being taken for a separator or a quote. */

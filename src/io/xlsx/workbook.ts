@@ -1,12 +1,12 @@
-import { show } from "../../data/errors.js";
+import { counted, show } from "../../data/errors.js";
 import type { Settings } from "../read-log.js";
 import { badFile, option } from "../refusals.js";
 import { bytesOf, type Source } from "../source.js";
-import type { Decimal } from "../table/cells.js";
 import { columnsNamed, listed } from "../table/names.js";
-import { entryNames, isZip, unzipped } from "../zip.js";
-import { type Book, readSheet, type SheetText } from "./sheet.js";
-import { type Visitor, visitXml } from "./xml.js";
+import { isZip } from "../zip.js";
+import { Package } from "./package.js";
+import { type Book, readSheet, type SheetStyle, type SheetText } from "./sheet.js";
+import type { Visitor } from "./xml.js";
 
 interface Sheet {
   readonly name: string;
@@ -14,24 +14,40 @@ interface Sheet {
   readonly isHidden: boolean;
 }
 
-const WORKBOOK = "xl/workbook.xml";
 /** The number formats that every workbook has for dates and times. */
 const DATE_FORMATS = [
   [14, 22],
   [27, 36],
-  [45, 47],
+
   [50, 58],
 ];
 
 export function isWorkbook(source: Source): boolean {
   if (!isZip(bytesOf(source, 4))) return false;
-  const names = entryNames(bytesOf(source), "zip");
-  return names.includes(WORKBOOK) && names.includes("xl/_rels/workbook.xml.rels");
+  const parts = new Package(bytesOf(source));
+  const main = mainPart(parts);
+  return (
+    /\.xml$/i.test(main) && [...parts.relationships(main).values()].some(({ type, path }) => /sheet/i.test(type + path))
+  );
+}
+
+function mainPart(parts: Package): string {
+  return parts.find("", "officeDocument", "xl/workbook.xml");
 }
 
 /** The sheet that the option names, or else the only one with a table of numbers. */
-export function tableSheet(bytes: Uint8Array, { sheet, decimal, log }: Settings): SheetText {
-  const book = openWorkbook(bytes, decimal);
+export function tableSheet(bytes: Uint8Array, settings: Settings): SheetText {
+  const sheet = chooseSheet(openWorkbook(bytes, settings), settings);
+  const { rows, columns } = sheet.hidden;
+  const hidden = [...(rows > 0 ? [counted(rows, "row")] : []), ...(columns > 0 ? [counted(columns, "column")] : [])];
+  if (hidden.length > 0)
+    settings.log.note(
+      `${hidden.join(" and ")} of the sheet ${rows + columns > 1 ? "are" : "is"} hidden or filtered out, and read all the same. Delete any that should not count.`,
+    );
+  return sheet;
+}
+
+function chooseSheet(book: Workbook, { sheet, log }: Settings): SheetText {
   if (sheet !== undefined) return book.named(sheet);
   const filled = book.filled();
   const tables = filled.length === 1 ? filled : filled.filter(({ numbers }) => numbers > 1);
@@ -69,13 +85,20 @@ interface Workbook {
   filled(): (SheetText & { readonly name: string })[];
 }
 
-function openWorkbook(bytes: Uint8Array, decimal?: Decimal): Workbook {
-  const entries = new Set(entryNames(bytes, "XLSX"));
-  const part = (path: string): Uint8Array => unzipped(bytes, path, "XLSX");
-  const visit: Visit = (path, visitor) => (entries.has(path) ? visitXml(part(path), visitor) : undefined);
-  const { sheets, from1904 } = sheetsOf(visit);
-  const book: Book = { strings: sharedStrings(visit), dateStyles: dateStyles(visit), from1904 };
-  const read = ({ path }: Sheet): SheetText => readSheet(part(path), book, decimal);
+function openWorkbook(bytes: Uint8Array, style: SheetStyle = {}): Workbook {
+  const parts = new Package(bytes);
+  const main = mainPart(parts);
+  const visitor =
+    (type: string): Visit =>
+    (own) =>
+      parts.visit(parts.find(main, type, `xl/${type}.xml`), own);
+  const { sheets, from1904 } = sheetsOf(parts, main);
+  const book: Book = {
+    strings: sharedStrings(visitor("sharedStrings")),
+    dateStyles: dateStyles(visitor("styles")),
+    from1904,
+  };
+  const read = ({ path }: Sheet): SheetText => readSheet(parts.part(path), book, style);
   return {
     named(sheet) {
       const names = sheets.map(({ name }) => name);
@@ -96,25 +119,22 @@ function openWorkbook(bytes: Uint8Array, decimal?: Decimal): Workbook {
   };
 }
 
-type Visit = (path: string, visitor: Visitor) => void;
+type Visit = (visitor: Visitor) => void;
 
-function sheetsOf(visit: Visit): { sheets: Sheet[]; from1904: boolean } {
-  const paths = new Map<string | undefined, string>();
-  visit("xl/_rels/workbook.xml.rels", {
-    open(name, attribute) {
-      const target = attribute("Target") ?? "";
-      if (name === "Relationship")
-        paths.set(attribute("Id"), target.startsWith("/") ? target.slice(1) : `xl/${target}`);
-    },
-  });
+function sheetsOf(parts: Package, main: string): { sheets: Sheet[]; from1904: boolean } {
+  const paths = parts.relationships(main);
   const sheets: Sheet[] = [];
   let from1904 = false;
-  visit(WORKBOOK, {
+  parts.visit(main, {
     open(name, attribute) {
       if (name === "workbookPr") from1904 = /^(1|true)$/.test(attribute("date1904") ?? "");
       if (name !== "sheet") return;
       const isHidden = /hidden/i.test(attribute("state") ?? "");
-      sheets.push({ name: (attribute("name") ?? "").normalize(), path: paths.get(attribute("id")) ?? "", isHidden });
+      sheets.push({
+        name: (attribute("name") ?? "").normalize(),
+        path: paths.get(attribute("id"))?.path ?? "",
+        isHidden,
+      });
     },
   });
   return { sheets, from1904 };
@@ -128,7 +148,7 @@ function sharedStrings(visit: Visit): string[] {
     // Japanese workbooks add each word's pronunciation.
     if (name === "rPh") inReading = isOpen;
   };
-  visit("xl/sharedStrings.xml", {
+  visit({
     open: (name) => (name === "si" ? void strings.push("") : track(name, true)),
     close: (name) => track(name, false),
     text(text) {
@@ -143,17 +163,19 @@ function dateStyles(visit: Visit): boolean[] {
   const codes = new Map<number, string>();
   const styles: boolean[] = [];
   let inCellStyles = false;
-  visit("xl/styles.xml", {
+  visit({
     open(name, attribute) {
       if (name === "cellXfs") inCellStyles = true;
       const id = Number(attribute("numFmtId"));
       if (name === "numFmt") codes.set(id, attribute("formatCode") ?? "");
       if (name !== "xf" || !inCellStyles) return;
+      // Elapsed time, such as [h]:mm or mm:ss, is a measurement.
+      const isDuration = /\[(h+|m+|s+)\]|^m+:s/i.test(codes.get(id) ?? "");
       const code = codes.get(id)?.replace(/"[^"]*"|\[[^\]]*\]|[\\_*]./g, "");
       styles.push(
         code === undefined
           ? DATE_FORMATS.some(([from, to]) => id >= from && id <= to)
-          : /[dmyhs]/i.test(code) && !/general|[#?]/i.test(code),
+          : !isDuration && /[dmyhs]/i.test(code) && !/general|[#?]/i.test(code),
       );
     },
     close(name) {

@@ -19,10 +19,10 @@ export function visitXml(bytes: Uint8Array, visitor: Visitor): void {
         const value =
           all[wanted] ??
           (wanted === "id" ? all[Object.keys(all).find((key) => local(key) === wanted) ?? ""] : undefined);
-        return typeof value === "string" ? decode(value) : undefined;
+        return typeof value === "string" ? decode(withWideCharacters(value)) : undefined;
       }),
     )
-    .on("text", (text, decode) => visitor.text?.(decode(text)))
+    .on("text", (text, decode) => visitor.text?.(decode(withWideCharacters(text))))
     .on("cdata", (text) => visitor.text?.(text))
     .on("closeTag", (name) => visitor.close?.(local(name)))
     .on("error", (error) => {
@@ -33,4 +33,12 @@ export function visitXml(bytes: Uint8Array, visitor: Visitor): void {
     for (const piece of pieces(bytes, 16 * CHUNK_BYTES)) parser.write(decoder.decode(piece, { stream: true }));
     parser.end();
   });
+}
+
+/** The parser would cut a character past U+FFFF, such as an emoji, to 16 bits. */
+function withWideCharacters(text: string): string {
+  if (!text.includes("&#")) return text;
+  return text.replace(/&#(x[\da-f]+|\d+);/gi, (whole, digits) =>
+    Number(`0${digits}`) > 0xffff ? String.fromCodePoint(Number(`0${digits}`)) : whole,
+  );
 }

@@ -2,7 +2,9 @@ import { type Dense, zeros } from "../../data/dense.js";
 import type { Steps } from "../../data/steps.js";
 import { type Panel, panels, type View } from "../../data/view.js";
 import { type Arena, withArena, withArenaSteps } from "../arena.js";
+import { entryMoments } from "../folds/entries.js";
 import { panelLoader, type Scaling } from "../panel.js";
+import { entryRanges } from "./entries.js";
 
 const PANEL_CELLS = 1 << 15;
 const PANEL_WIDTH = 2048;
@@ -25,6 +27,7 @@ function* eachPanel(
 
 /** Each column's least and greatest value. */
 export function columnRanges(view: View): Steps<{ low: Float64Array; high: Float64Array }> {
+  if (view.isSparse) return entryRanges(view);
   return withArenaSteps(function* (arena) {
     const low = arena.put(new Float64Array(view.columns).fill(Number.POSITIVE_INFINITY));
     const high = arena.put(new Float64Array(view.columns).fill(Number.NEGATIVE_INFINITY));
@@ -43,8 +46,10 @@ export interface Moments {
 }
 
 /** Class means and sums of squares, after the scaling. */
-export function classMoments(view: View, classOf: Int32Array, counts: Int32Array, scaling?: Scaling): Steps<Moments> {
-  return withArenaSteps(momentsIn, view, classOf, counts, scaling);
+export function* classMoments(view: View, classOf: Int32Array, counts: Int32Array, scaling?: Scaling): Steps<Moments> {
+  if (!view.isSparse) return yield* withArenaSteps(momentsIn, view, classOf, counts, scaling);
+  const { sums, squares } = yield* entryMoments(view, classOf, counts, scaling);
+  return { means: divideRows(sums, counts), squares };
 }
 
 function* momentsIn(

@@ -1,9 +1,11 @@
-import { type Dense, zeros } from "../../data/dense.js";
+import { type Dense, joinColumns, transpose, zeros } from "../../data/dense.js";
 import type { Steps } from "../../data/steps.js";
 import { type Panel, panels, View } from "../../data/view.js";
-import { type Arena, roundUp, withArenaSteps } from "../arena.js";
+import { type Arena, roundUp, withArena, withArenaSteps } from "../arena.js";
+import { entryGrams, entryScatter } from "../folds/entries.js";
 import { panelLoader, placeScaling, type Scaling } from "../panel.js";
 import { withResidents } from "../resident.js";
+import { projectEntries, sparseProducts } from "./entries.js";
 
 /** Two strips of this depth fit the first-level cache. */
 const DEPTH = 256;
@@ -18,6 +20,7 @@ const BLOCK = 256;
 const SCRATCH_CELLS = 4096;
 /** A model projects this many rows at a time. */
 const BATCH = 64;
+const SPARSE_BLOCK_CELLS = 1 << 22;
 
 /** A view as a factor of a product, read in panels. */
 export interface Operand {
@@ -137,13 +140,54 @@ function* productIn(arena: Arena, a: Source, b: Source): Steps<Dense> {
 }
 
 /** A·B */
-export function multiply(a: Factor, b: Factor): Steps<Dense> {
-  return productOfRows(operandOf(a), transposed(b));
+export function* multiply(a: Factor, b: Factor): Steps<Dense> {
+  const [left, right] = [operandOf(a), operandOf(b)];
+  const [isLeftSparse, isRightSparse] = [left, right].map(({ view }) => view instanceof View && view.isSparse);
+  if (isLeftSparse && !(isRightSparse && shapeOf(left).rows < shapeOf(right).columns))
+    return yield* sparseTimes(left as Operand, right);
+  if (isRightSparse) return transpose(yield* sparseTimes(transposed(right) as Operand, transposed(left)));
+  return yield* productOfRows(left, transposed(right));
+}
+
+/** The other factor is made dense a few of its columns at a time. */
+function* sparseTimes({ view, scaling, transposed: isTurned = false }: Operand, other: Source): Steps<Dense> {
+  const { rows: depth, columns } = shapeOf(other);
+  const width = Math.ceil(SPARSE_BLOCK_CELLS / depth);
+  function* blocks(): Generator<Dense> {
+    for (let first = 0; first < columns; first += width) {
+      const count = Math.min(width, columns - first);
+      yield other.transposed
+        ? transpose(copyOf(other, { row: first, rows: count, column: 0, columns: depth }))
+        : copyOf(other, { row: 0, rows: depth, column: first, columns: count });
+    }
+  }
+  const parts = yield* sparseProducts(view, scaling, isTurned, blocks());
+  return parts.length === 1
+    ? parts[0]
+    : parts.length === 0
+      ? zeros(isTurned ? view.columns : view.rows, 0)
+      : joinColumns(parts);
+}
+
+/** A scaled panel of a factor as it is stored. */
+function copyOf({ view, scaling }: Source, panel: Panel): Dense {
+  return withArena((arena) => {
+    const load = view instanceof View ? panelLoader(arena, view, scaling) : denseLoader(arena, view);
+    const address = arena.reserve(8 * panel.rows * panel.columns);
+    load(panel, address);
+    return { rows: panel.rows, columns: panel.columns, values: arena.f64(address, panel.rows * panel.columns).slice() };
+  });
 }
 
 /** A·Aᵀ, in half the time of `multiply`. */
 export function* gram(factor: Factor): Steps<Dense> {
   const operand = operandOf(factor);
+  const { view, scaling } = operand;
+  if (view instanceof View && view.isSparse) {
+    return operand.transposed
+      ? yield* entryScatter(view, scaling)
+      : (yield* entryGrams(view, scaling, [new Float64Array(view.columns).fill(1)]))[0];
+  }
   return yield* mirror(yield* productOfRows(operand, operand));
 }
 
@@ -159,6 +203,7 @@ export function* mirror(result: Dense): Steps<Dense> {
 
 /** The scaled view times a model's basis, which stays packed in memory from one call to the next. */
 export function project(view: View, basis: Dense, scaling?: Scaling): Dense {
+  if (view.isSparse) return projectEntries(view, basis, scaling);
   const stride = roundUp(basis.columns, 4);
   const placeBasis = (arena: Arena): number => {
     const strips = arena.reserve(8 * stride * basis.rows);

@@ -8,6 +8,7 @@ import { type Arena, roundUp, withArena, withArenaSteps } from "../arena.js";
 import { fittingKernels } from "../fitting.js";
 import { panelLoader, type Scaling } from "../panel.js";
 import { allocateRow } from "../representations/row-map.js";
+import { describeEntries, entryGrams } from "./entries.js";
 
 /** An odd number of cache lines, so that the rows of a panel do not compete for the same places in the cache. */
 const WIDTH = 248;
@@ -22,7 +23,7 @@ export interface ColumnDescriptions {
 
 /** Describes the scaled columns in each set of rows. The scaling should bring each column near 0. */
 export function describeColumns(view: View, scaling: Scaling, sets: readonly ClassRows[]): Steps<ColumnDescriptions> {
-  return withArenaSteps(describeIn, view, scaling, sets);
+  return view.isSparse ? describeEntries(view, scaling, sets) : withArenaSteps(describeIn, view, scaling, sets);
 }
 
 function* describeIn(
@@ -85,7 +86,7 @@ export function weighColumns(deviations: Float64Array, ratios: Float64Array, rul
  * centred. One costs nothing where its factor is 0.
  */
 export function weightedGrams(view: View, scaling: Scaling, factors: readonly Float64Array[]): Steps<Dense[]> {
-  return withArenaSteps(gramsIn, view, scaling, factors);
+  return view.isSparse ? entryGrams(view, scaling, factors) : withArenaSteps(gramsIn, view, scaling, factors);
 }
 
 function* gramsIn(arena: Arena, view: View, scaling: Scaling, factors: readonly Float64Array[]): Steps<Dense[]> {

@@ -1,6 +1,7 @@
 import { type Dense, sum, zeros } from "../../data/dense.js";
+import type { SparseLine } from "../../data/sparse.js";
 import type { Steps } from "../../data/steps.js";
-import type { View } from "../../data/view.js";
+import { View } from "../../data/view.js";
 import { type Arena, withArenaSteps } from "../arena.js";
 import { panelScaler, type Scaling } from "../panel.js";
 
@@ -14,11 +15,13 @@ export interface RowMap {
   readonly outputCount: number;
   /** Roughly the nanoseconds that it takes for each column, where that is much more than one. */
   readonly cost?: number;
+  /** True where zeros stay zeros and sway no other cell. The map can then be given a `count` of values that are a row's entries. */
+  readonly keepsZeros?: boolean;
   /**
    * Sets up its tables and scratch memory. The function that it gives maps the row at `input`, which it may overwrite,
    * and returns the address of the result. `row` is the caller's number for the row, for errors.
    */
-  prepare(arena: Arena, input: number): (row: number) => number;
+  prepare(arena: Arena, input: number): (row: number, count?: number) => number;
 }
 
 /** Hands each row's result to `take`, which must copy what it wants to keep. */
@@ -81,6 +84,31 @@ export function thenScaled(map: RowMap, scaling: Scaling): RowMap {
 /** Gives its input as it is, so that a fit can see what other maps are given. */
 export function unchanged(columns: number): RowMap {
   return { outputCount: columns, prepare: (_, input) => () => input };
+}
+
+/** The results of a map that keeps zeros, for rows that are sparse. */
+export function mapEntries(view: View, map: RowMap): Steps<View> {
+  return withArenaSteps(function* (arena) {
+    const input = allocateRow(arena, view.columns);
+    const apply = map.prepare(arena, input);
+    const lines: SparseLine[] = [];
+    for (const line of view.entries()) {
+      const [row, count] = [lines.length, line.values.length];
+      arena
+        .f64(input, count + OVERRUN)
+        .fill(0, count)
+        .set(line.values);
+      try {
+        lines.push(count === 0 ? line : { ...line, values: arena.f64(apply(row, count), count).slice() });
+      } catch (error) {
+        // Only the whole row can show the cell's column.
+        yield* mapAll(view.selectRows([row]), map);
+        throw error;
+      }
+      if (row % 64 === 0) yield;
+    }
+    return new View({ ...view, lines, columnIndex: null });
+  });
 }
 
 /** Rows × the map's results. */

@@ -6,10 +6,13 @@ import { allocateRow, type RowMap } from "./row-map.js";
 export function unitRows(columns: number, centred: boolean): RowMap {
   return {
     outputCount: columns,
-    prepare: (arena, input) => () => {
-      arena.kernels.normalizeRow(input, columns, centred);
-      return input;
-    },
+    keepsZeros: !centred,
+    prepare:
+      (arena, input) =>
+      (_, count = columns) => {
+        arena.kernels.normalizeRow(input, count, centred);
+        return input;
+      },
   };
 }
 
@@ -17,14 +20,17 @@ export function unitRows(columns: number, centred: boolean): RowMap {
 export function perMillion(columns: number): RowMap {
   return {
     outputCount: columns,
-    prepare: (arena, input) => (row) => {
-      if (arena.kernels.shareRow(input, columns, 1e6)) return input;
-      throw new EvofeatError(
-        "INVALID_DATA",
-        `Row ${row} of X sums to zero or less, so it cannot be scaled to a million. Sums suit counts: for values of both signs, normalize by "length" or "snv".`,
-        { option: "by" },
-      );
-    },
+    keepsZeros: true,
+    prepare:
+      (arena, input) =>
+      (row, count = columns) => {
+        if (arena.kernels.shareRow(input, count, 1e6)) return input;
+        throw new EvofeatError(
+          "INVALID_DATA",
+          `Row ${row} of X sums to zero or less, so it cannot be scaled to a million. Sums suit counts: for values of both signs, normalize by "length" or "snv".`,
+          { option: "by" },
+        );
+      },
   };
 }
 
@@ -48,10 +54,11 @@ export function rowRanks(columns: number): RowMap {
 export function logarithms(columns: number, offset: number, base: number): RowMap {
   return {
     outputCount: columns,
+    keepsZeros: offset === 1,
     prepare(arena, input) {
       const logOfBase = log(base);
-      return (row) => {
-        if (arena.kernels.logRow(input, columns, offset, logOfBase)) return input;
+      return (row, count = columns) => {
+        if (arena.kernels.logRow(input, count, offset, logOfBase)) return input;
         const values = arena.f64(input, columns);
         const column = values.findIndex((value) => value + offset <= 0);
         throw new EvofeatError(

@@ -7,6 +7,7 @@ import type { Transformer } from "../../data/interfaces.js";
 import type { Rule } from "../../data/options.js";
 import type { View } from "../../data/view.js";
 import type { BaseModel, Choice } from "../../models/base-model.js";
+import { RepresentationModel } from "../../models/representation-model.js";
 import type { Saved } from "../../saved/load.js";
 import { child, type State } from "../../saved/save.js";
 
@@ -18,6 +19,9 @@ export interface Member<Model> {
   /** It takes the same rows as the whole. It is a last step alone, or a pipeline that ends in one. */
   readonly model: Model;
 }
+
+/** Large members may push each other out of memory, so each takes many rows at its turn. */
+const CELLS_PER_BATCH = 1 << 21;
 
 export type WithSteps = BaseModel & { readonly steps?: readonly object[] };
 
@@ -54,7 +58,12 @@ export class Members<Model extends WithSteps> {
    */
   *inputs(view: View): Generator<{ first: number; weight: number; last: Model; rows: View }> {
     this.#chains ??= chainsOf(this.list);
-    for (const { first, rows: batch } of batches(view)) {
+    const staysSparse =
+      view.isSparse &&
+      this.#chains.every(({ steps }) =>
+        steps.every(({ step }) => step instanceof RepresentationModel && RepresentationModel.keepsSparse(step, view)),
+      );
+    for (const { first, rows: batch } of batches(view, staysSparse ? Number.POSITIVE_INFINITY : CELLS_PER_BATCH)) {
       const outputs = new Map<number, View>();
       for (const { weight, steps, last } of this.#chains) {
         let rows = batch;

@@ -7,22 +7,25 @@ import { LEAST_LENGTH } from "../../steps/series/model.js";
 import type { StepName } from "./steps.js";
 
 /**
- * Pictures and series are known by their shape, and curves by neighbouring columns that are alike. Any other table is "narrow"
+ * Pictures and series are known by their shape, and curves by neighbouring columns that are alike. A "sparse" one is too large for steps that would fill its zeros. Any other is "narrow"
  * if it has more rows than columns, and else "unordered".
  */
-export type TableKind = "pictures" | "series" | "curves" | "narrow" | "unordered";
+export type TableKind = "pictures" | "series" | "curves" | "sparse" | "narrow" | "unordered";
 
 /** Smaller pictures have no gradients to speak of. */
 const LEAST_PICTURE_SIDE = 4;
+const MOST_FILLED_CELLS = 1 << 22;
 
 export function* kindOf({ view, shape }: Table<unknown>): Steps<TableKind> {
   if (shape.kind === "picture" && Math.min(shape.width, shape.height) >= LEAST_PICTURE_SIDE) return "pictures";
   if (shape.kind === "series" && shape.length >= LEAST_LENGTH && view.columns >= LEAST_CURVE_COLUMNS) return "series";
+  if (view.isSparse && view.rows * view.columns > MOST_FILLED_CELLS) return "sparse";
   if (yield* hasOrderedColumns(view)) return "curves";
   return view.rows > view.columns ? "narrow" : "unordered";
 }
 
-export const ANY_TABLE: readonly TableKind[] = ["pictures", "series", "curves", "narrow", "unordered"];
+export const DENSE_TABLES: readonly TableKind[] = ["pictures", "series", "curves", "narrow", "unordered"];
+export const ANY_TABLE: readonly TableKind[] = [...DENSE_TABLES, "sparse"];
 export const ORDERED_TABLES: readonly TableKind[] = ["series", "curves"];
 export const PLAIN_TABLES: readonly TableKind[] = ["curves", "narrow", "unordered"];
 

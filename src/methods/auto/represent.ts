@@ -41,7 +41,7 @@ export async function represent(
       if (model.selected.length === view.columns) continue;
       view = view.selectColumns(model.selected);
     } else if (model instanceof RepresentationModel) {
-      view = View.of(await context.run(RepresentationModel.represent(model, view)));
+      view = await context.run(RepresentationModel.represent(model, view));
     } else view = applyStep(view, model);
     if (!keepsColumns(model)) shape = PLAIN;
     estimators.push(estimator);
@@ -52,7 +52,7 @@ export async function represent(
 
 /** A fit reads its table some thirty times, and plain arrays are ten times as slow to read as typed ones. */
 export function* quickToRead(view: View): Steps<View> {
-  if (view.rows * view.columns > MOST_COPIED_CELLS || view.lines.every(ArrayBuffer.isView)) return view;
+  if (view.rows * view.columns > MOST_COPIED_CELLS || !view.lines.some(Array.isArray)) return view;
   const lines = [];
   for (const { rows } of batches(view)) {
     lines.push(...View.of(rows.toDense()).lines);

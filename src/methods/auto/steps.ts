@@ -17,6 +17,7 @@ export type StepName =
   | "varying"
   | "standardize"
   | "squash"
+  | "length"
   | "rank"
   | "gradients"
   | "snv"
@@ -46,6 +47,7 @@ export function makeStep(
       return new Standardize();
     case "squash":
       return new Squash();
+    case "length":
     case "rank":
     case "snv":
       return new Normalize({ by: name });

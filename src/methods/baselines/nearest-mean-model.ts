@@ -1,11 +1,11 @@
 import { type ColumnMap, columnEffects, coveringRows, keptColumns, loadColumnMap } from "../../columns/column-map.js";
 import type { Dense } from "../../data/dense.js";
+import { transpose } from "../../data/dense.js";
 import type { Facts } from "../../data/facts.js";
 import type { Label } from "../../data/interfaces.js";
 import type { View } from "../../data/view.js";
 import { classSlopes, judgeNearest, loadRule, type NearestRule, ruleAfter, type Verdict } from "../../heads/nearest.js";
 import { scaleRows } from "../../kernels/algebra/columns.js";
-import { transpose } from "../../linalg/rows.js";
 import type { Loader } from "../../models/base-model.js";
 import { loadPrototypes, PrototypeModel, type Prototypes, type Revision } from "../../models/prototype-model.js";
 import type { State } from "../../saved/save.js";

@@ -1,11 +1,11 @@
 import type { Matrix } from "ml-matrix";
 import { inAllColumns } from "../../columns/column-map.js";
-import { type Dense, sum, toMatrix } from "../../data/dense.js";
+import { type Dense, joinColumns, sum, toMatrix } from "../../data/dense.js";
 import type { Facts } from "../../data/facts.js";
 import type { Generation, Label } from "../../data/interfaces.js";
 import { oneOf } from "../../data/options.js";
 import { judgeNearest, loadRule, type NearestRule, ruleAfter, type Verdict } from "../../heads/nearest.js";
-import { average, columnRange, joinColumns, scaleEachRow } from "../../linalg/rows.js";
+import { average, columnRange, scaleEachRow } from "../../linalg/rows.js";
 import { frozen, type Loader } from "../../models/base-model.js";
 import { linearWeights, loadProjection, type Projection, projectionCovering } from "../../models/projection.js";
 import { ProjectionModel } from "../../models/projection-model.js";

@@ -1,5 +1,5 @@
 import { scalingName } from "../../columns/weighting.js";
-import { type Dense, stack } from "../../data/dense.js";
+import { type Dense, joinColumns, stack } from "../../data/dense.js";
 import { BaseEstimator } from "../../data/estimator.js";
 import { beginFit, factsOf } from "../../data/fit.js";
 import type { Data, Label, Labels, RunOptions } from "../../data/interfaces.js";
@@ -7,7 +7,7 @@ import { checkOptions, integer, isAsPublished, oneOf, type Resolved, type Rules 
 import type { Steps } from "../../data/steps.js";
 import { ifFinite, rejectionQuantiles } from "../../heads/rejection.js";
 import { orthonormalise } from "../../kernels/algebra/gram-schmidt.js";
-import { average, coordinates, joinColumns, scaleEachColumn } from "../../linalg/rows.js";
+import { average, coordinates, scaleEachColumn } from "../../linalg/rows.js";
 import { finishFit } from "../../models/finish-fit.js";
 import { liftProjection } from "../../models/lift.js";
 import type { Projection } from "../../models/projection.js";

@@ -1,7 +1,7 @@
 // How OnlineLDA scores rows, and what it learns for that by leaving each example of its sample out in turn.
 
 import { groupSizes, withCopiesGrouped } from "../../data/copies.js";
-import { type Dense, range, rowOf, sum, zeros } from "../../data/dense.js";
+import { type Dense, range, rowOf, sum, transpose, zeros } from "../../data/dense.js";
 import { pick } from "../../data/labels.js";
 import type { Ranges } from "../../data/profile.js";
 import type { Steps } from "../../data/steps.js";
@@ -12,7 +12,7 @@ import { centreMeans, leaveOneOut, type Placed, repeatRow } from "../../held-out
 import { columnRanges, scaleRows } from "../../kernels/algebra/columns.js";
 import { multiply, transposed } from "../../kernels/algebra/product.js";
 import type { Distance } from "../../kernels/prototypes/distances.js";
-import { squaredLengths, transpose } from "../../linalg/rows.js";
+import { squaredLengths } from "../../linalg/rows.js";
 import { gramMetric, type LdaMetric, scatterMetric } from "../../ridge/metric.js";
 import type { Products } from "../../ridge/path.js";
 import {
@@ -132,7 +132,7 @@ function* metricOf(
 
 /** Each column's range over the kept examples and the means, widened by the widest range of all. */
 function* limitsOf({ examples, sums }: Pick<Memory, "examples" | "sums">): Steps<Ranges> {
-  const means = sums === null ? [] : View.of(sums.means).lines;
+  const means = sums === null ? [] : Array.from(range(sums.means.rows), (own) => rowOf(sums.means, own));
   const { low, high } = yield* columnRanges(viewOf([...examples.map(valuesOf), ...means]));
   const margin = high.reduce((widest, value, column) => Math.max(widest, value - low[column]), 0);
   return { low: low.map((value) => value - margin), high: high.map((value) => value + margin) };

@@ -1,5 +1,5 @@
 import { keptColumns } from "../../columns/column-map.js";
-import { argmax, asRow, type Dense, dot, pickValues, range, stack, sum } from "../../data/dense.js";
+import { argmax, asRow, type Dense, dot, pickValues, range, stack, sum, transpose } from "../../data/dense.js";
 import { EvofeatError } from "../../data/errors.js";
 import { RegressionEstimator } from "../../data/estimator.js";
 import { beginRegression, type FitInput, factsOf } from "../../data/fit.js";
@@ -13,7 +13,6 @@ import { regressionFolds } from "../../held-out/folds.js";
 import { inRowOrder } from "../../held-out/regression-errors.js";
 import { multiply } from "../../kernels/algebra/product.js";
 import { unbounded } from "../../kernels/panel.js";
-import { transpose } from "../../linalg/rows.js";
 import { finishFit } from "../../models/finish-fit.js";
 import { requireComponents, requireRoom } from "../../models/limits.js";
 import { addComponent, Components } from "./components.js";

@@ -67,5 +67,5 @@ export function extentOf(ranges: Ranges): Extent {
 export function emptyRows(view: View, columns: Int32Array): Int32Array {
   if (view.complete || columns.length === 0) return new Int32Array(0);
   const some = view.selectColumns(columns);
-  return indicesWhere(view.rows, (row) => some.getRow(row).every(Number.isNaN));
+  return indicesWhere(view.rows, (row) => Number.isNaN(some.get(row, 0)) && some.getRow(row).every(Number.isNaN));
 }

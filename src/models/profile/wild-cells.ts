@@ -1,9 +1,11 @@
 // A cell that cannot be a measurement, such as −999 for "missing", is replaced before any step mixes it with others.
 
+import { indicesWhere, range } from "../../data/dense.js";
 import type { Label, Labels, PredictOptions } from "../../data/interfaces.js";
 import type { Guard, Profile, Ranges } from "../../data/profile.js";
+import { compressLine, isSparseLine } from "../../data/sparse.js";
 import { finish } from "../../data/steps.js";
-import { View } from "../../data/view.js";
+import { type Line, View } from "../../data/view.js";
 import { columnRanges } from "../../kernels/algebra/columns.js";
 import { extentOf, profiledColumns } from "./profile.js";
 import { areOffSpan, areRarelySoFar } from "./span.js";
@@ -81,6 +83,20 @@ function repairs(row: Float64Array, far: readonly number[], { centre, isOrdered 
   });
 }
 
+/** The rows that may have a far cell, where the others can be cleared without reading each. */
+function suspectRows(rows: View, profile: Profile): Int32Array {
+  const { low, high } = limitsOf(profile);
+  if (rows.isSparse && low.every((least, at) => least <= 0 && high[at] >= 0)) {
+    const isFar = Array.from(rows.entries(), ({ indices, values }) =>
+      values.some((value, at) => value < low[indices[at]] || value > high[indices[at]]),
+    );
+    return indicesWhere(rows.rows, (row) => isFar[row]);
+  }
+  if (rows.rows <= FEW_ROWS || !rows.complete) return range(rows.rows);
+  const found = finish(columnRanges(rows));
+  return range(farCells(found.low, profile).length + farCells(found.high, profile).length === 0 ? 0 : rows.rows);
+}
+
 /**
  * The rows with their wild cells replaced, or the very same view where there are none. A row that `isNew` may be of a
  * class which the profile has not met, and differ from the others in one column. Only the whole table limits it.
@@ -92,21 +108,20 @@ export function guarded(view: View, profile: Profile | undefined, isNew?: (row: 
   const isBeyondAll = (value: number): boolean =>
     Math.max(least - value, value - greatest) > WILD * WILD * LEAST_REACH * (greatest - least);
   const rows = profiledColumns(view, columns);
-  if (rows.rows > FEW_ROWS && rows.complete) {
-    const { low, high } = finish(columnRanges(rows));
-    if (farCells(low, profile).length + farCells(high, profile).length === 0) return view;
-  }
+  const suspects = suspectRows(rows, profile);
+  if (suspects.length === 0) return view;
   const cells = new Float64Array(rows.columns);
-  let lines: ArrayLike<number>[] | undefined;
-  for (let row = 0; row < view.rows; row++) {
+  let lines: Line[] | undefined;
+  for (const row of suspects) {
     rows.read({ row, rows: 1, column: 0, columns: rows.columns }, cells);
     const far = farCells(cells, profile).filter((at) => !isNew?.(row) || isBeyondAll(cells[at]));
     const found = far.length > 0 ? repairs(cells, far, guard) : [];
     if (found.length === 0) continue;
-    const line = Float64Array.from(view.lines[row]);
+    const given = view.lines[row];
+    const line = new View({ ...view, lines: [given], columns: given.length, columnIndex: null }).toDense().values;
     for (const [at, value] of found) line[rows.columnIndex?.[at] ?? at] = value;
     lines ??= [...view.lines];
-    lines[row] = line;
+    lines[row] = isSparseLine(given) ? compressLine(line) : line;
   }
   return lines ? new View({ ...view, lines }) : view;
 }

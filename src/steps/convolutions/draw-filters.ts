@@ -52,14 +52,14 @@ function drawGroup(view: View, placement: Placement, filters: number, random: Ra
 
 /** The output, at a random row and column, of the filter whose taps of weight 2 are the first three of `order`. */
 function drawOutput(view: View, { dilation, from, to }: Placement, order: Int32Array, random: Random): number {
-  const line = view.lines[random.below(view.rows)];
+  const row = random.below(view.rows);
   const centre = from + random.below(to - from);
   // The weights sum to 0, so values may be measured from any level. From the centre's, a flat stretch gives exactly 0.
-  const level = line[view.columnIndex?.[centre] ?? centre];
+  const level = view.get(row, centre);
   let output = 0;
   for (let at = 0; at < TAPS; at++) {
     const column = Math.min(view.columns - 1, Math.max(0, centre + (order[at] - REACH) * dilation));
-    output += (at < 3 ? 2 : -1) * (line[view.columnIndex?.[column] ?? column] - level);
+    output += (at < 3 ? 2 : -1) * (view.get(row, column) - level);
   }
   return output;
 }

@@ -1,4 +1,4 @@
-import { asColumn, type Dense, dot, evenlySpaced, rowOf, rowRange, zeros } from "../../data/dense.js";
+import { asColumn, type Dense, dot, evenlySpaced, joinColumns, rowOf, rowRange, zeros } from "../../data/dense.js";
 import { UnsupervisedEstimator } from "../../data/estimator.js";
 import type { Facts } from "../../data/facts.js";
 import { beginUnlabelled, factsOf } from "../../data/fit.js";
@@ -12,7 +12,7 @@ import { columnRanges } from "../../kernels/algebra/columns.js";
 import { gram, transposed } from "../../kernels/algebra/product.js";
 import { onShrunkPlanes, PATCH_FLOOR, patchLayout, shrunkShape } from "../../kernels/representations/pictures.js";
 import { mapAll, unchanged } from "../../kernels/representations/row-map.js";
-import { joinColumns, meanRow, scaleEachRow, shiftRows, squaredLengths, summingToZero } from "../../linalg/rows.js";
+import { meanRow, scaleEachRow, shiftRows, squaredLengths, summingToZero } from "../../linalg/rows.js";
 import { fitAt } from "../../ridge/path.js";
 import { balancedModel, type Family } from "../families/balance.js";
 import { commonScale, normaliseWindow, sourceRows } from "../families/windows.js";

@@ -6,7 +6,7 @@ import { checkOptions, type Rules } from "../../../data/options.js";
 import { labelsOf, runOptionsOf, type Table } from "../../../data/table.js";
 import { type Folds, innerFolds } from "../../../held-out/folds.js";
 import { finishFit } from "../../../models/finish-fit.js";
-import { requireEmbeddable } from "../../../ridge/embedding.js";
+import { requireClassCount, requireEmbeddable } from "../../../ridge/embedding.js";
 import { ShrinkageLDA, type ShrinkageParts } from "../../baselines/shrinkage-lda.js";
 import { DEFE } from "../../defe/defe.js";
 import { DiscriminantModel } from "../../discriminant/model.js";
@@ -17,6 +17,7 @@ import { type ClassCandidate, recipeTask } from "./candidates.js";
 import { membersTask } from "./members.js";
 import { EnsembleModel, type MemberModel } from "./model.js";
 import { RECIPES, type RepresentationName } from "./recipes.js";
+import { isSolvedByIteration } from "./sparse-member.js";
 
 export type AutoClassifierOptions = AutoOptions<RepresentationName>;
 
@@ -54,7 +55,8 @@ export class AutoClassifier extends BaseEstimator<AutoSettings<RepresentationNam
 
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<AutoClassifierModel<L>> {
     const given = await beginFit(X, y, run);
-    requireEmbeddable(given, "linear");
+    if (isSolvedByIteration(given.view)) requireClassCount(given.target.counts.length);
+    else requireEmbeddable(given, "linear");
     const prepared = await prepare(given, RECIPES, this.options);
     const { training, options } = prepared;
     const folds = planFolds(training, options.seed);

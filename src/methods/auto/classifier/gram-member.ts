@@ -2,7 +2,7 @@
 
 import { keptColumns } from "../../../columns/column-map.js";
 import { type ScalingName, WEIGHTINGS, type Weighted, weightColumns } from "../../../columns/weighting.js";
-import { type Dense, range, sum } from "../../../data/dense.js";
+import { type Dense, diagonalOf, range, sum } from "../../../data/dense.js";
 import { type Encoded, evenSample, pick } from "../../../data/labels.js";
 import type { Steps } from "../../../data/steps.js";
 import type { Table } from "../../../data/table.js";
@@ -57,7 +57,11 @@ export function* fitByGram(
   const metricAt = (shrinkage: number): Steps<GramMetric> => gramMetric(square, target, dimension, shrinkage);
   const leftOut = isSampled ? yield* walkShrinkages(metricAt, target, candidate.shrinkage) : null;
   const { shrinkage } = leftOut ?? candidate;
-  const axes = yield* axesByGram(leftOut?.metric ?? (yield* metricAt(shrinkage)), square, dimension);
+  const axes = yield* axesByGram(
+    leftOut?.metric ?? (yield* metricAt(shrinkage)),
+    { rows: square.rows, squares: sum(diagonalOf(square)) },
+    dimension,
+  );
   if (axes === null) return null;
 
   const { weights, offset, means } = axes;

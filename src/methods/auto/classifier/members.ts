@@ -16,6 +16,7 @@ import type { MembersJob } from "../ensemble.js";
 import type { ClassCandidate } from "./candidates.js";
 import { fitByGram, gramOfWeighted, type WeightedGram } from "./gram-member.js";
 import { RECIPES } from "./recipes.js";
+import { fitByIteration, isSolvedByIteration } from "./sparse-member.js";
 
 /** With more rows than this for each column, a linear member is quicker to fit in its principal axes. */
 const MOST_ROWS_PER_COLUMN = 2.5;
@@ -35,7 +36,8 @@ function* fitEach(job: MembersJob<ClassCandidate, Encoded>, context: FitContext)
   const members = [];
   for (const candidate of candidates) {
     const isWide = rows <= Math.min(MOST_ROWS_PER_COLUMN * columns, MOST_SIDE);
-    if (!isSampled || (isWide && candidate.kernel === "linear" && table.groupOf === null)) {
+    if (isSolvedByIteration(table.view)) members.push(yield* fitByIteration(table, scaling, candidate));
+    else if (!isSampled || (isWide && candidate.kernel === "linear" && table.groupOf === null)) {
       weighted ??= yield* gramOfWeighted(table, scaling);
       members.push(yield* fitByGram(table, weighted, candidate, isSampled));
     } else

@@ -9,8 +9,10 @@ interface ClassRecipe extends Recipe {
 
 export const RECIPES = {
   raw: { steps: [], scaling: "none", suits: ANY_TABLE, radial: true },
-  roots: { steps: [], scaling: "root-fisher", suits: ["pictures", ...PLAIN_TABLES], radial: true },
-  "sharp-roots": { steps: [], scaling: "root-sharp", suits: ["narrow", "unordered"], radial: true },
+  roots: { steps: [], scaling: "root-fisher", suits: ["pictures", "sparse", ...PLAIN_TABLES], radial: true },
+  "sharp-roots": { steps: [], scaling: "root-sharp", suits: ["narrow", "unordered", "sparse"], radial: true },
+  // In the place of ranks, which would fill the zeros, it takes away a text's length or a cell's depth.
+  "unit-roots": { steps: ["length"], scaling: "root-fisher", suits: ["sparse"], radial: true },
   // A curved boundary needs every column in like units, and no weights, which mute a column whose class means agree.
   standardized: { steps: ["standardize"], scaling: "none", suits: ["narrow"], radial: true },
   squashed: { steps: ["squash"], scaling: "sharp", suits: PLAIN_TABLES, radial: true },

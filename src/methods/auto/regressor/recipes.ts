@@ -1,6 +1,6 @@
 // The ways in which AutoRegressor can see a table. Each ends in ridge regression.
 import { USUAL_WIDTH } from "../../regression/ridge.js";
-import { ANY_TABLE, ORDERED_TABLES, type Recipe } from "../recipe.js";
+import { ANY_TABLE, DENSE_TABLES, ORDERED_TABLES, type Recipe } from "../recipe.js";
 import type { StepName } from "../steps.js";
 
 /** The kernel functions that a recipe can try, by their widths in median squared distances. */
@@ -30,7 +30,7 @@ const SNV_SLOPE: readonly StepName[] = ["varying", "snv", "derivative"];
 const TABLE = {
   raw: { steps: [], scaling: "none", suits: ANY_TABLE, kernels: EVERY },
   roots: { steps: [], scaling: "root-standard", suits: ANY_TABLE, kernels: EVERY },
-  squashed: { steps: ["squash"], scaling: "standard", suits: ANY_TABLE, kernels: EVERY },
+  squashed: { steps: ["squash"], scaling: "standard", suits: DENSE_TABLES, kernels: EVERY },
   correlated: { steps: [], scaling: "standard", suits: ANY_TABLE, kernels: ["linear", "rbf"], columns: "correlations" },
   gradients: { steps: ["gradients"], scaling: "none", suits: ["pictures"], kernels: EVERY },
   series: { steps: ["varying", "series"], scaling: "none", suits: ["series"], kernels: ["linear", "rbf"] },

@@ -4,12 +4,14 @@ import { badFile, badOption, option } from "../refusals.js";
 
 export const IMAGE_EXTENSION = /\.(pgm|ppm|pnm|png|jpe?g|gif|bmp|tiff?|webp|heic|avif)$/i;
 
-/** Each image's class, from its path below the folder that holds them all. */
-export function imageLabels(paths: readonly string[], label: ReadOptions["label"]): Pick<Dataset, "y" | "labelSource"> {
+export const SPECTRUM_EXTENSION = /\.(jdx|dx|jcm|jcamp|spc|txt|csv|tsv|dat|dpt|asc|prn|xy)(\.gz)?$/i;
+
+/** Each file's class, from its path below the folder that holds them all. */
+export function pathLabels(paths: readonly string[], label: ReadOptions["label"]): Pick<Dataset, "y" | "labelSource"> {
   if (label === false) return {};
   if (label !== undefined && label !== "folder" && label !== "parent" && label !== "prefix") {
     throw badOption(
-      `For images, ${option("label")} is "folder", "parent" or "prefix", and not ${show(label)}.`,
+      `For a folder of files, ${option("label")} is "folder", "parent" or "prefix", and not ${show(label)}. A column needs a file of labels, from ${option("labels")}.`,
       "label",
     );
   }
@@ -39,7 +41,7 @@ export function imageLabels(paths: readonly string[], label: ReadOptions["label"
 
 /** Ada_King_03.png and cat12.jpg lose their number, and subject01.happy all after its first word. */
 function prefix(name: string): string {
-  const stem = name.replace(IMAGE_EXTENSION, "");
+  const stem = name.replace(IMAGE_EXTENSION, "").replace(SPECTRUM_EXTENSION, "");
   const numbered = /^(.*[^-._ (])[-._ (]+\d+\)?$/.exec(stem) ?? /^([^-._ \d]*)\d+$/.exec(stem);
   return numbered?.[1] ?? stem.split(/[-._ ]/, 1)[0];
 }

@@ -1,6 +1,6 @@
 // Ranks a gallery of clothing pictures for one query picture: node examples/retrieval.js [QUERY, from 0 to 99]
 import { fileURLToPath } from "node:url";
-import { averagePrecision, PCA, pairFeatures, SVM } from "evofeat";
+import { AutoClassifier, averagePrecision, PCA, pairFeatures, retrieve, SVM } from "evofeat";
 import { readDataset } from "evofeat/node";
 
 const { X, y } = await readDataset(fileURLToPath(new URL("fashion-sample.npz", import.meta.url)));
@@ -14,20 +14,34 @@ if (!Number.isInteger(query) || query < 0 || query >= QUERIES) {
   process.exit(2);
 }
 const galleryLabels = y.slice(QUERIES);
-const describe = await new PCA({ components: 30 }).fit(pictures.slice(QUERIES));
-const gallery = describe.transform(pictures.slice(QUERIES));
+const gallery = pictures.slice(QUERIES);
+const isAlike = galleryLabels.map((label) => label === y[query]);
 
-// Pairs of gallery pictures teach a classifier which differences matter. One pair in ten shares a class.
-const training = pairFeatures(gallery, gallery, { queryLabels: galleryLabels, galleryLabels, perQuery: 10 });
-const model = await new SVM({ classWeight: "balanced" }).fit(training.X, training.y, { groups: training.groups });
-
-const pairs = pairFeatures(describe.transform([pictures[query]]), gallery, { queryLabels: [y[query]], galleryLabels });
-const scores = model.predictProba(pairs.X).getColumn(model.classes.indexOf(true));
-const ranking = pairs.items.toSorted((a, b) => scores[b] - scores[a]);
-
+const model = await new AutoClassifier().fit(gallery, galleryLabels, { imageSize: { width: 28, height: 28 } });
+const [matches] = retrieve(model, [pictures[query]], gallery, { count: gallery.length });
 console.log(`Query: picture ${query}, ${y[query]}`);
-for (const item of ranking.slice(0, 10)) {
-  console.log(`  ${scores[item].toFixed(3)}  picture ${QUERIES + item}, ${galleryLabels[item]}`);
-}
-const chance = pairs.y.filter(Boolean).length / pairs.y.length;
-console.log(`Average precision ${averagePrecision(pairs.y, scores).toFixed(2)}, where chance is ${chance.toFixed(2)}`);
+for (const { index, score } of matches.slice(0, 10))
+  console.log(`  ${score.toFixed(3)}  picture ${QUERIES + index}, ${galleryLabels[index]}`);
+
+// The Slice-Aggregate paper's route: pairs of gallery pictures teach a classifier which differences matter.
+const describe = await new PCA({ components: 30 }).fit(gallery);
+const described = describe.transform(gallery);
+const training = pairFeatures(described, described, { queryLabels: galleryLabels, galleryLabels, perQuery: 10 });
+const judge = await new SVM({ classWeight: "balanced" }).fit(training.X, training.y, { groups: training.groups });
+const pairs = pairFeatures(describe.transform([pictures[query]]), described, {
+  queryLabels: [y[query]],
+  galleryLabels,
+});
+
+const byClass = averagePrecision(
+  matches.map(({ index }) => isAlike[index]),
+  matches.map(({ score }) => score),
+  { positive: true },
+);
+const byPairs = averagePrecision(pairs.y, judge.predictProba(pairs.X).getColumn(judge.classes.indexOf(true)), {
+  positive: true,
+});
+const chance = isAlike.filter(Boolean).length / isAlike.length;
+console.log(
+  `Average precision ${byClass.toFixed(2)}, where pairs give ${byPairs.toFixed(2)} and chance is ${chance.toFixed(2)}`,
+);

@@ -1,98 +1,70 @@
-import type { Data, Label, Priors, Regressor } from "../src/data/interfaces.js";
+import type { Priors } from "../src/data/interfaces.js";
 import { isSparse } from "../src/data/sparse.js";
-import { toView } from "../src/data/to-view.js";
-import { percent, valueText } from "../src/evaluation/score-words.js";
-import { Impute, type LoadedModel } from "../src/index.js";
+import type { Cell } from "../src/findings/answers.js";
+import { answerRows } from "../src/findings/answers.js";
+import { quantity } from "../src/findings/format.js";
+import { percent, valueText } from "../src/findings/score-words.js";
 import { csvLine, excelStyle } from "../src/io/csv/csv-line.js";
-import type { Dataset } from "../src/io/index.js";
+import type { Dataset } from "../src/io/dataset.js";
 import type { Inspection } from "../src/io/inspect.js";
-import { describeEmpty, knownLabels, knownNumbers, readForModel } from "../src/io/model-input.js";
-import { emptyRows } from "../src/models/profile/profile.js";
-import { quantity } from "../src/report/format.js";
+import { readForModel } from "../src/io/model-input.js";
+import type { LoadedModel } from "../src/load-model.js";
 import type { Calls, Predictions, Source } from "./messages.js";
 import { open, refusing } from "./open-files.js";
 import { outcomeOf } from "./outcome.js";
 
 const MOST_PREDICTIONS_SHOWN = 100;
+const TITLES: Readonly<Record<string, string>> = {
+  prediction: "Prediction",
+  probability: "Probability",
+  low: "90% interval from",
+  high: "to",
+  label: "True class",
+  target: "Measured",
+};
 
-/** Reads new rows on their own terms, and answers for them. `training` fills any cells that they lack. */
-export async function classify(
-  model: LoadedModel,
-  training: Dataset,
-  source: Source,
-  priors: Priors,
-): ReturnType<Calls["classify"]> {
+/** Reads new rows on their own terms, and answers for them as the command would. */
+export async function classify(model: LoadedModel, source: Source, priors: Priors): ReturnType<Calls["classify"]> {
   const { holds, inspect } = await open(source.files);
   let last: Inspection = {};
   const result = refusing(() => ({
     dataset: readForModel(model, (options) => {
-      const own = { ...(holds !== "tables" && { label: false as const }), allowMissing: true };
-      last = inspect({ ...options, ...source.options, ...own });
+      last = inspect({ ...options, ...source.options, ...(holds !== "tables" && { label: false as const }) });
       if (last.dataset === undefined) throw last.error;
       return last.dataset;
     }),
   }));
-  const outcome = outcomeOf(source, holds, { ...result, roles: "error" in result ? last.roles : [] });
-  return { outcome, predictions: "error" in result ? null : await predict(model, training, result.dataset, priors) };
+  const outcome = outcomeOf(source, holds, {
+    ...result,
+    sheets: last.sheets,
+    roles: "error" in result ? last.roles : [],
+  });
+  return { outcome, predictions: "error" in result ? null : predict(model, result.dataset, priors) };
 }
 
-async function predict(model: LoadedModel, training: Dataset, data: Dataset, priors: Priors): Promise<Predictions> {
-  const { ids, roles } = data;
-  const y = model.intervals ? knownNumbers(data) : knownLabels(data, model.classes);
-  const X = data.missing > 0 ? (await new Impute().fit(training.X)).transform(data.X) : data.X;
-  const answers = model.intervals ? numberAnswers(model as object as Regressor, X) : classAnswers(model, X, priors);
-  const empty = emptyRows(toView(data.X, { missing: true }), model.requiredIndex);
-  for (const row of empty) answers.rows[row] = null;
-  const idOf = (row: number): Label => ids?.[row] ?? row + 1;
-  const blank = answers.header.map(() => "");
+function predict(model: LoadedModel, data: Dataset, priors: Priors): Predictions {
+  const { table, warnings, score } = answerRows(model, data, { priors, probabilities: "own" });
+  const named = data.ids ? table : table.map((cells, row) => [row === 0 ? "row" : `row ${row}`, ...cells]);
+  const [header, ...rows] = named;
+  const show = (cells: readonly Cell[]): string[] =>
+    cells.map((cell, at) => {
+      if (typeof cell !== "number" || at === 0 || at > (model.intervals ? 3 : 2)) return String(cell ?? "");
+      return model.intervals
+        ? valueText(cell, Number(cells[3]) - Number(cells[2]))
+        : at === 2
+          ? percent(cell)
+          : String(cell);
+    });
   const style = excelStyle(data);
-  const idTitle = ids ? roles?.find(({ role, place }) => role === "id" && place === "column")?.name : "row";
-  const header = [
-    (!data.reading?.transpose && idTitle) || "id",
-    ...answers.header,
-    ...(y ? [model.intervals ? "target" : "label"] : []),
-  ];
-  const lines = answers.rows.map((cells, row) =>
-    csvLine([idOf(row), ...(cells ?? blank), ...(y ? [y[row]] : [])], style),
-  );
   return {
-    total: lines.length,
-    header: ["Row", ...answers.titles],
-    shown: answers.rows
-      .slice(0, MOST_PREDICTIONS_SHOWN)
-      .map((cells, row) => [`${idOf(row)}`, ...(cells ? answers.show(cells) : blank)]),
-    warnings: [...describeEmpty(empty, ids), ...describeFilled(data), ...model.warningsFor(X)],
-    csv: new Blob([style.mark, csvLine(header, style), ...lines], { type: "text/csv" }),
-  };
-}
-
-/** A model's answers, as the cells of a CSV file and as the page shows them. */
-interface AnswerTable {
-  readonly header: readonly string[];
-  readonly titles: readonly string[];
-  readonly rows: (Label[] | null)[];
-  show(cells: readonly Label[]): string[];
-}
-
-function classAnswers(model: LoadedModel, X: Data, priors: Priors): AnswerTable {
-  const probabilities = model.predictProba(X, { priors });
-  return {
-    header: ["prediction", "probability"],
-    titles: ["Predicted class", "Probability"],
-    rows: model
-      .predict(X, { priors })
-      .map((label, row) => [label, probabilities.get(row, model.classes.indexOf(label))]),
-    show: ([label, probability]) => [`${label}`, percent(Number(probability))],
-  };
-}
-
-function numberAnswers(model: Regressor, X: Data): AnswerTable {
-  const intervals = model.predictInterval(X);
-  return {
-    header: ["prediction", "low", "high"],
-    titles: ["Prediction", "90% interval from", "to"],
-    rows: model.predict(X).map((value, row) => [value, intervals[row].low, intervals[row].high]),
-    show: (cells) => cells.map((value) => valueText(Number(value), Number(cells[2]) - Number(cells[1]))),
+    total: rows.length,
+    header: header.map((heading, at) =>
+      at > 0 && Object.hasOwn(TITLES, String(heading)) ? TITLES[String(heading)] : String(heading),
+    ),
+    shown: rows.slice(0, MOST_PREDICTIONS_SHOWN).map(show),
+    warnings: [...describeFilled(data), ...warnings],
+    score,
+    csv: new Blob([style.mark, ...named.map((cells) => csvLine(cells, style))], { type: "text/csv" }),
   };
 }
 

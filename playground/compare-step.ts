@@ -1,6 +1,7 @@
+import type { Findings } from "../src/findings/findings.js";
+import { quantity } from "../src/findings/format.js";
 import { element } from "../src/report/page/element.js";
 import { reportSections } from "../src/report/page/report-sections.js";
-import type { Report } from "../src/report/report.js";
 import type { Activity } from "./activity.js";
 import type { Client } from "./client.js";
 import { byId, enable, onPress } from "./controls.js";
@@ -13,14 +14,15 @@ export function addCompareStep(
   client: Client,
   activity: Activity,
   data: DataStep,
-  onReport: (report: Report) => void,
+  onReport: (report: Findings) => void,
 ): void {
   const progress = byId<HTMLProgressElement>("progress");
   const status = byId("compare-status");
   /** What the results on the page were made from, and what the status line last spoke of. */
   let [compared, described]: (Reading | null | undefined)[] = [];
 
-  const run = async (reading: Reading): Promise<string> => {
+  const run = async (reading: Reading | null): Promise<string> => {
+    if (reading === null) throw new Error("The data cannot be used yet. Settle that in step 1.");
     const methods = [...byId("methods").querySelectorAll<HTMLInputElement>(":checked")].map(({ value }) => value);
     if (methods.length === 0) throw new Error("Tick at least one method.");
     progress.value = 0;
@@ -36,7 +38,8 @@ export function addCompareStep(
     compared = reading;
     onReport(report);
     await showResults(report);
-    return `Done. ${report.headline.result}`;
+    const missing = methods.length - report.methods.length;
+    return `Done. ${report.headline.result}${missing > 0 ? ` ${quantity(missing, "method")} could not be fitted: the notes say why.` : ""}`;
   };
 
   const menuOf = (ofNumbers: boolean): HTMLElement[] =>
@@ -48,7 +51,7 @@ export function addCompareStep(
       });
   const [classifiers, regressors] = [menuOf(false), menuOf(true)];
   byId("methods").append(...classifiers);
-  onPress("compare", () => activity.perform("compare", "Starting…", () => run(data.ready as Reading)));
+  onPress("compare", () => activity.perform("compare", "Starting…", () => run(data.ready)));
   onPress("cancel", () => client.cancel());
   activity.onChange(() => {
     const { ready } = data;
@@ -71,7 +74,7 @@ function isSame({ source }: Reading, other: Reading | null | undefined): boolean
   return source.files === other?.source.files && (source.files === null || source.options === other.source.options);
 }
 
-async function showResults(report: Report): Promise<void> {
+async function showResults(report: Findings): Promise<void> {
   byId("results-title").textContent = `3. Results for ${report.title}`;
   byId("results-summary").textContent = `${report.summary}.`;
   byId("results").replaceChildren();

@@ -3,8 +3,8 @@ import type { Activity } from "./activity.js";
 import type { Client } from "./client.js";
 import { byId, enable, onChoose, onPress } from "./controls.js";
 import { FIELDS } from "./fields.js";
-import type { Chosen, Outcome, Source } from "./messages.js";
-import { showReading } from "./reading-panel.js";
+import type { Chosen, KeptModel, Outcome, Source } from "./messages.js";
+import { changed, showReading } from "./reading-panel.js";
 
 export interface Reading {
   readonly source: Source;
@@ -20,8 +20,10 @@ export class DataStep {
   /** The last reading that succeeded, which the worker holds. */
   #usable: Reading | null = null;
 
-  constructor(client: Client, activity: Activity) {
-    [this.#client, this.#activity] = [client, activity];
+  readonly #onModel: (model: KeptModel) => void;
+
+  constructor(client: Client, activity: Activity, onModel: (model: KeptModel) => void) {
+    [this.#client, this.#activity, this.#onModel] = [client, activity, onModel];
     onChoose("choose-file", "file", (files) => this.choose(files));
     onChoose("choose-folder", "folder", (files) => this.choose(files));
     onPress("sample", () => this.choose(null));
@@ -42,21 +44,45 @@ export class DataStep {
 
   /** Null chooses the sample. */
   choose(files: readonly Chosen[] | null): Promise<void> {
-    return this.#read({ files, options: {} });
+    return this.#activity.perform("data", "Reading…", async () => {
+      const sorted = files ? await this.#client.call("sort", files) : { labels: -1 };
+      if ("model" in sorted) {
+        this.#onModel(sorted.model);
+        return `${sorted.model.name} is a saved model. Give it new rows below.`;
+      }
+      const labels = files?.[sorted.labels];
+      const source = { files: files?.filter((file) => file !== labels) ?? null, options: {} };
+      return (await this.#read(labels ? changed(source, await withLabels(labels)) : source))();
+    });
   }
 
-  #read(source: Source): Promise<void> {
-    return this.#activity.perform("data", "Reading…", async () => {
-      const outcome = await this.#client.call("read", source);
-      const { name, refusal, columns } = outcome;
-      if (refusal === null) this.#usable = { source, outcome };
-      const isHopeless = refusal !== null && refusal.option === undefined && columns.length === 0;
-      if (!isHopeless || this.#usable === null || source.files === this.#shown?.source.files) {
-        return this.#show(refusal === null ? (this.#usable as Reading) : { source, outcome });
-      }
-      byId("data-error").textContent = `${name} could not be read, so nothing has changed. ${refusal.message}`;
-      return this.#show(this.#usable);
+  /** Takes a file for the labels of the data that is shown. */
+  async useLabels(file: Chosen): Promise<void> {
+    this.#change(await withLabels(file));
+  }
+
+  #change(changes: Partial<Source>, isTyped: boolean = false): void {
+    const read = (): Promise<() => string> => this.#read(changed((this.#shown as Reading).source, changes));
+    if (!isTyped) return void this.#activity.perform("data", "Reading…", async () => (await read())());
+    this.#activity.quietly(async () => {
+      const show = await read();
+      return () => byId("data-status").replaceChildren(show());
     });
+  }
+
+  /** Gives a function that shows the outcome, and that gives the status line. */
+  async #read(source: Source): Promise<() => string> {
+    const outcome = await this.#client.call("read", source);
+    const { name, refusal, columns } = outcome;
+    if (refusal === null) this.#usable = { source, outcome };
+    const usable = this.#usable;
+    const isHopeless = refusal !== null && refusal.option === undefined && columns.length === 0;
+    return () => {
+      if (!isHopeless || usable === null || source.files === this.#shown?.source.files)
+        return this.#show(refusal === null ? (usable as Reading) : { source, outcome });
+      byId("data-error").textContent = `${name} could not be read, so nothing has changed. ${refusal.message}`;
+      return this.#show(usable);
+    };
   }
 
   /** Gives the status line. */
@@ -65,8 +91,12 @@ export class DataStep {
     if (reading.source.files !== this.#shown?.source.files) panel.replaceChildren();
     this.#shown = reading;
     const fields = reading.source.files === null ? [] : (Object.keys(FIELDS) as (keyof ReadOptions)[]);
-    showReading(panel, fields, reading, (source) => this.#read(source));
+    showReading(panel, fields, reading, (changes, isTyped) => this.#change(changes, isTyped));
     const { name, facts } = reading.outcome;
     return facts.length === 0 ? "" : `${name}: ${facts.join(" ")}`;
   }
+}
+
+async function withLabels({ path, file }: Chosen): Promise<Partial<Source>> {
+  return { labelsName: path, options: { labels: new Uint8Array(await file.arrayBuffer()), labelSheet: undefined } };
 }

@@ -30,7 +30,7 @@ export function takeDrops(client: Client, activity: Activity, data: DataStep, ke
 
   const take = async (files: readonly Chosen[], isOnKeep: boolean): Promise<void> => {
     if (activity.busy !== null) return hold(files);
-    if (keep.method === null) return train(files);
+    if (keep.method === null || (files.length === 1 && /\.json$/i.test(files[0].path))) return train(files);
     let areNewRows = isOnKeep;
     const before = byId("keep-status").textContent ?? "";
     await activity.perform("keep", "Reading…", async () => {
@@ -62,6 +62,10 @@ export function takeDrops(client: Client, activity: Activity, data: DataStep, ke
     event.preventDefault();
     document.body.className = "";
     if (!event.dataTransfer?.types.includes("Files")) return;
-    await take(await droppedFiles(event.dataTransfer), byId("keep").contains(event.target as Node));
+    const target = event.target as Element;
+    const files = await droppedFiles(event.dataTransfer);
+    if (files.length === 1 && activity.busy === null && target.closest?.("#training [data-option=labels]"))
+      await data.useLabels(files[0]);
+    else if (files.length > 0) await take(files, byId("keep").contains(target));
   };
 }

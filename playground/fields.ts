@@ -5,7 +5,7 @@ import type { ReadOptions } from "../src/io/index.js";
 export type Field = { readonly label: string; readonly for?: readonly ("tables" | "images" | "spectra")[] } & (
   | { readonly kind: "menu"; readonly choices: readonly (readonly [text: string, value: string | boolean])[] }
   | { readonly kind: "text" | "list" | "size" | "count"; readonly example: string }
-  | { readonly kind: "check" | "file" }
+  | { readonly kind: "check" | "file" | "sheet" }
 );
 
 export const SEPARATORS: readonly (readonly [string, string])[] = [
@@ -38,7 +38,8 @@ export const FIELDS: Readonly<Partial<Record<keyof ReadOptions, Field>>> = {
       ["Is data", false],
     ],
   },
-  sheet: { label: "Sheet", for: ["tables"], kind: "text", example: "Sheet2" },
+  sheet: { label: "Sheet", kind: "sheet" },
+  labelSheet: { label: "Sheet of labels", kind: "sheet" },
   label: {
     label: "Class of a file",
     for: ["images", "spectra"],

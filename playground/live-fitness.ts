@@ -1,6 +1,6 @@
+import type { Search } from "../src/findings/findings.js";
 import { figure, type Source } from "../src/report/page/figure.js";
 import { fitnessPlot } from "../src/report/page/plots/fitness.js";
-import type { Search } from "../src/report/report.js";
 
 /** Empties `container`, and gives a function that keeps a plot in it for each search that it is shown. */
 export function liveFitness(container: HTMLElement, source: Source): (search: Search) => void {

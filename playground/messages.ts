@@ -1,7 +1,8 @@
 import type { Priors } from "../src/data/interfaces.js";
+import type { NewAnswers } from "../src/findings/answers.js";
+import type { Findings, Search } from "../src/findings/findings.js";
 import type { Role } from "../src/io/dataset.js";
 import type { ReadOptions } from "../src/io/index.js";
-import type { Report, Search } from "../src/report/report.js";
 
 export interface Chosen {
   readonly path: string;
@@ -15,6 +16,8 @@ export interface Source {
   readonly options: ReadOptions;
   /** Also show the columns that have this in their names. */
   readonly search?: string;
+  /** The name of the file of labels. */
+  readonly labelsName?: string;
 }
 
 /** A refusal or a leak note. */
@@ -50,6 +53,8 @@ export interface Outcome {
   readonly columns: readonly ShownColumn[];
   /** The measurements that are not among `columns`. */
   readonly unshown: number;
+  /** Those to choose from, for the data and for the labels. */
+  readonly sheets: Readonly<Record<"sheet" | "labelSheet", readonly string[]>>;
 }
 
 export interface Predictions {
@@ -59,17 +64,27 @@ export interface Predictions {
   readonly shown: readonly (readonly string[])[];
   /** How the rows differ from the training rows, and which cells were filled. */
   readonly warnings: readonly string[];
+  /** Null unless the rows have their true answers. */
+  readonly score: NewAnswers["score"];
   readonly csv: Blob;
+}
+
+export interface KeptModel {
+  /** Tells it from the others. */
+  readonly name: string;
+  readonly numbers: boolean;
 }
 
 /** What the page may ask of the worker. */
 export interface Calls {
+  /** What some chosen files are: a saved model, which is then kept, or data of which one file may hold the labels. */
+  sort(files: readonly Chosen[]): Promise<{ model: KeptModel } | { labels: number }>;
   /** A refusal leaves the data that was read before in place. */
   read(source: Source): Promise<Outcome>;
   /** The models of the last comparison stay until another one has finished. */
-  compare(methods: readonly string[]): Promise<Report>;
+  compare(methods: readonly string[]): Promise<Findings>;
   saveModel(method: string): Promise<Blob>;
-  saveReport(report: Report): Promise<Blob>;
+  saveReport(report: Findings): Promise<Blob>;
   /** Whether files have the columns of the data that was compared, and no classes. */
   areNewRows(files: readonly Chosen[]): Promise<boolean>;
   classify(input: {

@@ -1,14 +1,16 @@
 import { describeShape } from "../src/data/shape.js";
+import { listOf, quantity } from "../src/findings/format.js";
 import type { ColumnRole, Dataset, Note } from "../src/io/dataset.js";
 import type { ReadOptions } from "../src/io/index.js";
 import { type Inspection, rolesFor, withRole } from "../src/io/inspect.js";
-import { listOf, quantity } from "../src/report/format.js";
+import { likelyLabels } from "../src/io/target.js";
 import { nameOf } from "./dropped-files.js";
 import { FIELDS, ROLE_OF_OPTION, SEPARATORS } from "./fields.js";
 import type { Advice, Outcome, ShownColumn, Source } from "./messages.js";
 
 const MOST_COLUMNS_SHOWN = 60;
 const MOST_COLUMNS_FOUND = 12;
+const MOST_SHEETS_OFFERED = 6;
 /** What Excel and most Windows programs write in western Europe and the Americas. */
 const LIKELIEST_ENCODING = "windows-1252";
 
@@ -26,8 +28,12 @@ const ACTIONS: Readonly<Record<ColumnRole["role"], (name: string) => string>> = 
 export function outcomeOf(
   source: Source,
   holds: Outcome["holds"],
-  { dataset, error, roles = [] }: Inspection,
-  { facts = [], leaks = [] }: { facts?: readonly string[]; leaks?: readonly Note[] } = {},
+  { dataset, error, roles = [], sheets }: Inspection,
+  {
+    facts = [],
+    leaks = [],
+    offers = [],
+  }: { facts?: readonly string[]; leaks?: readonly Note[]; offers?: Advice["remedies"] } = {},
 ): Outcome {
   const { options, search } = source;
   const advice = leaks.map((leak) => adviceOn(leak, options, roles));
@@ -42,18 +48,47 @@ export function outcomeOf(
     ...roles.filter((column) => isChosen(column, options) || named.has(keyOf(column))),
     ...previewed.filter(({ role }) => role === "measurement"),
   ]);
+  const refusal = error && adviceOn({ message: error.message, option: error.option as Note["option"] }, options, roles);
+  const choices = {
+    sheet: sheets?.data ?? [],
+    labelSheet: options.labels ? (sheets?.labels ?? []) : (sheets?.data ?? []),
+  };
+  const bySheet =
+    error?.option === "sheet" || error?.option === "labelSheet"
+      ? sheetRemedies(error.option, choices[error.option], options)
+      : [];
   return {
     name: nameOf(source.files),
+    sheets: choices,
     holds,
     numbers: dataset?.numbers === true,
-    refusal: error
-      ? adviceOn({ message: error.message, option: error.option as Note["option"] }, options, roles)
-      : null,
+    refusal: refusal ? { ...refusal, remedies: [...offers, ...bySheet, ...refusal.remedies] } : null,
     facts: dataset && !error ? [...facts, ...describeDialect(dataset, options), ...dataset.notes] : [],
     leaks: advice,
     columns: [...shown].map((column) => showColumn(column, options, roles)),
     unshown: roles.length - shown.size,
   };
+}
+
+/** Where the classes may be, for data that was read with none. */
+export function labelOffers({ options }: Source, { dataset, roles = [], sheets }: Inspection): Advice["remedies"] {
+  const column = dataset && likelyLabels(dataset);
+  const others = (sheets?.data ?? []).filter((name) => name !== sheets?.read);
+  return [
+    ...(column ? [{ text: ACTIONS.label(titleOf(column)), options: withRole(options, column, "label", roles) }] : []),
+    ...sheetRemedies("labelSheet", others, { ...options, sheet: sheets?.read }),
+  ];
+}
+
+function sheetRemedies(
+  option: "sheet" | "labelSheet",
+  names: readonly string[],
+  options: ReadOptions,
+): Advice["remedies"] {
+  return names.slice(0, MOST_SHEETS_OFFERED).map((name) => ({
+    text: `${option === "sheet" ? "Read" : "Take the classes from"} the sheet “${name}”`,
+    options: { ...options, [option]: name },
+  }));
 }
 
 /** What was found in training data, with a plain word on whether rows are kept together. */

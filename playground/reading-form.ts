@@ -1,41 +1,84 @@
 import type { ImageSize, ReadOptions } from "../src/io/index.js";
 import { element } from "../src/report/page/element.js";
 import { FIELDS, type Field } from "./fields.js";
-import type { Outcome } from "./messages.js";
+import type { Outcome, Source } from "./messages.js";
+
+/** Asks for the source to be read again with some changes. One from a text field `isTyped`. */
+export type Change = (changes: Partial<Source>, isTyped?: boolean) => void;
+
+/** What each form's controls show. */
+const showing = new WeakMap<Element, Record<string, unknown>>();
 
 /**
- * The controls for how one file is read, showing `options`. A change calls `onChange` with the new options. The form
- * is open where the file was refused for want of one of them and no button supplies it, and marks that one.
+ * The controls for how one file is read. The `earlier` form is kept where it shows these options already, so that the focus and
+ * a half-typed value stay. It opens where the file was refused for want of an option that no button supplies, and marks that one.
  */
 export function readingForm(
   id: string,
   names: readonly (keyof ReadOptions)[],
-  options: ReadOptions,
-  { holds, refusal }: Outcome,
-  onChange: (options: ReadOptions) => void,
+  { options, labelsName }: Source,
+  { holds, refusal, sheets }: Outcome,
+  onChange: Change,
+  earlier: HTMLDetailsElement | null,
 ): HTMLDetailsElement {
-  const shown = names.filter((name) => FIELDS[name]?.for?.includes(holds) ?? true);
-  const labels = shown.map((name) => {
+  const fields = names.flatMap((name): [keyof ReadOptions, Field][] => {
     const field = FIELDS[name] as Field;
-    const control = controlFor(field, options[name], (value) => onChange({ ...options, [name]: value }));
-    control.id = `${id}-${name}`;
-    const title = element("span", {}, field.label, field.kind === "file" && options[name] ? " (one is in use)" : "");
-    const parts = field.kind === "check" ? [control, " ", title] : [title, control];
-    return element("label", { className: refusal?.option === name ? "wanted" : "" }, ...parts);
+    if (field.kind !== "sheet") return (field.for?.includes(holds) ?? true) ? [[name, field]] : [];
+    const own = sheets[name as keyof typeof sheets];
+    return own.length > 1 ? [[name, { ...field, kind: "menu", choices: own.map((sheet) => [sheet, sheet]) }]] : [];
   });
-  return element(
-    "details",
-    {
-      className: "reading",
-      hidden: shown.length === 0,
-      open: shown.some((name) => refusal?.option === name && refusal.remedies.length === 0),
-    },
-    element("summary", {}, "How the file is read"),
-    element("div", { className: "options" }, ...labels),
-  );
+  const shown: Record<string, unknown> = {
+    ...Object.fromEntries(fields.map(([name]) => [name, options[name]])),
+    layout: JSON.stringify([fields, labelsName]),
+  };
+  const build = (): HTMLDetailsElement => {
+    const controls = fields.map(([name, field]) => {
+      const set = (value: unknown, file?: string): void => {
+        shown[name] = value;
+        onChange(
+          { options: { [name]: value }, ...(field.kind === "file" && { labelsName: file }) },
+          "example" in field,
+        );
+      };
+      const control =
+        field.kind === "file" && options[name]
+          ? removeButton(labelsName ?? "the file", () => set(undefined))
+          : controlFor(field, options[name], set);
+      control.id = `${id}-${name}`;
+      const title = element("span", {}, field.label);
+      // A press on a label would press its button.
+      const node = element(
+        control instanceof HTMLButtonElement ? "div" : "label",
+        {},
+        ...(field.kind === "check" ? [control, " ", title] : [title, control]),
+      );
+      node.dataset.option = name;
+      return node;
+    });
+    const built = element(
+      "details",
+      { className: "reading", hidden: fields.length === 0, open: earlier?.open === true },
+      element("summary", {}, "How the file is read"),
+      element("div", { className: "options" }, ...controls),
+    );
+    showing.set(built, shown);
+    return built;
+  };
+  const form =
+    earlier && Object.entries(shown).every(([name, value]) => showing.get(earlier)?.[name] === value)
+      ? earlier
+      : build();
+  for (const node of form.querySelectorAll<HTMLElement>("[data-option]"))
+    node.classList.toggle("wanted", node.dataset.option === refusal?.option);
+  form.open ||= refusal?.remedies.length === 0 && form.querySelector(".wanted") !== null;
+  return form;
 }
 
-function controlFor(field: Field, value: unknown, set: (value: unknown) => void): HTMLElement {
+function removeButton(name: string, remove: () => void): HTMLElement {
+  return element("button", { type: "button", onclick: remove }, `Remove ${name}`);
+}
+
+function controlFor(field: Field, value: unknown, set: (value: unknown, file?: string) => void): HTMLElement {
   if (field.kind === "menu") {
     const choices = [["Automatic", undefined], ...field.choices] as const;
     const select = element("select", {}, ...choices.map(([text, own]) => new Option(text, text, false, own === value)));
@@ -45,7 +88,10 @@ function controlFor(field: Field, value: unknown, set: (value: unknown) => void)
   const input = element("input");
   const whenChanged = (read: () => unknown): void => {
     input.onchange = async (): Promise<void> => {
-      if (input.reportValidity()) set(await read());
+      if (!input.reportValidity()) return;
+      // A typed value is passed on at once, ahead of the click that ended the typing.
+      const value = read();
+      set(value instanceof Promise ? await value : value, input.files?.[0]?.name);
     };
   };
   const text = (): string | undefined => input.value.trim() || undefined;
@@ -76,7 +122,7 @@ function controlFor(field: Field, value: unknown, set: (value: unknown) => void)
     case "count":
       whenChanged(() => text() && Number(text()));
       return Object.assign(input, { type: "number", min: "1", value: value ?? "" });
-    case "text":
+    default:
       whenChanged(text);
       return Object.assign(input, { value: value ?? "" });
   }

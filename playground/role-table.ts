@@ -1,4 +1,4 @@
-import { quantity } from "../src/report/format.js";
+import { quantity } from "../src/findings/format.js";
 import { element } from "../src/report/page/element.js";
 import { ROLE_NAMES } from "./fields.js";
 import type { Outcome, ShownColumn, Source } from "./messages.js";
@@ -8,7 +8,7 @@ export function roleTable(
   id: string,
   source: Source,
   { columns, unshown }: Outcome,
-  reread: (source: Source) => void,
+  reread: (source: Source, isTyped?: boolean) => void,
 ): HTMLElement[] {
   const menu = ({ key, name, role, choices }: ShownColumn): HTMLElement => {
     const entries = choices.map(
@@ -39,7 +39,7 @@ export function roleTable(
   if (unshown === 0 && !source.search) return [table];
 
   const search = element("input", { id: `${id}-search`, type: "search", value: source.search ?? "" });
-  search.onchange = (): void => reread({ ...source, search: search.value.trim() });
+  search.onchange = (): void => reread({ ...source, search: search.value.trim() }, true);
   const text = `${quantity(unshown, "more column is", "more columns are")} not shown. Find one by name: `;
   return [table, element("label", { className: "hint find" }, text, search)];
 }

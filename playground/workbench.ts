@@ -1,32 +1,23 @@
-import {
-  compare,
-  type Estimator,
-  EvofeatError,
-  Impute,
-  type Label,
-  type LoadedModel,
-  Pipeline,
-  type RunOptions,
-} from "../src/index.js";
+import { isSparse } from "../src/data/sparse.js";
+import type { Findings } from "../src/findings/findings.js";
+import { investigate } from "../src/findings/investigate.js";
+import { type Labelled, splitStudy } from "../src/findings/study.js";
+import { type Estimator, EvofeatError, Impute, type LoadedModel, Pipeline, type RunOptions } from "../src/index.js";
 import { isOfFiles } from "../src/io/dataset.js";
 import type { Dataset } from "../src/io/index.js";
 import { findLeaks, requireScorable } from "../src/io/leaks.js";
 import { knownLabels, knownNumbers, runOptionsFor } from "../src/io/model-input.js";
 import { refuseMeasuredLabels } from "../src/io/target.js";
-import { createEstimator } from "../src/registry.js";
-import { buildReport } from "../src/report/build-report.js";
-import type { Report } from "../src/report/report.js";
+import { createEstimator, loadModel } from "../src/registry.js";
 import { toHtml } from "../src/report/to-html.js";
 import { createWorkers } from "../src/workers/index.js";
 import { classify } from "./classify.js";
 import { nameOnPage } from "./fields.js";
 import type { Calls, Chosen, Outcome, Source, Update } from "./messages.js";
 import { choices } from "./methods.js";
-import { open, refusing } from "./open-files.js";
-import { describeTraining, outcomeOf } from "./outcome.js";
+import { findLabelFile, open, refusing } from "./open-files.js";
+import { describeTraining, labelOffers, outcomeOf } from "./outcome.js";
 import { watch } from "./watch.js";
-
-type Labelled = Dataset & { readonly y: Label[] };
 
 interface Loaded {
   readonly name: string;
@@ -44,6 +35,8 @@ export class Workbench implements Calls {
   #controller: AbortController = new AbortController();
   /** The data that was read last, which the next comparison will use. */
   #loaded: Loaded | undefined;
+  /** The saved model that was opened last. */
+  #opened: { readonly name: string; readonly model: LoadedModel } | undefined;
   /** The data of the last comparison that finished, which the models are of. */
   #compared: Loaded | undefined;
 
@@ -55,12 +48,29 @@ export class Workbench implements Calls {
     this.#controller.abort();
   }
 
+  async sort(files: readonly Chosen[]): ReturnType<Calls["sort"]> {
+    const [{ path: name, file }] = files;
+    if (files.length > 1 || !/^\s*\{\s*"/.test(await file.slice(0, 32).text()))
+      return { labels: await findLabelFile(files) };
+    const model = loadModel(await file.text());
+    if (!("predict" in model))
+      throw new Error(`${name} is a model that predicts nothing. Choose a classifier or a regressor.`);
+    this.#opened = { name, model };
+    return { model: { name, numbers: model.intervals !== undefined } };
+  }
+
   async read(source: Source): Promise<Outcome> {
     const { holds, inspect } = await open(source.files);
     const inspection = inspect(source.options);
     const { dataset, error } = inspection;
     const result = dataset ? refusing(() => ({ data: requireTarget(dataset) })) : { error };
-    if ("error" in result) return outcomeOf(source, holds, { ...inspection, ...result });
+    if ("error" in result)
+      return outcomeOf(
+        source,
+        holds,
+        { ...inspection, ...result },
+        { offers: dataset && !dataset.y ? labelOffers(source, inspection) : [] },
+      );
 
     const leaks = findLeaks(result.data);
     const [shape, labels, ...rest] = describeTraining(result.data);
@@ -70,14 +80,17 @@ export class Workbench implements Calls {
     return outcome;
   }
 
-  async compare(methods: readonly string[]): Promise<Report> {
+  async compare(methods: readonly string[]): Promise<Findings> {
     const loaded = this.#loaded as Loaded;
     const { name: title, data, leaks } = loaded;
-    const estimators = Object.fromEntries(methods.map((name) => [name, estimatorFor(name, data)]));
+    const estimators = Object.fromEntries(methods.map((name) => [name, estimatorFor(name, data.missing > 0)]));
     const run = { ...this.#begin(), onProgress: watch(methods, this.#onUpdate) };
-    const comparison = await compare(estimators, data.X, data.y, { ...run, ...runOptionsFor(data), keepModels: true });
-    const design = { kind: "folds", folds: comparison.methods[0].folds.length, repeats: 1 } as const;
-    const report = await buildReport(data, comparison, { title, estimators, design, leaks, ...run });
+    const study = splitStudy(data, {});
+    const { record: _, ...report } = await investigate(
+      estimators,
+      { ...study, leaks: [...leaks] },
+      { title, goesOn: true, ...run },
+    );
     this.#compared = loaded;
     return report;
   }
@@ -86,11 +99,12 @@ export class Workbench implements Calls {
     return new Blob([JSON.stringify(await this.#model(method))], { type: "application/json" });
   }
 
-  async saveReport(report: Report): Promise<Blob> {
+  async saveReport(report: Findings): Promise<Blob> {
     return new Blob([toHtml(report)], { type: "text/html" });
   }
 
   async areNewRows(files: readonly Chosen[]): Promise<boolean> {
+    if (this.#compared === undefined) return false;
     const { X, y, featureNames: columns, reading, imageSize, format } = (this.#compared as Loaded).data;
     const { holds, inspect } = await open(files);
     if (holds === "images") return imageSize !== undefined && files.every(({ path }) => !path.includes("/"));
@@ -103,7 +117,7 @@ export class Workbench implements Calls {
   }
 
   async classify({ method, source, priors }: Parameters<Calls["classify"]>[0]): ReturnType<Calls["classify"]> {
-    return classify(await this.#model(method), (this.#compared as Loaded).data, source, priors);
+    return classify(await this.#model(method), source, priors);
   }
 
   #begin(): RunOptions {
@@ -112,19 +126,22 @@ export class Workbench implements Calls {
   }
 
   async #model(method: string): Promise<LoadedModel> {
+    if (method === this.#opened?.name) return this.#opened.model;
     const { data, models } = this.#compared as Loaded;
+    // New rows may have gaps. The model itself fills them, so that its file answers elsewhere as it does here.
+    const fills = data.missing > 0 || !(isSparse(data.X) || data.format === "images");
     if (!models.has(method)) {
       const run = { ...this.#begin(), ...runOptionsFor(data) };
-      models.set(method, (await estimatorFor(method, data).fit(data.X, data.y, run)) as LoadedModel);
+      models.set(method, (await estimatorFor(method, fills).fit(data.X, data.y, run)) as LoadedModel);
     }
     return models.get(method) as LoadedModel;
   }
 }
 
-function estimatorFor(name: string, { missing }: Dataset): Estimator {
+function estimatorFor(name: string, fills: boolean): Estimator {
   const [choice] = choices.filter((each) => each.name === name);
   const steps = choice.steps.map(({ method, options }) => createEstimator(method, options));
-  const all = missing > 0 ? [new Impute(), ...steps] : steps;
+  const all = fills ? [new Impute(), ...steps] : steps;
   return all.length === 1 ? all[0] : new Pipeline(all);
 }
 

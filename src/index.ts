@@ -30,6 +30,8 @@ export { type CrossValidateOptions, type CrossValidation, crossValidate } from "
 export { type PairOptions, type Pairs, pairFeatures } from "./evaluation/pair-features.js";
 export { type PermutationOptions, type PermutationTest, permutationTest } from "./evaluation/permutation-test.js";
 export type { Pooled } from "./evaluation/pooled.js";
+export { explain } from "./explain/explain.js";
+export { type Match, type RetrieveOptions, retrieve } from "./explain/retrieve.js";
 export { useKernels } from "./kernels/module.js";
 export type { LoadedModel } from "./load-model.js";
 export { AutoClassifier, type AutoClassifierModel, type AutoClassifierOptions } from "./methods/auto/classifier/fit.js";

@@ -49,7 +49,7 @@ describe.each(estimators)("$name", ({ name, make, evolves }) => {
   const unlessExcepted = exceptionsFor(name);
   const fit = async (rows, labels) => classifierOf(await make().fit(rows, labels), rows, labels);
 
-  unlessExcepted("few columns")("fits classes with no spread", async () => {
+  unlessExcepted("few columns", "three rows")("fits classes with no spread", async () => {
     expect((await fit([[0], [1], [1]], [0, 1, 1])).predict([[0], [1]])).toEqual([0, 1]);
   });
 

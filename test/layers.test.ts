@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 const LAYERS = [
   "cli",
   "report",
+  "findings",
   "node",
   "io",
   "workers",
@@ -15,6 +16,7 @@ const LAYERS = [
   "runtime.ts",
   "load-model.ts",
   "saved/migrations",
+  "explain",
   "evaluation",
   "methods/auto",
   "methods/regression",

@@ -1,5 +1,13 @@
-import { addSparseProduct, countEntries, scaleEntries, widenByEntries } from "../algebra";
-import { addEntryMoments, addGramProduct, addSparseGram, describeEntries, transposeEntries } from "../folds";
+import {
+  addEntryMoments,
+  addSparseGram,
+  addSparseProduct,
+  countEntries,
+  scaleEntries,
+  transposeEntries,
+  widenByEntries,
+} from "../algebra";
+import { addGramProduct, describeEntries } from "../folds";
 import { blank, expectValues, place } from "./memory";
 
 // The matrix [[1, 0, 4], [0, 0, 9]].

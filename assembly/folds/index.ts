@@ -1,6 +1,6 @@
 export { combineColumns } from "./combine";
 export { describeColumns } from "./describe";
 export { weighColumns } from "./factors";
-export { addEntryMoments, addGramProduct, addSparseGram, describeEntries, transposeEntries } from "./sparse";
+export { addGramProduct, describeEntries } from "./sparse";
 export { substituteBands } from "./substitute";
 export { addWeightedGram, quantizeColumns } from "./weighted-gram";

@@ -1,16 +1,23 @@
-import { loadModel, OnlineLDA } from "../../dist/evofeat.browser.js";
+import { OnlineLDA } from "../../dist/evofeat.browser.js";
 import { describe } from "./features.js";
+import { canUndo, recall, remember, setAside, undo } from "./memory.js";
 import { createPad } from "./pad.js";
 
-const STORAGE_KEY = "evofeat-drawings";
 const SUGGESTIONS = ["circle", "triangle", "zigzag"];
 /** Up to this share of drawings of known shapes may be called unknown. */
 const REJECT = 0.1;
 
-const [output, list, form, note] = ["output", "ul", "form", "#note"].map((name) => document.querySelector(name));
-const saved = localStorage.getItem(STORAGE_KEY);
+const [output, list, form, note, undoButton] = ["output", "ul", "form", "#note", "#undo"].map((name) =>
+  document.querySelector(name),
+);
+const FEATURES = describe([
+  [
+    [0, 0],
+    [100, 100],
+  ],
+]).length;
 /** Null until the first example. */
-let model = saved === null ? null : loadModel(saved);
+let model = null;
 /** The present drawing as numbers, or null. */
 let row = null;
 /** Each shape's probability bar, by label. */
@@ -34,45 +41,86 @@ function showGuess() {
   for (const [label, bar] of bars) bar.value = ranking.find((entry) => entry.label === label)?.probability ?? 0;
 }
 
-async function teach(label) {
+async function teach(name) {
   if (row === null) {
     note.textContent = "Draw something first.";
     return;
   }
-  keep(model === null ? await new OnlineLDA().fit([row], [label]) : model.withExamples([row], [label]));
-  note.textContent = `Learned one more ${label}.`;
-  form.reset();
+  const example = row;
   pad.clear();
+  form.reset();
+  load();
+  const label = labels().find((known) => known.localeCompare(name, undefined, { sensitivity: "accent" }) === 0) ?? name;
+  keep(
+    model === null ? await new OnlineLDA().fit([example], [label]) : model.withExamples([example], [label]),
+    `Learned one more ${label}.`,
+  );
 }
 
 function forget(label) {
-  keep(model.classes.length > 1 ? model.withoutClasses([label]) : null);
-  note.textContent = `Forgot ${label}.`;
+  load();
+  if (model?.classes.includes(label))
+    keep(model.classes.length > 1 ? model.withoutClasses([label]) : null, `Forgot ${label}. Undo brings it back.`);
 }
 
-function keep(next) {
-  model = next;
-  if (model === null) localStorage.removeItem(STORAGE_KEY);
-  else localStorage.setItem(STORAGE_KEY, JSON.stringify(model));
+function keep(next, news) {
+  try {
+    remember(next);
+    note.textContent = news;
+  } catch {
+    note.textContent = "This browser has no room to store that. Forget a shape first.";
+  }
+  refresh();
+}
+
+/** Takes the model from storage, where another tab may have changed it. */
+function load() {
+  try {
+    model = recall(FEATURES);
+  } catch {
+    model = null;
+    setAside();
+    note.textContent = "The stored drawings could not be read, so this is a fresh start.";
+  }
+}
+
+function refresh() {
+  load();
   showShapes();
+}
+
+function labels() {
+  return [...new Set([...SUGGESTIONS, ...(model?.classes ?? [])])];
+}
+
+/** The second click of a double click is ignored, since another button may by then be under the pointer. */
+function onPress(button, action) {
+  button.addEventListener("click", ({ detail }) => detail <= 1 && action());
 }
 
 function showShapes() {
   bars.clear();
-  const items = [...new Set([...SUGGESTIONS, ...(model?.classes ?? [])])].map((label) => {
+  const focused = list.contains(document.activeElement)
+    ? document.activeElement.closest("li").dataset.label
+    : undefined;
+  const items = labels().map((label) => {
     const item = document.querySelector("template").content.cloneNode(true);
     const [teachButton, forgetButton, bar] = item.querySelectorAll("button, progress");
     const count = model?.counts[model.classes.indexOf(label)] ?? 0;
     teachButton.textContent = `This is a ${label} (${count} seen)`;
-    teachButton.addEventListener("click", () => teach(label));
+    item.firstElementChild.dataset.label = label;
+    onPress(teachButton, () => teach(label));
     forgetButton.disabled = count === 0;
     forgetButton.ariaLabel = `Forget ${label}`;
-    forgetButton.addEventListener("click", () => forget(label));
+    onPress(forgetButton, () => forget(label));
     bar.ariaLabel = `Probability of ${label}`;
     bars.set(label, bar);
     return item;
   });
   list.replaceChildren(...items);
+  undoButton.ariaDisabled = String(!canUndo());
+  if (focused !== undefined)
+    ([...list.children].find((item) => item.dataset.label === focused)?.firstElementChild ?? undoButton).focus();
   showGuess();
 }
 
@@ -81,8 +129,11 @@ form.addEventListener("submit", (event) => {
   teach(form.querySelector("input").value.trim());
 });
 document.querySelector("#clear").addEventListener("click", () => pad.clear());
-document.querySelector("#reset").addEventListener("click", () => {
-  keep(null);
-  note.textContent = "Forgot everything.";
+onPress(document.querySelector("#reset"), () => model && keep(null, "Forgot everything. Undo brings it back."));
+onPress(undoButton, () => {
+  note.textContent = canUndo() ? "Undone." : "There is nothing to undo.";
+  undo();
+  refresh();
 });
-showShapes();
+addEventListener("storage", refresh);
+refresh();

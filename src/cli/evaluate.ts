@@ -1,15 +1,16 @@
 import { basename, resolve } from "node:path";
 import { type Command, Option } from "commander";
+import { investigate } from "../findings/investigate.js";
+import { cohortStudy, type SplitFlags, splitStudy } from "../findings/study.js";
 import { findLeaks, requireScorable } from "../io/leaks.js";
 import { badOption } from "../io/refusals.js";
-import { findingsJson, predictionRows } from "./findings-data.js";
+import { findingsJson, predictionRows, rankingRows } from "./findings-data.js";
 import { findingsText } from "./findings-text.js";
 import { commaList, DATA_HELP, wholeNumber, withExamples } from "./flags.js";
 import { csvStyle, inSharedColumns, readInput, requireLabels, withInputFlags } from "./input.js";
-import { type InquiryFlags, investigate } from "./investigate.js";
-import { keyColumnRows } from "./key-columns.js";
 import {
   buildEstimators,
+  inCommandTerms,
   METHODS_HELP,
   METRICS,
   type MethodFlags,
@@ -20,10 +21,12 @@ import {
 import { checkOutputs, say, warn, writeCsv, writeWhole } from "./output.js";
 import { runJob } from "./progress.js";
 import { type CohortFlags, readCohort } from "./read-cohort.js";
-import { cohortStudy, type SplitFlags, splitStudy } from "./study.js";
 
-interface Flags extends CohortFlags, MethodFlags, SplitFlags, InquiryFlags {
-  metric?: string;
+interface Flags extends CohortFlags, MethodFlags, SplitFlags {
+  priors?: "training" | "equal";
+  permutations?: number;
+  report?: string;
+  importance?: string;
   method?: string[];
   test?: string;
   json?: boolean;
@@ -119,27 +122,41 @@ async function evaluate(path: string, given: Flags): Promise<void> {
   if (flags.test === undefined) requireScorable(training);
   const suspicions = findLeaks(training).map(({ message }) => message);
   warn(suspicions);
-  const study = cohort ? cohortStudy(training, cohort, flags.test as string) : splitStudy(training, flags);
+  const study = cohort
+    ? cohortStudy(training, cohort, basename(resolve(flags.test as string)))
+    : splitStudy(training, flags);
   warn(study.leaks);
   flags.positive = study.dataset.y.find((label) => String(label) === given.positive) ?? given.positive;
   const estimators = buildEstimators(names, flags);
-  const findings = await investigate(estimators, { ...study, leaks: [...suspicions, ...study.leaks] }, training, flags);
-  warn(Object.values(findings.warnings).flat());
-  if (flags.json) console.log(JSON.stringify(findingsJson(findings), null, 2));
+  const inquiry = {
+    title: basename(resolve(path)),
+    metric: METRICS[flags.metric ?? ""],
+    priors: flags.priors,
+    positive: flags.positive,
+    seed: flags.seed,
+    shuffles: flags.permutations,
+    isDrawn: flags.report !== undefined,
+    keepsAllColumns:
+      flags.importance !== undefined || (flags.json && !training.imageSize && names.some((name) => name.includes("+"))),
+    goesOn: given.method === undefined && flags.set === undefined,
+    reword: inCommandTerms,
+  };
+  const findings = await runJob((run) =>
+    investigate(estimators, { ...study, leaks: [...suspicions, ...study.leaks] }, { ...inquiry, ...run }),
+  );
+  warn(findings.notes);
+  const showsColumns = training.imageSize === undefined || flags.importance !== undefined;
+  if (flags.json) console.log(JSON.stringify(findingsJson(findings, showsColumns), null, 2));
   else {
     say("");
-    console.log(findingsText(findings));
+    console.log(findingsText(findings, showsColumns));
   }
-
-  const { dataset, comparison, keyColumns, metric, design, leaks, permutations } = findings;
   const style = csvStyle(training, flags);
-  if (flags.predictions !== undefined) await writeCsv(flags.predictions, predictionRows(dataset, comparison), style);
-  if (flags.importance !== undefined && keyColumns) await writeCsv(flags.importance, keyColumnRows(keyColumns), style);
+  if (flags.predictions !== undefined) await writeCsv(flags.predictions, predictionRows(findings), style);
+  if (flags.importance !== undefined) await writeCsv(flags.importance, rankingRows(findings), style);
   if (flags.report !== undefined) {
     // The report carries a plotting library, which the other verbs should not wait for.
-    const { createReport } = await import("../report/create-report.js");
-    const title = basename(resolve(path));
-    const options = { title, estimators, metric, seed: flags.seed, design, leaks, permutations };
-    await writeWhole(flags.report, [await runJob((run) => createReport(dataset, comparison, { ...options, ...run }))]);
+    const { toHtml } = await import("../report/to-html.js");
+    await writeWhole(flags.report, [toHtml(findings)]);
   }
 }

@@ -1,20 +1,22 @@
 import type { Command } from "commander";
 import type { Label } from "../data/interfaces.js";
+import { summarizeChoices } from "../findings/choice-sentences.js";
 import { findLeaks } from "../io/leaks.js";
 import { runOptionsFor } from "../io/model-input.js";
 import { badOption } from "../io/refusals.js";
-import { sayChoice } from "./choices.js";
+import { choicesOf } from "../models/base-model.js";
 import { DATA_HELP, withExamples } from "./flags.js";
 import { type InputFlags, inSharedColumns, readInput, readLike, requireLabels, withInputFlags } from "./input.js";
 import {
   buildEstimators,
+  inCommandTerms,
   METHODS_HELP,
   type MethodFlags,
   needsLabels,
   withMethodFlags,
   withTargetFor,
 } from "./methods.js";
-import { checkOutputs, warn, writeWhole } from "./output.js";
+import { checkOutputs, say, warn, writeWhole } from "./output.js";
 import { runJob } from "./progress.js";
 
 interface Flags extends InputFlags, MethodFlags {
@@ -67,7 +69,7 @@ async function fit(path: string, given: Flags): Promise<void> {
         .map(({ message }) => message),
     );
   const model = await runJob((run) => estimator.fit(dataset.X, y as Label[], { ...runOptionsFor(dataset), ...run }));
-  sayChoice(method, [model]);
-  warn([...model.warnings, ...(model.holdsRows ? [HOLDS_ROWS] : [])]);
+  for (const sentence of summarizeChoices([choicesOf(model)])) say(`${method}: ${sentence}`);
+  warn([...model.warnings.map((warning) => inCommandTerms(warning, method)), ...(model.holdsRows ? [HOLDS_ROWS] : [])]);
   await writeWhole(flags.out, [JSON.stringify(model), "\n"]);
 }

@@ -29,3 +29,8 @@ export function outOption(): Option {
 export function withExamples(command: Command, examples: readonly string[]): Command {
   return command.addHelpText("after", `\nExamples:\n${examples.map((line) => `  evofeat ${line}`).join("\n")}`);
 }
+
+export function rate(text: string): number {
+  if (text.trim() !== "" && Number(text) >= 0 && Number(text) <= 1) return Number(text);
+  throw new InvalidArgumentError("Use a number from 0 to 1, such as 0.1.");
+}

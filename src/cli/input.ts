@@ -5,6 +5,7 @@ import { counted, EvofeatError, show } from "../data/errors.js";
 import type { Label } from "../data/interfaces.js";
 import { encodeLabels } from "../data/labels.js";
 import { describeShape } from "../data/shape.js";
+import type { Labelled } from "../findings/study.js";
 import { type CsvStyle, excelStyle } from "../io/csv/csv-line.js";
 import type { Dataset, Role } from "../io/dataset.js";
 import { isOfFiles } from "../io/dataset.js";
@@ -13,7 +14,7 @@ import { badFile, option } from "../io/refusals.js";
 import { isMissing } from "../io/table/cells.js";
 import { listed } from "../io/table/names.js";
 import { countMissing, without } from "../io/table/reshape.js";
-import { refuseMeasuredLabels } from "../io/target.js";
+import { likelyLabels, refuseMeasuredLabels } from "../io/target.js";
 import { type ReadDatasetOptions, readDataset } from "../node/read-dataset.js";
 import { imageSize, wholeNumber } from "./flags.js";
 import { say } from "./output.js";
@@ -24,8 +25,6 @@ export interface InputFlags extends Omit<ReadDatasetOptions, "allowMissing" | "c
   impute?: boolean;
   excel?: boolean;
 }
-
-export type Labelled = Dataset & { readonly y: Label[] };
 
 const MOST_CLASSES_SHOWN = 6;
 const TEXT_FLAGS = ["encoding", "decimal", "header", "sheet"] as const;
@@ -50,6 +49,10 @@ export function withInputFlags(command: Command, { writesCsv = true } = {}): Com
     .option("--classes <labels>", "read only the rows of these classes, with commas between", nameList)
     .option("--skip-unlabelled", "pass over rows that have no label, such as quality controls")
     .option("--sheet <name>", "which sheet of a workbook to read")
+    .option(
+      "--label-sheet <name>",
+      "the sheet that holds the labels, in the file of labels or else in the data's own workbook",
+    )
     .option("--transpose", "the file has a column for each example, as expression tables do")
     .option("--impute", "fill missing cells from the training rows")
     .option("--size <WxH>", "scale images to this; for a table, the size of the picture in each row", imageSize)
@@ -68,9 +71,9 @@ export function withInputFlags(command: Command, { writesCsv = true } = {}): Com
 /** Reads the data, and says what it found. */
 export async function readInput(path: string, flags: InputFlags, more: ReadDatasetOptions = {}): Promise<Dataset> {
   const { label, target, labels, id, group, ignore, keep, classes, skipUnlabelled, impute } = flags;
-  const { sheet, transpose, size, grey, series, channels, header, separator, decimal, encoding } = flags;
+  const { sheet, labelSheet, transpose, size, grey, series, channels, header, separator, decimal, encoding } = flags;
   const columns = { label, target, labels, id, group, ignore, keep };
-  const layout = { sheet, transpose, size, grey, series, channels, header, separator, decimal, encoding };
+  const layout = { sheet, labelSheet, transpose, size, grey, series, channels, header, separator, decimal, encoding };
   const dataset = await readDataset(path, {
     ...columns,
     ...layout,
@@ -167,15 +170,20 @@ export function csvStyle(dataset: Dataset, { excel }: InputFlags): CsvStyle | un
 export function requireLabels(dataset: Dataset, flags: InputFlags): Labelled {
   refuseMeasuredLabels(dataset, flags);
   if (dataset.y !== undefined) return dataset as Labelled;
+  const likely = dataset.numbers ? undefined : likelyLabels(dataset);
   const advice =
     dataset.format === "spectra"
       ? "Put each class's spectra in a folder of its own"
       : dataset.format === "images"
         ? "Put each class's images in a folder of its own, or start each file's name with its class"
         : `Name their ${dataset.reading?.transpose ? "line or note" : "column"} with ${dataset.numbers ? "--target" : "--label"}`;
-  throw new EvofeatError("INVALID_LABELS", `No labels were found. ${advice}, or give a file of them with --labels.`, {
-    option: "label",
-  });
+  throw new EvofeatError(
+    "INVALID_LABELS",
+    `No labels were found. ${advice}, or give a file of them with --labels${dataset.format === "xlsx" ? " or a sheet with --label-sheet" : ""}.${likely ? ` The column ${show(likely.name || likely.position)} looks like classes.` : ""}`,
+    {
+      option: "label",
+    },
+  );
 }
 
 /** A list with commas between, which may be given again. An item in double quotes may hold commas. */

@@ -216,3 +216,12 @@ function combine<Value>(lists: readonly Variant<Value>[][]): Variant<Value[]>[] 
     [{ value: [], choices: [] }],
   );
 }
+
+/** A library's advice to put a step into a Pipeline, as the flag that does so for the method `name`. */
+export function inCommandTerms(advice: string, name: string): string {
+  return advice.replace(
+    /([Pp]ut|with) (Standardize|MRMR) (?:first |before it )?in a Pipeline/g,
+    (_, verb: string, step: string) =>
+      `${{ Put: "Use", put: "use" }[verb] ?? verb} --method ${step.toLowerCase()}+${name}`,
+  );
+}

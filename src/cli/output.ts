@@ -12,12 +12,10 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import type { Label } from "../data/interfaces.js";
+import type { Cell } from "../findings/answers.js";
 import { type CsvStyle, csvLine } from "../io/csv/csv-line.js";
 import { badFile, badOption } from "../io/refusals.js";
 import { fileError, onFile } from "../node/file-error.js";
-
-export type Cell = Label | undefined;
 
 /** As in Linux, past which links go in a circle. */
 const MOST_LINKS = 40;

@@ -4,6 +4,7 @@ import { addPredict, addTransform } from "./apply.js";
 import { addEvaluate } from "./evaluate.js";
 import { addFit } from "./fit.js";
 import { withExamples } from "./flags.js";
+import { addSearch } from "./search.js";
 import { addSelect } from "./select.js";
 import { addVerify } from "./verify.js";
 
@@ -13,7 +14,7 @@ export function createProgram(): Command {
     .version(createRequire(import.meta.url)("../../package.json").version)
     .showHelpAfterError("Add --help for the options and examples.")
     .exitOverride();
-  for (const add of [addEvaluate, addFit, addPredict, addTransform, addSelect, addVerify]) add(program);
+  for (const add of [addEvaluate, addFit, addPredict, addTransform, addSearch, addSelect, addVerify]) add(program);
   return withExamples(program, [
     "evaluate table.csv --label diagnosis --report report.html",
     "fit faces/ --method befe --out model.json",

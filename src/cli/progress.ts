@@ -18,12 +18,6 @@ export async function runJob<Result>(
   }
 }
 
-/** The same run options, with progress shown as that of a named part. */
-export function under(name: string, { onProgress, workers }: RunOptions): Pick<RunOptions, "onProgress" | "workers"> {
-  const report = (progress: Progress): void => onProgress?.({ ...progress, path: [name, ...progress.path] });
-  return { workers, onProgress: onProgress && report };
-}
-
 /** One line: the outermost stage that is running, its time left, and what is going on inside it. */
 class ProgressBar {
   // These settings leave the cursor and line wrapping alone, so that Ctrl-C has nothing to restore.

@@ -1,6 +1,7 @@
 import { EvofeatError } from "../data/errors.js";
+import type { Labelled } from "../findings/study.js";
 import type { Dataset } from "../io/dataset.js";
-import { type InputFlags, type Labelled, readLike } from "./input.js";
+import { type InputFlags, readLike } from "./input.js";
 import { warn } from "./output.js";
 
 export interface CohortFlags extends InputFlags {

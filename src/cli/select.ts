@@ -1,18 +1,24 @@
 import type { Command } from "commander";
 import { sum } from "../data/dense.js";
-import { toView } from "../data/to-view.js";
+import { encodeLabels } from "../data/labels.js";
 import { selectionOf } from "../evaluation/model-steps.js";
+import type { Cell } from "../findings/answers.js";
+import { ColumnEvidence } from "../findings/column-evidence.js";
+import { under } from "../findings/investigate.js";
+import type { Labelled } from "../findings/study.js";
+import { type Subject, subjectOf } from "../findings/subject.js";
+import { distinctWarnings } from "../findings/warnings.js";
 import { findLeaks } from "../io/leaks.js";
 import { badOption } from "../io/refusals.js";
 import type { Selection } from "../models/selector-model.js";
 import { hasTrait, methods } from "../registry.js";
 import { stratifiedFolds } from "../scoring/splits.js";
-import { ColumnEvidence } from "./column-evidence.js";
+import { evidenceCells, evidenceHeader } from "./findings-data.js";
 import { DATA_HELP, outOption, wholeNumber, withExamples } from "./flags.js";
-import { csvStyle, type InputFlags, type Labelled, readInput, requireLabels, withInputFlags } from "./input.js";
+import { csvStyle, type InputFlags, readInput, requireLabels, withInputFlags } from "./input.js";
 import { buildEstimators, type MethodFlags, methodsWith, partsOf, withMethodFlags, withTargetFor } from "./methods.js";
-import { type Cell, checkOutputs, say, warn, writeCsv } from "./output.js";
-import { runJob, under } from "./progress.js";
+import { checkOutputs, say, warn, writeCsv } from "./output.js";
+import { runJob } from "./progress.js";
 
 interface Flags extends InputFlags, MethodFlags {
   method: string;
@@ -58,10 +64,11 @@ async function select(path: string, given: Flags): Promise<void> {
   checkOutputs([flags.out], [path, flags.labels]);
   const dataset = requireLabels(await readInput(path, flags), flags);
   warn(findLeaks(dataset).map(({ message }) => message));
-  const { X, y, groups, imageSize, series } = dataset;
+  const { y, groups, imageSize, series } = dataset;
   const splits = flags.folds === undefined ? [] : stratifiedFolds(y, { folds: flags.folds, groups, seed: flags.seed });
 
-  const view = toView(X, { missing: true });
+  const subject = subjectOf(dataset);
+  const { view } = subject;
   const models = await runJob(async (run) => {
     const fitted = [];
     for (const rows of [[...y.keys()], ...splits.map(({ train }) => train)]) {
@@ -73,14 +80,14 @@ async function select(path: string, given: Flags): Promise<void> {
     return fitted;
   });
   const [whole, ...parts] = models.map((model) => selectionOf(model) as Selection);
-  const evidence = new ColumnEvidence(dataset, models[0]);
-  warn([...models.flatMap(({ warnings }) => warnings), ...evidence.warningsOn(whole.selected)]);
+  const evidence = new ColumnEvidence(subject, [...y.keys()], models[0]);
+  warn([...distinctWarnings(models.flatMap(({ warnings }) => warnings)), ...evidence.warningsOn(whole.selected)]);
   if (partsOf(flags.method).length === 1 && isRawCounts(dataset)) {
     say(
       `These look like raw counts, whose long tails and unequal totals hide markers. Try --method normalize+log+${selector}.`,
     );
   }
-  await writeCsv(flags.out, selectionRows(whole, parts, evidence), csvStyle(dataset, flags));
+  await writeCsv(flags.out, selectionRows(whole, parts, evidence, subject), csvStyle(dataset, flags));
 }
 
 /** The last step, which must select. The steps before it must keep columns, or the picks would not be the data's. */
@@ -107,16 +114,22 @@ function isRawCounts({ X: { values } }: Labelled): boolean {
 }
 
 /** The picks on all rows in their order, then those that only some folds made, commonest first. */
-function* selectionRows(whole: Selection, parts: readonly Selection[], evidence: ColumnEvidence): Generator<Cell[]> {
+function* selectionRows(
+  whole: Selection,
+  parts: readonly Selection[],
+  evidence: ColumnEvidence,
+  { columnName, targets, y }: Subject,
+): Generator<Cell[]> {
+  const header = evidenceHeader(targets ? [] : encodeLabels(y).classes);
   const picked = new Map<number, number>();
   for (const { selected } of parts) for (const column of selected) picked.set(column, (picked.get(column) ?? 0) + 1);
   const times = (column: number): number => picked.get(column) ?? 0;
   const row = (column: number, rank?: number, score?: number): Cell[] => [
-    ...[rank, evidence.nameOf(column), column, score],
+    ...[rank, columnName(column), column, score],
     ...(parts.length > 0 ? [times(column), times(column) / parts.length] : []),
-    ...evidence.cells(column),
+    ...evidenceCells(evidence.of(column), header),
   ];
-  yield ["rank", "column", "index", "score", ...(parts.length > 0 ? ["folds", "share"] : []), ...evidence.header()];
+  yield ["rank", "column", "index", "score", ...(parts.length > 0 ? ["folds", "share"] : []), ...header];
   for (const [at, column] of whole.selected.entries()) yield row(column, at + 1, whole.scores[at]);
   const ranked = new Set(whole.selected);
   const others = [...picked.keys()].filter((column) => !ranked.has(column));

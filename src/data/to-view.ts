@@ -167,10 +167,12 @@ function uncheckedView(X: unknown, shape: Shape): View {
       complete: false,
     });
   const lines = shape.kind === "series" ? flatSeries(rowsOf(X), shape) : rowsOf(X);
-  if (isNested(lines))
+  if (isNested(lines)) {
+    const dims = asTensor(X)?.dims;
     throw invalid(
-      "The rows of X hold lists, as series with channels do, but flat rows are needed here. Flatten each row.",
+      `${dims ? `X is a tensor with dims [${dims.join(", ")}]` : "The rows of X hold lists"}, as series with channels have, but flat rows are needed here. Pool or flatten each example first.`,
     );
+  }
   for (let row = 0; row < lines.length; row++) {
     const line = lines[row];
     if (!isList(line)) throw invalid(`Row ${row} of X is ${show(line)}. Each row must be an array of numbers.`);

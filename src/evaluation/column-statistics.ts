@@ -15,7 +15,7 @@ import { anything, checkOptions, flag } from "../data/options.js";
 import { type SparseLine, sortedLine } from "../data/sparse.js";
 import { toView } from "../data/to-view.js";
 import { panels, type View } from "../data/view.js";
-import { sparseTranspose } from "../kernels/folds/entries.js";
+import { sparseTranspose } from "../kernels/algebra/entry-moments.js";
 import { fTail } from "./distributions.js";
 import { falseDiscoveryRates } from "./significance.js";
 

@@ -2,7 +2,7 @@ import { sum } from "../data/dense.js";
 import { EvofeatError, show } from "../data/errors.js";
 import type { DataWithGaps, Estimator, Label, Labels } from "../data/interfaces.js";
 import { checkOptions, estimator, oneOf } from "../data/options.js";
-import { bestOf, directionOf, type MetricName, scoresToTest } from "../scoring/metric.js";
+import { bestOf, type Metric, scoresToTest } from "../scoring/metric.js";
 import {
   type CrossValidateOptions,
   type CrossValidation,
@@ -64,17 +64,23 @@ export async function compare<L extends Label>(
     evaluation.metric,
     results.map(({ mean }) => mean),
   );
-  const size = (side: "train" | "test"): number => sum(evaluation.splits.map((split) => split[side].length));
-  const overlap = test === "plain" ? 0 : size("test") / size("train");
-  const scores = results.map((result) => scoresToTest(evaluation.metric, result.folds, result.scores));
-  const methods = results.map((result, at) => {
-    const pValue = at === best || evaluation.splits.length < 2 ? null : pairedTTest(scores[at], scores[best], overlap);
-    return Object.assign(result, { name: entries[at][0], pValue });
-  });
-  return { best: entries[best][0], methods };
+  const pValues = testAgainst(best, results, evaluation.metric, test);
+  return {
+    best: entries[best][0],
+    methods: results.map((result, at) => Object.assign(result, { name: entries[at][0], pValue: pValues[at] })),
+  };
 }
 
-/** The methods, best first. */
-export function inRankOrder({ methods }: Comparison, metric: MetricName): Compared[] {
-  return methods.toSorted((a, b) => directionOf(metric) * (b.mean - a.mean));
+/** Each result's p-value against the one at `best`. They are of the same splits. */
+export function testAgainst<L extends Label>(
+  best: number,
+  results: readonly CrossValidation<L>[],
+  metric: Metric<L>,
+  test: CompareOptions["test"] = "corrected",
+): (number | null)[] {
+  const { folds } = results[best];
+  const size = (side: "train" | "test"): number => sum(folds.map((split) => split[side].length));
+  const overlap = test === "plain" ? 0 : size("test") / size("train");
+  const scores = results.map((result) => scoresToTest(metric, result.folds, result.scores));
+  return scores.map((own, at) => (at === best || folds.length < 2 ? null : pairedTTest(own, scores[best], overlap)));
 }

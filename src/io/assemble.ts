@@ -8,6 +8,7 @@ import { readLabelFile, settingsBeside } from "./labels/label-file.js";
 import { groupAdvice, looksLikeGroups } from "./leaks/likely-groups.js";
 import { isNewData, type Settings, type Table } from "./read-log.js";
 import { badFile, within } from "./refusals.js";
+import { rowIds } from "./row-ids.js";
 import { typedLabels } from "./table/cells.js";
 import { toSparse } from "./table/reshape.js";
 import { areMeasurements, asLabelSettings, requireVaryingTarget, wantsNumbers, withNumbers } from "./target.js";
@@ -16,7 +17,8 @@ import { areMeasurements, asLabelSettings, requireVaryingTarget, wantsNumbers, w
 export function assemble(settings: Settings, read: (settings: Settings) => Table): Dataset {
   const { log } = settings;
   try {
-    const dataset = assembleLabelled(asLabelSettings(settings), read);
+    const labelled = assembleLabelled(asLabelSettings(settings), read);
+    const dataset = { ...labelled, ...rowIds(labelled, settings) };
     return dataset.numbers ? { ...dataset, roles: dataset.roles?.map(asTarget) } : dataset;
   } catch (error) {
     if (wantsNumbers(settings)) log.roles = log.roles.map(asTarget);

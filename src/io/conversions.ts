@@ -69,6 +69,7 @@ const CONVERSIONS: readonly Conversion[] = [
   ],
   [/^CDF[\x01\x02\x05]/, "a netCDF file", "Load its arrays in Python, then numpy.savez('data.npz', X=X, y=y)"],
   [/^SQLite format 3\0/, "an SQLite database", "Export its table with sqlite3 -header -csv"],
+  [/^\{\s*"format":\s*"evofeat"/, "a saved evofeat model, and no data", "Give it to predict, before the rows"],
   [/^%PDF-\d/, "a PDF document", "Export the table from the program that made it"],
   [
     /^(\xef\xbb\xbf)?\s*<(\?xml|!doctype html|html)/i,

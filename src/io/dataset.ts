@@ -88,6 +88,10 @@ export interface Dataset<Rows extends Dense | Sparse = Dense | Sparse> {
   readonly labelSource?: string;
   /** A name for each row: a sample id, or an image's path. */
   readonly ids?: string[];
+  /** The heading of their column, where they had one. */
+  readonly idHeading?: string;
+  /** Any other columns that name the rows, such as a patient's number beside a sample's. */
+  readonly otherIds?: readonly { readonly heading: string; readonly cells: readonly Label[] }[];
   readonly groups?: Label[];
   /** Where rows are pictures: line after line from the top, and in colour if `channels` is 3. */
   readonly imageSize?: ImageSize;
@@ -131,6 +135,8 @@ export interface ReadOptions {
   skipUnlabelled?: boolean;
   /** A workbook's sheet: its name, or its position counted from 1. */
   sheet?: string | number;
+  /** The sheet that holds the labels: of the file of labels, or else of the data's own workbook. */
+  labelSheet?: string | number;
   /** The `reading` of the training data. It settles what this file leaves open, and the rows need no labels. */
   like?: Reading;
   /** A second file that holds the labels, joined by id. One that has no ids is taken in order. */
@@ -216,6 +222,7 @@ export const readRules: Rules<ReadOptions> = {
   },
   skipUnlabelled: flag,
   sheet: either({ ...text, expected: "a sheet's name" }, integer(1)),
+  labelSheet: either({ ...text, expected: "a sheet's name" }, integer(1)),
   like: readingRule,
   labels: { expected: "a file's bytes, as a Uint8Array", accepts: isBytes },
   columns: listOf(text, "an array of column names"),

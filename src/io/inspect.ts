@@ -11,6 +11,7 @@ export interface Inspection {
   readonly error?: EvofeatError;
   /** Undefined for images, and where the refusal came before the columns were known. */
   readonly roles?: ColumnRole[];
+  readonly sheets?: ReadLog["sheets"];
 }
 
 /** Reads as `parseDataset` does, but gives a refusal together with the columns that were found before it. */
@@ -29,10 +30,10 @@ function inspect(options: ReadOptions, read: (log: ReadLog) => Dataset): Inspect
   const log = new ReadLog(options);
   try {
     const dataset = read(log);
-    return { dataset, roles: dataset.roles };
+    return { dataset, roles: dataset.roles, sheets: log.sheets };
   } catch (error) {
     if (!(error instanceof EvofeatError)) throw error;
-    return { error, roles: log.roles.length > 0 ? log.roles : undefined };
+    return { error, sheets: log.sheets, roles: log.roles.length > 0 ? log.roles : undefined };
   }
 }
 

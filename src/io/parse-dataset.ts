@@ -61,8 +61,18 @@ export function parseSource(
     );
   const { sheet, labels } = options;
   const isLabelSheet =
-    sheet !== undefined && labels !== undefined && isWorkbook(sourceOf(labels)) && !isWorkbook(source);
-  const sheets = isLabelSheet ? { sheet: undefined, labelSheet: sheet } : {};
+    sheet !== undefined &&
+    options.labelSheet === undefined &&
+    labels !== undefined &&
+    isWorkbook(sourceOf(labels)) &&
+    !isWorkbook(source);
+  if (options.labelSheet !== undefined && !isWorkbook(labels ? sourceOf(labels) : source))
+    throw badOption(`The labels are in no XLSX workbook. Leave out ${option("labelSheet")}.`, "labelSheet");
+  const sheets = isLabelSheet
+    ? { sheet: undefined, labelSheet: sheet }
+    : options.labelSheet !== undefined
+      ? { labels: labels ?? bytesOf(source) }
+      : {};
   const read = (transpose: boolean | undefined, into: ReadLog): Dataset =>
     assemble({ ...options, ...sheets, transpose, log: into }, (settings) => readTable(source, settings));
   const isTurnable = options.like !== undefined && options.transpose === undefined;

@@ -8,8 +8,7 @@ export type Table = Omit<Dataset, "notes" | "remarks" | "roles">;
 /** The caller's options, and what the other steps of a read tell a format's reader. */
 export interface Settings extends ReadOptions {
   readonly log: ReadLog;
-  /** The sheet option, where the data is no workbook but the file of labels is. */
-  readonly labelSheet?: string | number;
+
   /** The labels come from a second file or from notes above the table, so no column holds them. */
   readonly labelsElsewhere?: boolean;
   /** The cells of the file of labels. Finding them in the data shows where its ids are. */
@@ -31,6 +30,8 @@ export class ReadLog {
   readonly unlabelled = new Map<number, () => EvofeatError>();
   /** Each row's first fault, held back until it is known which rows are wanted. */
   readonly faults = new Map<number, () => EvofeatError>();
+  /** The sheets of the data's workbook and of the labels', and the one that was read. */
+  readonly sheets: { data: readonly string[]; labels: readonly string[]; read?: string } = { data: [], labels: [] };
   /** How many of the wanted columns were found by name. */
   namesFound = 0;
   readonly #choosesRows: boolean;

@@ -11,7 +11,11 @@ const MOST_CELLS = 250_000_000;
 const MOST_ENTRIES = 100_000_000;
 export const MOST_PIXELS = 50_000_000;
 
-const FLAGS: Partial<Record<OptionName, string>> = { allowMissing: "impute", skipUnlabelled: "skip-unlabelled" };
+const FLAGS: Partial<Record<OptionName, string>> = {
+  allowMissing: "impute",
+  skipUnlabelled: "skip-unlabelled",
+  labelSheet: "label-sheet",
+};
 
 /** `option` is the one that settles the refusal, where one does. */
 export function badFile(message: string, option?: OptionName): EvofeatError {

@@ -3,11 +3,14 @@
 import { counted, EvofeatError, show } from "../data/errors.js";
 import type { Label } from "../data/interfaces.js";
 import { encodeLabels, looksMeasured } from "../data/labels.js";
+import { View } from "../data/view.js";
 import type { Dataset, ReadOptions } from "./dataset.js";
-import { isOfFiles } from "./dataset.js";
+import { type ColumnRole, isOfFiles } from "./dataset.js";
 import { isNewData, type Settings, type Table } from "./read-log.js";
 import { badFile, badOption, option } from "./refusals.js";
 import { type Decimal, isNumber, parseNumber } from "./table/cells.js";
+
+const MOST_LIKELY_CLASSES = 10;
 
 /** The settings under which the readers, which know only labels, find the target. */
 export function asLabelSettings(settings: Settings): Settings {
@@ -95,4 +98,16 @@ export function refuseMeasuredLabels(
       `To predict a number, name it with ${option("target")}. If they are the names of classes, put a letter before each, or give the command --no-target.`,
     { option: "target" },
   );
+}
+
+/** The last column, or else the first, where it holds a few whole numbers that all repeat. Such a column is never taken for the labels unasked. */
+export function likelyLabels({ X, roles = [] }: Dataset): ColumnRole | undefined {
+  const measured = roles.filter(({ role }) => role === "measurement");
+  const view = View.of(X);
+  const isLikely = (column: number): boolean => {
+    const { values } = view.selectColumns([column]).toDense();
+    const counts = values.every(Number.isInteger) ? encodeLabels(values).counts : [];
+    return counts.length > 1 && counts.length <= MOST_LIKELY_CLASSES && counts.every((count) => count > 1);
+  };
+  return measured.length === X.columns ? measured[[X.columns - 1, 0].find(isLikely) ?? -1] : undefined;
 }

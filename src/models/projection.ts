@@ -29,6 +29,12 @@ export interface Projection {
   readonly offset: Float64Array;
 }
 
+/** One term of a model's answers: a projection, and each answer's change for one unit of each feature (answers × features). */
+export interface AnswerPart {
+  readonly projection: Projection;
+  readonly slopes: Dense;
+}
+
 function applyProjection({ columns, radial, basis, mix, offset }: Projection, view: View): Dense {
   const rows = keptColumns(view, columns.kept);
   const shared = radial

@@ -1,11 +1,12 @@
+import type { Findings } from "../findings/findings.js";
 import { script, style } from "./generated/page.js";
-import type { Report } from "./report.js";
 
 /** The page may run its own script and load nothing. */
 const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:";
 
 /** A report as one HTML file. Users' text is only ever inside the JSON, where no "<" is left to end the element. */
-export function toHtml(report: Report): string {
+export function toHtml(findings: Findings): string {
+  const report = { ...findings, record: undefined };
   return `<!doctype html>
 <html lang="en">
 <head>

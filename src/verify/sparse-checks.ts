@@ -5,9 +5,10 @@ import { compressLine, joinLines } from "../data/sparse.js";
 import { finish } from "../data/steps.js";
 import { View } from "../data/view.js";
 import { classMoments, columnRanges } from "../kernels/algebra/columns.js";
+import { sparseTranspose } from "../kernels/algebra/entry-moments.js";
 import { gram, multiply, project, transposed } from "../kernels/algebra/product.js";
 import { describeColumns } from "../kernels/folds/columns.js";
-import { sparseTranspose, withGramProduct } from "../kernels/folds/entries.js";
+import { withGramProduct } from "../kernels/folds/entries.js";
 import type { Scaling } from "../kernels/panel.js";
 import { classMeans, scaleColumns } from "../reference/columns.js";
 import {

@@ -162,7 +162,7 @@ testInChromium("a column of numbers is offered as the target, and new rows get i
   const unseen = spectra.unseen.X.slice(0, 5).map((row, at) => [`n${at}`, ...row]);
   await choose(page, "Predict for a new file", file("new.csv", toCsv([["sample", ...spectra.names], ...unseen])));
   const [header, ...rows] = await cellsOf(page, "Predictions");
-  expect(header).toEqual(["Row", "Prediction", "90% interval from", "to"]);
+  expect(header).toEqual(["sample", "Prediction", "90% interval from", "to"]);
   for (const [at, [id, value, low, high]] of rows.entries()) {
     expect([id, Number(low) < value, Number(value) < high]).toEqual([`n${at}`, true, true]);
     expect(Math.abs(value - spectra.unseen.y[at])).toBeLessThan(0.5);

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "vitest";
-import { DEFE, loadModel } from "../../src/index.js";
+import { DEFE, Impute, loadModel, Pipeline } from "../../src/index.js";
 import { openPage, plotsDrawn, saved, serve, testInChromium } from "../support/chromium.js";
 import { folderOf } from "../support/consumer.js";
 import { openInFirefox, testInFirefox } from "../support/firefox.js";
@@ -23,12 +23,14 @@ import {
 import { AWKWARD_NAMES, faceFiles, toCsv } from "../support/sample-files.js";
 
 const predicted = (page) =>
-  page.$$eval("#predictions td:nth-child(2)", (cells) => cells.map((cell) => cell.textContent));
+  page.$$eval("[aria-label=Predictions] td:nth-child(2)", (cells) => cells.map((cell) => cell.textContent));
 const focused = (page) => page.evaluate(() => document.activeElement.id);
 
 async function expectModelOfNode(text) {
   const { metadata } = loadModel(text);
-  expect(text).toBe(JSON.stringify(await new DEFE().fit(X, labels, { featureNames: names, metadata })));
+  expect(text).toBe(
+    JSON.stringify(await new Pipeline([new Impute(), new DEFE()]).fit(X, labels, { featureNames: names, metadata })),
+  );
 }
 
 async function openCompared() {
@@ -167,7 +169,7 @@ testInChromium("AutoClassifier comes first, is told the size of pictures, and it
   await compare(page, "AutoClassifier");
   const section = await page.locator("section", { hasText: "Which pixels matter" }).textContent();
   expect(section).toMatch(
-    /AutoClassifier: It weighted these views.* [01]\.\d\d.*Here “\w+” is.*not the weights of a model/s,
+    /AutoClassifier: It weighted these views.* [01]\.\d\d.*Here “\w+” is.*Each pixel's effect on the answer/s,
   );
   const { candidates } = loadModel((await saved(page, button(page, "Download the model"))).text);
   expect(candidates.map(({ name }) => name).join()).toContain("gradients");

@@ -32,7 +32,7 @@ test.each([
   ["predict broken.json seeds.csv", 1, /broken.json: The saved model is not valid JSON/],
   ["fit seeds.csv --out nowhere/model.json", 1, /^evofeat: Cannot write nowhere/],
   ["fit seeds.csv --out ./seeds.csv", 2, /would be overwritten/],
-  ["evaluate seeds.csv --method best", 2, /no method "best". Use one of auto-classifier, defe/],
+  ["evaluate seeds.csv --method best", 2, /no method "best". Use one of auto-classifier, auto-regressor/],
   ["evaluate seeds.csv --folds 3 --train-per-class 2", 2, /cannot be used with/],
   ["evaluate seeds.csv --method pca", 2, /pca\+svm/],
   ["evaluate seeds.csv --folds 1", 2, /at least 2/],

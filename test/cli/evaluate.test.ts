@@ -20,8 +20,8 @@ test("says what it read, and ranks the methods", () => {
   const { status, stdout, stderr } = evofeat("evaluate seeds.csv --method pca+svm,nearest-mean --metric roc-auc");
   expect(stderr).toMatch(/24 rows, 3 columns\.\nLabels from column "kind": 3 classes/);
   expect(stderr).not.toContain("\x1b");
-  expect(stdout).toMatch(/^method +roc auc +accuracy +p/);
-  expect(stdout).toMatch(/^nearest-mean +100\.0% ± +0\.0 +100\.0%/m);
+  expect(stdout).toMatch(/^Method +ROC AUC \(95% interval\) +By split +p/);
+  expect(stdout).toMatch(/^nearest-mean +100\.0% \(.*\) +100\.0% ± 0\.0 +tied/m);
   expect(status).toBe(0);
 });
 
@@ -114,7 +114,7 @@ test("npm start compares methods on the shipped sample, and shows its rows as pi
   const { methods } = JSON.parse(stdout);
   expect(methods.map(({ name }) => name)).toEqual(["auto-classifier", "defe", "befe", "slice-aggregate"]);
   for (const { accuracy } of methods) expect(accuracy.mean).toBeGreaterThan(0.5);
-  expect(contents("start.html").includes('{"width":28,"height":28,"grey":')).toBe(true);
+  expect(contents("start.html").includes('{"width":28,"height":28,"levels":')).toBe(true);
 });
 
 testWithData("BEFE reaches 94% on the folder of faces", () => {

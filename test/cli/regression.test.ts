@@ -62,7 +62,7 @@ test("a second cohort is scored, with the bands by name", () => {
   const { stdout } = run(
     "evaluate table.csv --target oil --method band-selection+ridge --test new.csv --skip-unlabelled",
   );
-  expect(stdout).toMatch(/tested on the 39 rows.*always answering the mean.*Its bands are .*\d{4} to \d{4}/s);
+  expect(stdout).toMatch(/always answering the mean.*second cohort of 39.*Its bands are .*\d{4} to \d{4}/s);
 });
 
 test.each([

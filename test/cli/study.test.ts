@@ -42,9 +42,9 @@ table("first.csv", first);
 describe("evaluate", () => {
   test("leave-one-out gives an interval, and no deviation", () => {
     const { stdout } = evofeat("evaluate first.csv --method nearest-mean --folds 40");
-    expect(stdout).toMatch(/^nearest-mean +(\d+\.\d%) +\1 \(\d+\.\d to \d+\.\d\)/m);
+    expect(stdout).toMatch(/^nearest-mean +\d+\.\d% \(\d+\.\d to \d+\.\d\)/m);
     expect(stdout).not.toContain("±");
-    expect(stdout).toMatch(/class +tested +sensitivity +specificity +precision +F1\n0 +20 /);
+    expect(stdout).toMatch(/Class +Found +Sensitivity +Specificity +Precision +F1\n0 +\d+ of 20 /);
   });
 
   test("a method that ignores a rare class scores 50% balanced, beside the baseline and a note", () => {
@@ -54,8 +54,8 @@ describe("evaluate", () => {
       "evaluate rare.csv --method naive-bayes --metric balanced-accuracy --priors training --folds 10",
     );
     expect(stdout).toMatch(/^naive-bayes +50\.0% /m);
-    expect(stdout).toMatch(/commonest class, "common", scores 50\.0%\.\n.*no better than the baseline/);
-    expect(stderr).toContain('naive-bayes never predicts the class "rare"');
+    expect(stdout).toMatch(/is not shown to beat the baseline.*always answering “common” scores 50\.0%/);
+    expect(stderr).toContain('naive-bayes: It never predicts the class "rare"');
   });
 
   test("--json gives the library's numbers, and how they were made", async () => {

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { Tune } from "../../src/compose/tune/fit.js";
-import { describeChoices } from "../../src/evaluation/describe-choice.js";
 import { selectionOf } from "../../src/evaluation/model-steps.js";
 import { permutationTest } from "../../src/evaluation/permutation-test.js";
+import { summarizeChoices } from "../../src/findings/choice-sentences.js";
 import {
   compare,
   crossValidate,
@@ -37,7 +37,7 @@ test("fits the best candidate on all rows, and has its members", async () => {
   }
   expect(model.basis()).toEqual(alone.basis());
   expect(model.withoutClasses([2])).toMatchObject({ best: "lda", classes: [0, 1] });
-  expect(describeChoices([model, model])).toEqual(["Its inner folds chose lda in 2 of 2 splits."]);
+  expect(summarizeChoices([model.choices, model.choices])).toEqual(["Its inner folds chose lda in 2 of 2 splits."]);
 });
 
 test("on noise, the best of twenty settings looks good to Tune, and scores chance inside crossValidate", async () => {

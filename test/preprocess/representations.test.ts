@@ -90,7 +90,7 @@ describe.each([
     expect(batch.flat().every(Number.isFinite)).toBe(true);
     expect(batch[0]).toHaveLength(model.outputCount);
     expect(rows.map((row) => model.transform([row]).getRow(0))).toEqual(batch);
-    expect([...finish(RepresentationModel.represent(model, toView(rows))).values]).toEqual(batch.flat());
+    expect([...finish(RepresentationModel.represent(model, toView(rows))).toDense().values]).toEqual(batch.flat());
     const loaded = load(JSON.stringify(model));
     expect(loaded.transform(rows).to2DArray()).toEqual(batch);
     expect(JSON.stringify(loaded)).toBe(JSON.stringify(model));

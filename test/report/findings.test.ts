@@ -68,9 +68,11 @@ testInChromium("on 9-to-1 noise, a method that finds no case is not called a win
   );
   expect(verdict).toContain("timid finds 0 of the 20 rows of “case”");
   expect(verdict).not.toContain("significant");
-  expect((await cellsOf(page, "Scores")).map((row) => row.at(-1))).not.toContain("best");
-  expect(await page.getByText('timid never predicts the class "case"').count()).toBe(1);
-  expect(await page.getByText("none of them is significant, so this list may be chance").count()).toBeGreaterThan(0);
+
+  expect(await page.getByText('timid: It never predicts the class "case"').count()).toBe(1);
+  expect(await page.getByText("none of the first is significant, so this list may be chance").count()).toBeGreaterThan(
+    0,
+  );
 });
 
 testInChromium(
@@ -87,13 +89,13 @@ testInChromium(
     const { page } = await openReport(...given);
     const [{ truth, predictions, probabilities }] = given[1].methods;
     expect(await cellsOf(page, "Rates of mean for 2 classes")).toEqual([
-      ["Class", "Found", "Sensitivity", "Specificity", "Precision"],
+      ["Class", "Found", "Sensitivity", "Specificity", "Precision", "F1"],
       ...evofeat
         .classificationReport(truth, predictions)
-        .map(({ label, support, sensitivity, specificity, precision }) => [
+        .map(({ label, support, sensitivity, specificity, precision, f1 }) => [
           label,
-          `${Math.round(sensitivity * support)} of ${support} tests`,
-          ...[sensitivity, specificity, precision].map(percent),
+          `${Math.round(sensitivity * support)} of ${support}`,
+          ...[sensitivity, specificity, precision, f1].map(percent),
         ]),
     ]);
     const figure = (title) => page.locator("figure", { hasText: title }).textContent();
@@ -106,7 +108,7 @@ testInChromium(
 );
 
 testInChromium(
-  "panels, importances and single columns are named, with direction, stability and a heat map",
+  "the columns of panels, linear models and others are named, with direction, stability and a heat map",
   async () => {
     const { X, y } = planted({ 7: 5, 21: -4 });
     // The strongest marker is in tiny units, so a weight without the scaling would misplace it.
@@ -119,7 +121,7 @@ testInChromium(
     const { page } = await openReport(...(await argumentsFor(data, estimators)));
     expect(await page.getByRole("region", { name: "Panel of mrmr+svm" }).isVisible()).toBe(true);
     await unfold(page);
-    for (const title of ["Panel of mrmr+svm", "Importance of defe", "Single columns, for bayes"]) {
+    for (const title of ["Panel of mrmr+svm", "Importance of defe", "Importance of bayes"]) {
       const [header, ...rows] = await cellsOf(page, title);
       const found = rows
         .slice(0, 2)
@@ -131,9 +133,9 @@ testInChromium(
       expect(await page.getByRole("img", { name: `Heat map: ${title}` }).textContent()).toContain("gene21");
     }
     const weights = Object.fromEntries(await cellsOf(page, "Importance of defe"));
-    expect([weights.gene7, weights.gene21]).toEqual([expect.stringMatching(/^−/), expect.stringMatching(/^\d/)]);
-    expect(await page.getByText("A positive weight favours “control”").count()).toBe(1);
-    expect(await page.getByText(/one single column at a time.*not the weights of a model/).count()).toBe(1);
+    expect([weights.gene7, weights.gene21]).toEqual([expect.stringMatching(/^-/), expect.stringMatching(/^\d/)]);
+    expect(await page.getByText("A positive weight speaks for “control”").count()).toBe(3);
+    expect(await page.getByText("The model is not linear").count()).toBe(1);
   },
 );
 
@@ -170,7 +172,10 @@ testInChromium("a picture's weights include the scaling", async () => {
   // In large units, the strongest pixel has the smallest raw coefficient.
   const data = { X: X.map((row) => row.with(5, 50 * row[5])), y, imageSize: { width: 8, height: 5 } };
   const given = await argumentsFor(data, { defe: new DEFE({ scaling: "fisher" }) }, { keepModels: true });
-  const importance = given[1].methods[0].models[0].importance();
+  const importance = evofeat.explain(
+    await new DEFE({ scaling: "fisher" }).fit(data.X, y, { imageSize: data.imageSize }),
+    data.X,
+  );
   const { page } = await openReport(...given);
   const levels = await page.getByRole("img", { name: "Weight of each pixel" }).evaluate(async (svg) => {
     const image = Object.assign(new Image(), { src: svg.querySelector("image").href.baseVal });

@@ -104,7 +104,7 @@ testInChromium("names that differ in one word stay distinct, and no word is cut"
     expect(await textFaults(page)).toEqual([]);
   }
   // On the phone, a name of one long word becomes a number, and a key gives it in full.
-  const texts = await textsOf("Heat map: Single columns, for bayes");
+  const texts = await textsOf("Heat map: Importance of bayes");
   expect(texts.filter((text) => /^….*\bIII\b/.test(text))).toHaveLength(1);
   expect(texts.filter((text) => /^\[\d\]$/.test(text))).toHaveLength(4);
   for (const name of featureNames.slice(4)) expect(texts.at(-1).replaceAll(" ", "")).toContain(name);
@@ -155,12 +155,15 @@ testInChromium("a saved plot has its title, source, legend and a white backgroun
       return {
         corner: [...context.getImageData(image.width - 2, image.height - 2, 1, 1).data],
         legend: [...file.querySelectorAll("[aria-label=legend] text")].map((node) => node.textContent),
-        words: [...file.querySelectorAll("text")].map((node) => node.textContent).join(" "),
+        words: [...file.querySelectorAll("text")]
+          .flatMap((node) => [...node.childNodes].map((line) => line.textContent))
+          .join(" "),
       };
     }, text);
     expect(found.corner).toEqual([255, 255, 255, 255]);
     expect(text).not.toMatch(/="(var\(|currentColor)/);
-    expect(found.words).toContain(`${title} My study.csv: 135 rows, 40 columns, 45 classes`);
+    expect(found.words).toContain(title);
+    expect(found.words).toContain("My study.csv: 135 rows, 40 columns, 45 classes");
     return { name, ...found };
   };
   const whole = await inspect("Rows on two features");

@@ -1,16 +1,14 @@
 import { expect, test } from "vitest";
 import * as evofeat from "../../src/index.js";
-import { buildReport } from "../../src/report/build-report.js";
-import { createReport } from "../../src/report/create-report.js";
 import { blobs } from "../support/blobs.js";
-import { argumentsFor, brief, reportOf } from "../support/report.js";
+import { argumentsFor, brief, findingsOf, reportOf } from "../support/report.js";
 
 const { Impute, MRMR, NearestMean, Pipeline, SliceAggregate, SVM, stratifiedFolds, Tune } = evofeat;
 
 test("confusions and curves are those of the held-out answers", async () => {
   const [data, comparison, options] = await argumentsFor(blobs({ gap: 0.2 }), { mean: new NearestMean() });
   const [{ truth, predictions, probabilities }] = comparison.methods;
-  const [{ confusion, curves }] = (await buildReport(data, comparison, options)).methods;
+  const [{ confusion, curves }] = (await findingsOf(data, comparison, options)).methods;
   const { counts } = evofeat.confusionMatrix(truth, predictions);
   expect(confusion.map(({ count }) => count)).toEqual(counts.to1DArray().filter((count) => count > 0));
   for (const { actual, predicted, count } of confusion) expect(count).toBe(counts.get(actual, predicted));
@@ -32,7 +30,7 @@ test("held-out rows play no part in the map that they are drawn on", async () =>
   const [data, comparison, options] = await argumentsFor(blobs({ classes: 4 }), { mean: new NearestMean() });
   const [changed, ...others] = comparison.methods[0].folds[0].test;
   const X = data.X.map((row, at) => (at === changed ? row.map((x) => 50 * x) : row));
-  const pointsOf = async (of) => (await buildReport(of, comparison, options)).map.points;
+  const pointsOf = async (of) => (await findingsOf(of, comparison, options)).map.points;
   const [before, after] = [await pointsOf(data), await pointsOf({ ...data, X })];
   expect(before).toHaveLength(60);
   expect(before.filter(({ heldOut }) => heldOut)).toHaveLength(others.length + 1);
@@ -54,20 +52,19 @@ test("slices after a selection are named by the data's own columns", async () =>
     train.map((row) => X[row]),
     train.map((row) => y[row]),
   );
-  const [{ slices, masks }] = (await buildReport(data, comparison, options)).slicings;
+  const [{ slices, masks }] = (await findingsOf(data, comparison, options)).slicings;
   expect(slices.flatMap(({ columns }) => columns).sort()).toEqual(
     Array.from(selected, (at) => featureNames[at]).sort(),
   );
-  const white = ({ grey }) => featureNames.filter((_, pixel) => Buffer.from(grey, "base64")[pixel] === 255).sort();
+  const white = ({ levels: grey }) =>
+    featureNames.filter((_, pixel) => Buffer.from(grey, "base64")[pixel] === 255).sort();
   expect(masks.map(white)).toEqual(slices.map(({ columns }) => columns.toSorted()));
 });
 
 test("data with one direction gets a note in place of the map, and numbered classes keep their order", async () => {
   const X = Array.from({ length: 30 }, (_, row) => [10 * (row % 3) + row / 30]);
   const data = { X, y: X.map((_, row) => ["s1", "s2", "s10"][row % 3]) };
-  const { map, notes, classes, methods } = await buildReport(
-    ...(await argumentsFor(data, { mean: new NearestMean() })),
-  );
+  const { map, notes, classes, methods } = await findingsOf(...(await argumentsFor(data, { mean: new NearestMean() })));
   expect(map).toBeNull();
   expect(notes).toEqual([expect.stringMatching(/no map.*two directions/)]);
   expect(classes).toEqual(["s1", "s2", "s10"]);
@@ -76,7 +73,7 @@ test("data with one direction gets a note in place of the map, and numbered clas
 
 test("a signal stops the report's fits", async () => {
   const [data, comparison, options] = await argumentsFor(blobs(), { mean: new NearestMean() });
-  await expect(createReport(data, comparison, { ...options, signal: AbortSignal.abort() })).rejects.toMatchObject({
+  await expect(findingsOf(data, comparison, { ...options, signal: AbortSignal.abort() })).rejects.toMatchObject({
     code: "ABORTED",
   });
 });
@@ -112,8 +109,8 @@ test("a second cohort takes no part in the ranking of columns", async () => {
   const rankingsOf = async (rows) =>
     (await reportOf({ X: rows, y }, estimators, { splits }, { design: { kind: "cohort", name: "b" } })).rankings;
   const marked = X.map((row, at) => (at < 30 ? row : row.with(39, 100 * y[at])));
-  const byKind = (rankings) => rankings.toSorted((a, b) => a.kind.localeCompare(b.kind));
-  expect(byKind(await rankingsOf(marked))).toEqual(byKind(await rankingsOf(X)));
+  const byMethod = (rankings) => rankings.toSorted((a, b) => a.method.localeCompare(b.method));
+  expect(byMethod(await rankingsOf(marked))).toEqual(byMethod(await rankingsOf(X)));
 });
 
 test("a panel is that of all rows, and its stability counts the splits' own picks, kept or fitted again", async () => {
@@ -139,7 +136,8 @@ test("a panel is that of all rows, and its stability counts the splits' own pick
       { panel: new Pipeline([selector, new SVM()]) },
       { splits, keepModels },
     );
-    expect(rankings).toMatchObject([{ kind: "panel", columns: expected, stability: { splits: 5 } }]);
+    expect(rankings).toMatchObject([{ isPanel: true, stability: { splits: 5 } }]);
+    expect(new Set(rankings[0].columns.map(({ name, times }) => ({ name, times })))).toEqual(new Set(expected));
   }
 });
 
@@ -150,7 +148,11 @@ test("a column's direction is that of the normalised counts where the method nor
   const steps = [new evofeat.Normalize({ by: "sum" }), new MRMR({ count: 40 }), new SVM()];
   const { rankings } = await reportOf({ X: counts, y }, { panel: new Pipeline(steps) });
   expect(rankings[0].preparation).toEqual(["normalize"]);
-  expect(rankings[0].columns.find(({ name }) => name === "column 1")).toMatchObject({ highest: 0, auc: 1 });
+  expect(rankings[0].columns.find(({ name }) => name === "column 1").alone).toMatchObject({
+    highest: 0,
+    aucOf: 1,
+    auc: 0,
+  });
 });
 
 test("columns are an axis where their names are wavelengths or their values are smooth, and not where they are ids", async () => {
@@ -162,7 +164,7 @@ test("columns are an axis where their names are wavelengths or their values are 
   expect(await axisOf(X, (at) => `${4000 - 4 * at} cm-1`)).toEqual([4000, 3996]);
   expect(
     await axisOf(
-      X.map((row) => row.map((x) => 10 * row[0] + x)),
+      X.map((row) => row.map((_, end) => row.slice(0, end + 1).reduce((total, x) => total + x))),
       (at) => `band ${at}`,
     ),
   ).toEqual([1, 2]);

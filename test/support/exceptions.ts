@@ -21,6 +21,7 @@ const exceptions = {
   "one row": { "it starts from one row of one class": ["OnlineLDA"] },
   "own distances": { "it keeps no profile, and judges rows by distances in which every column counts": ["OnlineLDA"] },
   "few columns": { "it reads a row as a whole, which needs many columns": ALONG_ROWS },
+  "three rows": { "three rows cannot show that it beats their mean": ["AutoRegressor"] },
   "constant column": { "it reads a row as a whole": ALONG_ROWS, "it refuses a value below its offset": ["Log"] },
   "any units": { "its offset is in the data's units": ["Log"] },
   "small units": { "it is for embeddings, whose columns share one scale": ["OnlineLDA"] },
@@ -39,9 +40,9 @@ export function isExcepted(name, row) {
   return reasonFor(name, row) !== undefined;
 }
 
-/** Gives `test` for a row that the estimator is held to, and otherwise `test.skip`. */
+/** Gives `test` for rows that the estimator is held to, and otherwise `test.skip`. */
 export function exceptionsFor(name) {
-  return (row) => test.skipIf(isExcepted(name, row));
+  return (...rows) => test.skipIf(rows.some((row) => isExcepted(name, row)));
 }
 
 /** The composites in the table of estimators all end in a classifier, or else read numbers. */

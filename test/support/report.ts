@@ -1,21 +1,21 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { gatherFindings } from "../../src/findings/gather.js";
 import { compare } from "../../src/index.js";
-import { buildReport } from "../../src/report/build-report.js";
-import { createReport } from "../../src/report/create-report.js";
+import { toHtml } from "../../src/report/to-html.js";
 import { openPage, plotsDrawn } from "./chromium.js";
 import { folderOf } from "./consumer.js";
 
 export const brief = { generations: 5, populationSize: 10 };
 
-/** Runs a comparison, and gives what `buildReport` takes. */
+/** Runs a comparison, and gives what `findingsOf` takes. */
 export async function argumentsFor(data, estimators, compareOptions = {}, reportOptions = {}) {
   const comparison = await compare(estimators, data.X, data.y, compareOptions);
   return [data, comparison, { title: "table", estimators, ...reportOptions }];
 }
 
 export async function reportOf(...given) {
-  return buildReport(...(await argumentsFor(...given)));
+  return findingsOf(...(await argumentsFor(...given)));
 }
 
 export async function openReportFile(path, pageOptions = {}) {
@@ -25,7 +25,7 @@ export async function openReportFile(path, pageOptions = {}) {
 }
 
 export async function openReport(data, comparison, options, pageOptions) {
-  const folder = folderOf({ "report.html": await createReport(data, comparison, options) });
+  const folder = folderOf({ "report.html": toHtml(await findingsOf(data, comparison, options)) });
   return openReportFile(join(folder, "report.html"), pageOptions);
 }
 
@@ -68,3 +68,5 @@ export function textFaults(page) {
     }),
   );
 }
+
+export const findingsOf = (data, { methods }, options) => gatherFindings(data, methods, options);

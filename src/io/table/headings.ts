@@ -5,7 +5,10 @@ export const LABEL_NAME = /^(class|label|target|y|class[ _.]?label)$/i;
 export const ID_NAME = /^(id|id_ref|unnamed: 0|(sample|subject|patient|row)[ _.]?(id|name))$/i;
 
 /** Over words, these mean ids too. */
-export const NAME_OF_NAMES = new RegExp(`${ID_NAME.source}|^(sample|file|file[ _.]?name)$`, "i");
+export const NAME_OF_NAMES = new RegExp(
+  `${ID_NAME.source}|^(sample|specimen|barcode|accession|file|file[ _.]?name)$`,
+  "i",
+);
 
 const UNITS = "patient|subject|donor|participant|individual|person|animal|mouse";
 
@@ -16,7 +19,9 @@ export const GROUP_NAME = new RegExp(`^(${UNITS})([ _.]?(id|no\\.?|nr\\.?|num|nu
 export function isNumbering(name: string): boolean {
   return (
     GROUP_NAME.test(name) ||
-    /^(sample|specimen|row|record)([ _.]?(no\.?|nr\.?|num|number|code|#))?$|[ _.]id$|^unnamed: 0\.\d$/i.test(name) ||
+    /^(sample|specimen|row|record|barcode|bar[ _.]code|accession|tube|lims|mrn|serial)([ _.]?(no\.?|nr\.?|num|number|code|#))?$|^(no\.|nr\.|#|case[ _.]?(no\.?|number))$|[ _.](id|barcode)$|^unnamed: 0\.\d$/i.test(
+      name,
+    ) ||
     /[a-z]{3}I[Dd]$/.test(name)
   );
 }

@@ -50,6 +50,7 @@ export interface Fields {
 const ROWS_TO_REPEAT = 10;
 /** More columns of words than this, and than of numbers, are a table that was misread or is not of numbers. */
 const FEW_ANNOTATIONS = 8;
+const FEW_SPARE_COLUMNS = 3;
 
 /** A spectrum has this many wavelengths for each other column beside it, and twice that many at the least. */
 const LEAST_SPECTRUM = 8;
@@ -203,7 +204,8 @@ export class Roles {
         firstCells(at).every((cell) => labelCells.has(cell) || labelCells.has(numberKey(cell))),
     );
     const [first] = this.#free(({ text }, at) => text === "distinct" && at === 0);
-    const usual = named.at(-1) ?? first ?? (isNewData(this.#settings) ? numbered[0] : undefined);
+    const usual =
+      named.at(-1) ?? first ?? (isNewData(this.#settings) ? (numbered[0] ?? this.#spareFirstColumn()) : undefined);
     if (this.holder("id") === undefined && !(hasIds && usual === undefined)) {
       const joins = listedInLabels.length > 0 && !listedInLabels.includes(usual);
       const id = joins ? listedInLabels[0] : usual;
@@ -218,6 +220,16 @@ export class Roles {
       if (this.#isFree(at) && at !== this.#table.usualLabel)
         this.verdicts.set(at, { role: "annotation", reason: "it holds ids" });
     }
+  }
+
+  /** In rows for a model, a first column that the model has no use for names them, whatever its heading, unless there are many such. */
+  #spareFirstColumn(): number | undefined {
+    const spare = this.#wanted.size > 0 ? this.#free(({ text }) => text === undefined) : [];
+    const cells =
+      spare[0] === 0 && this.#names[0] !== undefined && spare.length <= FEW_SPARE_COLUMNS
+        ? this.#table.firstCells(0)
+        : [];
+    return cells.length > 0 && !cells.some(hasFraction) && new Set(cells).size === cells.length ? 0 : undefined;
   }
 
   #findWordedLabel(): void {

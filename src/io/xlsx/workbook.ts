@@ -8,6 +8,8 @@ import { Package } from "./package.js";
 import { type Book, readSheet, type SheetStyle, type SheetText } from "./sheet.js";
 import type { Visitor } from "./xml.js";
 
+type NamedSheet = SheetText & { readonly name: string };
+
 interface Sheet {
   readonly name: string;
   readonly path: string;
@@ -37,7 +39,10 @@ function mainPart(parts: Package): string {
 
 /** The sheet that the option names, or else the only one with a table of numbers. */
 export function tableSheet(bytes: Uint8Array, settings: Settings): SheetText {
-  const sheet = chooseSheet(openWorkbook(bytes, settings), settings);
+  const book = openWorkbook(bytes, settings);
+  settings.log.sheets.data = book.names;
+  const sheet = chooseSheet(book, settings);
+  settings.log.sheets.read = sheet.name;
   const { rows, columns } = sheet.hidden;
   const hidden = [...(rows > 0 ? [counted(rows, "row")] : []), ...(columns > 0 ? [counted(columns, "column")] : [])];
   if (hidden.length > 0)
@@ -47,9 +52,10 @@ export function tableSheet(bytes: Uint8Array, settings: Settings): SheetText {
   return sheet;
 }
 
-function chooseSheet(book: Workbook, { sheet, log }: Settings): SheetText {
+function chooseSheet(book: Workbook, { sheet, labelSheet, log }: Settings): NamedSheet {
   if (sheet !== undefined) return book.named(sheet);
-  const filled = book.filled();
+  const all = book.filled();
+  const filled = all.length > 1 ? all.filter(({ name }) => name !== labelSheet) : all;
   const tables = filled.length === 1 ? filled : filled.filter(({ numbers }) => numbers > 1);
   if (tables.length !== 1) {
     const offered = listed((tables.length > 0 ? tables : filled).map(({ name }) => name));
@@ -61,28 +67,28 @@ function chooseSheet(book: Workbook, { sheet, log }: Settings): SheetText {
 }
 
 /** The only sheet with cells. Where one workbook holds the data too, the sheet named for the data does not count. */
-export function labelSheet(bytes: Uint8Array, { sheet, labelSheet: own }: Settings): SheetText {
+export function labelSheet(bytes: Uint8Array, { sheet, labelSheet: own, log }: Settings): SheetText {
   const book = openWorkbook(bytes);
+  log.sheets.labels = book.names;
   if (own !== undefined) return book.named(own);
   const filled = book.filled();
   const others =
     filled.length > 1 ? filled.filter(({ name }) => name.toLowerCase() !== String(sheet).toLowerCase()) : filled;
   if (others.length === 1) return others[0];
-  const facts = `The workbook has the sheets ${listed(others.map(({ name }) => name))}.`;
-  if (sheet === undefined)
-    throw badFile(
-      `${facts} Name the data's sheet, or if the data is no workbook that of the labels, with ${option("sheet")}.`,
-      "sheet",
-    );
-  throw badFile(`${facts} Save the one with the labels by itself.`);
+  throw badFile(
+    `The workbook has the sheets ${listed(others.map(({ name }) => name))}. Name the one with the labels with ${option("labelSheet")}.`,
+    "labelSheet",
+  );
 }
 
 /** Each sheet is given as tab-separated text, so that it is read as any other table is. */
 interface Workbook {
+  /** Of the sheets that are not hidden. */
+  readonly names: readonly string[];
   /** By name, or by position. */
-  named(sheet: string | number): SheetText;
+  named(sheet: string | number): NamedSheet;
   /** Those that are neither hidden nor empty. There is at least one. */
-  filled(): (SheetText & { readonly name: string })[];
+  filled(): NamedSheet[];
 }
 
 function openWorkbook(bytes: Uint8Array, style: SheetStyle = {}): Workbook {
@@ -98,8 +104,9 @@ function openWorkbook(bytes: Uint8Array, style: SheetStyle = {}): Workbook {
     dateStyles: dateStyles(visitor("styles")),
     from1904,
   };
-  const read = ({ path }: Sheet): SheetText => readSheet(parts.part(path), book, style);
+  const read = ({ name, path }: Sheet): NamedSheet => ({ name, ...readSheet(parts.part(path), book, style) });
   return {
+    names: sheets.filter(({ isHidden }) => !isHidden).map(({ name }) => name),
     named(sheet) {
       const names = sheets.map(({ name }) => name);
       const [at = Number(sheet) - 1] = columnsNamed(names, sheet);
@@ -110,9 +117,7 @@ function openWorkbook(bytes: Uint8Array, style: SheetStyle = {}): Workbook {
       const shown = [
         ...new Map(sheets.filter(({ isHidden }) => !isHidden).map((sheet) => [sheet.path, sheet])).values(),
       ];
-      const filled = shown
-        .map((sheet) => ({ name: sheet.name, ...read(sheet) }))
-        .filter(({ source }) => source.size > 0);
+      const filled = shown.map(read).filter(({ source }) => source.size > 0);
       if (filled.length === 0) throw badFile("The workbook's sheets are empty. Check that it was saved whole.");
       return filled;
     },

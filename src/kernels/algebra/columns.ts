@@ -2,9 +2,9 @@ import { type Dense, zeros } from "../../data/dense.js";
 import type { Steps } from "../../data/steps.js";
 import { type Panel, panels, type View } from "../../data/view.js";
 import { type Arena, withArena, withArenaSteps } from "../arena.js";
-import { entryMoments } from "../folds/entries.js";
 import { panelLoader, type Scaling } from "../panel.js";
 import { entryRanges } from "./entries.js";
+import { entryMoments } from "./entry-moments.js";
 
 const PANEL_CELLS = 1 << 15;
 const PANEL_WIDTH = 2048;

@@ -2,10 +2,10 @@ import { type Dense, joinColumns, transpose, zeros } from "../../data/dense.js";
 import type { Steps } from "../../data/steps.js";
 import { type Panel, panels, View } from "../../data/view.js";
 import { type Arena, roundUp, withArena, withArenaSteps } from "../arena.js";
-import { entryGrams, entryScatter } from "../folds/entries.js";
 import { panelLoader, placeScaling, type Scaling } from "../panel.js";
 import { withResidents } from "../resident.js";
 import { projectEntries, sparseProducts } from "./entries.js";
+import { entryGrams, entryScatter } from "./entry-moments.js";
 
 /** Two strips of this depth fit the first-level cache. */
 const DEPTH = 256;

@@ -4,11 +4,12 @@ import { type Dense, zeros } from "../../data/dense.js";
 import type { ClassRows } from "../../data/labels.js";
 import type { Steps } from "../../data/steps.js";
 import { panels, type View } from "../../data/view.js";
+import { entryGrams } from "../algebra/entry-moments.js";
 import { type Arena, roundUp, withArena, withArenaSteps } from "../arena.js";
 import { fittingKernels } from "../fitting.js";
 import { panelLoader, type Scaling } from "../panel.js";
 import { allocateRow } from "../representations/row-map.js";
-import { describeEntries, entryGrams } from "./entries.js";
+import { describeEntries } from "./entries.js";
 
 /** An odd number of cache lines, so that the rows of a panel do not compete for the same places in the cache. */
 const WIDTH = 248;

@@ -19,7 +19,7 @@ import type { Member } from "./members.js";
 import type { AutoResolved, AutoSettings } from "./options.js";
 import { kindOf, type Recipe, recipesFor } from "./recipe.js";
 import { quickToRead, type Represented, represent } from "./represent.js";
-import { lossToTrySeries } from "./untold-series.js";
+import { type UntoldSeries, untoldSeries } from "./untold-series.js";
 
 /** A fold's cost is cubic in its rows, so a longer table is judged on a sample. */
 export const MOST_JUDGED_ROWS = 500;
@@ -100,8 +100,7 @@ export interface Prepared<Name extends string, Target> {
   /** The checked table, in a form that is quick to read. */
   readonly training: FitInput<Target>;
   readonly options: AutoResolved<Name>;
-  /** Where no candidate has a lower loss, the series recipe is tried too. Null where it never is. */
-  readonly poorLoss: number | null;
+  readonly untold: UntoldSeries | null;
 }
 
 export async function prepare<Name extends string, Target extends Encoded>(
@@ -111,19 +110,19 @@ export async function prepare<Name extends string, Target extends Encoded>(
 ): Promise<Prepared<Name, Target>> {
   const training = { ...given, view: await given.context.run(quickToRead(given.view)) };
   const { representations } = settings;
-  if (representations !== "auto") return { training, options: { ...settings, representations }, poorLoss: null };
+  if (representations !== "auto") return { training, options: { ...settings, representations }, untold: null };
   const kind = await given.context.run(kindOf(training));
   return {
     training,
     options: { ...settings, representations: recipesFor(recipes, kind) },
-    poorLoss: lossToTrySeries(training, kind),
+    untold: untoldSeries(training, kind),
   };
 }
 
 /** Each recipe's candidates. An untold series counts only if it beats all the others, since by chance it would come near. */
 async function tryRecipes<Name extends string, Target extends Encoded, Own extends Candidate<Name>>(
   task: Task<RecipeJob<Name, Target>, Tried<Own>>,
-  { training: { view, shape, context }, options: { representations, seed }, poorLoss }: Prepared<Name, Target>,
+  { training: { view, shape, context }, options: { representations, seed }, untold }: Prepared<Name, Target>,
   folds: Folds<Target>,
 ): Promise<Tried<Own>[]> {
   const jobOf = (recipe: Name): RecipeJob<Name, Target> => ({
@@ -140,9 +139,9 @@ async function tryRecipes<Name extends string, Target extends Encoded, Own exten
       ),
     );
   const usual = await context.map(task, representations.map(jobOf), "trial");
-  if (poorLoss === null || leastLoss(usual) <= poorLoss) return usual;
+  if (untold === null || leastLoss(usual) <= untold.poorLoss) return usual;
   const series = await task.run(jobOf("series" as Name), context.child("series"));
-  return leastLoss([series]) < leastLoss(usual) ? [...usual, series] : usual;
+  return leastLoss([series]) < Math.min(leastLoss(usual), untold.usefulLoss) ? [...usual, series] : usual;
 }
 
 export interface Grown<Own, Parts> {

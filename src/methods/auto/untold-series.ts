@@ -12,8 +12,18 @@ const [LEAST_COLUMNS, MOST_COLUMNS, MOST_CELLS] = [24, 1500, 250_000];
  * many candidates on twenty rows of noise can reach 0.4. Curves are likelier series. */
 const POOR: Readonly<Partial<Record<TableKind, number>>> = { curves: 0.1, narrow: 0.2, unordered: 0.2 };
 
-/** The loss above which the series candidate is to be tried. Null where it never is. */
-export function lossToTrySeries({ view, target: { counts } }: Table, kind: TableKind): number | null {
+/** The candidate counts only with a loss below this share of a constant answer's. Noise often comes nearer than that. */
+const CLEARLY_LEARNED = 0.8;
+
+export interface UntoldSeries {
+  /** The series candidate is tried where no other has a loss as low as this… */
+  readonly poorLoss: number;
+  /** …and is kept where its own is below theirs, and below this. */
+  readonly usefulLoss: number;
+}
+
+/** Null where the series candidate is never tried. */
+export function untoldSeries({ view, target: { counts } }: Table, kind: TableKind): UntoldSeries | null {
   const isSmall =
     view.columns >= LEAST_COLUMNS && view.columns <= MOST_COLUMNS && view.rows * view.columns <= MOST_CELLS;
   const share = POOR[kind];
@@ -21,5 +31,5 @@ export function lossToTrySeries({ view, target: { counts } }: Table, kind: Table
   // The errors of numbers are in deviations of the targets, so their mean has a loss of 1.
   const ofConstant =
     counts.length === 1 ? 1 : 1 - sum(Array.from(counts, (count) => (count / view.rows) * (count / view.rows)));
-  return share * ofConstant;
+  return { poorLoss: share * ofConstant, usefulLoss: CLEARLY_LEARNED * ofConstant };
 }

@@ -6,7 +6,13 @@ import { finish } from "../../data/steps.js";
 import { classSlopes, judgeNearest, loadRule, type NearestRule, ruleAfter, type Verdict } from "../../heads/nearest.js";
 import { coordinates } from "../../linalg/rows.js";
 import { frozen, type Loader } from "../../models/base-model.js";
-import { basisMatrix, loadProjection, type Projection, projectionCovering } from "../../models/projection.js";
+import {
+  type AnswerPart,
+  basisMatrix,
+  loadProjection,
+  type Projection,
+  projectionCovering,
+} from "../../models/projection.js";
 import { ProjectionModel } from "../../models/projection-model.js";
 import { loadPrototypes, type Prototypes, type Revision } from "../../models/prototype-model.js";
 import type { Saved } from "../../saved/load.js";
@@ -41,6 +47,11 @@ export class DiscriminantModel<L extends Label = Label, Options extends object =
 
   protected judge(features: Dense): Verdict {
     return judgeNearest(features, this.#parts.means, this.#parts.rule);
+  }
+
+  /** @internal */
+  get answerParts(): AnswerPart[] {
+    return [{ projection: this.#parts.projection, slopes: classSlopes(this.#parts.means, this.#parts.rule) }];
   }
 
   /** @internal */

@@ -1,14 +1,20 @@
 import type { Matrix } from "ml-matrix";
 import { type ColumnMap, loadColumnMap } from "../../columns/column-map.js";
 import { loadRadialFeatures } from "../../columns/radial-features.js";
-import { asColumn, type Dense, rowOf, sum } from "../../data/dense.js";
+import { asColumn, type Dense, identity, rowOf, sum } from "../../data/dense.js";
 import type { Facts } from "../../data/facts.js";
 import type { Data, Transformer } from "../../data/interfaces.js";
 import type { View } from "../../data/view.js";
 import { type IntervalHead, loadIntervals } from "../../heads/interval.js";
 import type { Loader } from "../../models/base-model.js";
 import { type Importance, rankColumns } from "../../models/importance.js";
-import { applyProjections, featureEffects, type Projection, transformRows } from "../../models/projection.js";
+import {
+  type AnswerPart,
+  applyProjections,
+  featureEffects,
+  type Projection,
+  transformRows,
+} from "../../models/projection.js";
 import { RegressorModel } from "../../models/regressor-model.js";
 import type { RidgeWeights } from "../../ridge/ridge-weights.js";
 import type { Saved } from "../../saved/load.js";
@@ -43,6 +49,11 @@ export class LinearModel<Options extends object> extends RegressorModel<Options>
   protected numbers(view: View): Float64Array {
     const parts = applyProjections(this.#projections, view);
     return new Float64Array(view.rows).map((_, row) => sum(rowOf(parts, row)));
+  }
+
+  /** @internal */
+  get answerParts(): AnswerPart[] {
+    return this.#projections.map((projection) => ({ projection, slopes: identity(1) }));
   }
 
   /** @internal Input columns × 1: the change in the prediction for one deviation of each column. */

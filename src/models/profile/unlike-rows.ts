@@ -46,7 +46,7 @@ export function warningsAgainst(model: BaseModel, profile: Profile | undefined, 
     });
   warnings.push(...extrapolationWarnings(model, view, found));
   if (rows.rows < LEAST_BATCH) return warnings;
-  const [strays, rejected] = [areOffSpan(view, profile), areRejected(model, view)];
+  const [strays, rejected] = [areOffSpan(view, profile), areRejected(model, view, BATCH_RATE)];
   const shifted = departures.filter(
     (own, row) => !found[row] && (strays[row] || rejected[row] || isShifted(own, profile)),
   );
@@ -80,11 +80,11 @@ function rounded(value: number): number {
 }
 
 /** For each row, whether the model's own `reject` takes it. None is, for a model that cannot tell. */
-function areRejected(model: BaseModel, view: View): boolean[] {
+export function areRejected(model: BaseModel, view: View, reject: number): boolean[] {
   if (model.priors === undefined && model.intervals === undefined) return [];
   try {
     const { predict } = model as BaseModel & { predict(X: View, options: PredictOptions): unknown[] };
-    return predict.call(model, view, { reject: BATCH_RATE }).map((label) => label === null);
+    return predict.call(model, view, { reject }).map((label) => label === null);
   } catch (error) {
     if (error instanceof EvofeatError) return [];
     throw error;

@@ -1,13 +1,13 @@
-import { percent, scoreText } from "../../evaluation/score-words.js";
-import { interval, pText, SIGNIFICANCE } from "../format.js";
-import type { MethodReport, Report } from "../report.js";
+import type { Findings } from "../../findings/findings.js";
+import { scoreText } from "../../findings/score-words.js";
+import { scoreCaption, scoreCells } from "../../findings/tables.js";
 import { element, table } from "./element.js";
 import { figure, wide } from "./figure.js";
 import { CURVES, methodCurvePlot } from "./plots/curves.js";
 import { scorePlot } from "./plots/scores.js";
 import { bullets, section } from "./section.js";
 
-export function comparisonSection(report: Report): HTMLElement {
+export function comparisonSection(report: Findings): HTMLElement {
   const { methods, metric, splits, headline, leaks, classes } = report;
   const caution = element(
     "div",
@@ -40,35 +40,16 @@ export function comparisonSection(report: Report): HTMLElement {
   return section("Methods compared", lead, [wide(scoreTable(report)), wide(scores.node), ...curves]);
 }
 
-function scoreTable(report: Report): HTMLElement {
-  const { methods, metric, metricName, unbalanced, baseline } = report;
-  const permuted = methods.some(({ permutation }) => permutation !== null);
-  const columns: readonly (false | readonly [string, (method: MethodReport) => string, string])[] = [
-    ["Method", ({ name }) => name, `Always ${baseline.answer}`],
-    [
-      `${metric} (95% interval)`,
-      ({ pooled }) => `${scoreText(metricName, pooled.score)} (${interval(metricName, pooled)})`,
-      scoreText(metricName, baseline.score),
-    ],
-    unbalanced && [
-      "Balanced accuracy",
-      (method) => percent(Number(method.balancedAccuracy)),
-      percent(1 / methods[0].rates.length),
-    ],
-    permuted && ["Beside shuffled labels", ({ permutation }) => (permutation ? pText(permutation.pValue) : ""), ""],
-    ["Verdict", (method) => verdictOn(method, report), "the baseline"],
-  ];
-  const shown = columns.filter((column) => column !== false);
-  const rows = methods.map((method) => shown.map(([, cell]) => cell(method)));
-  const header = shown.map(([title]) => title);
-  return table("Scores", header, [...rows, shown.map(([, , ofBaseline]) => ofBaseline)]);
-}
-
-function verdictOn(method: MethodReport, report: Report): string {
-  const { pValue } = method;
-  const [better, worse] = report.target ? ["better than", "worse than"] : ["above", "below"];
-  if (method.side <= 0) return `${method.side < 0 ? worse : `not clearly ${better}`} the baseline`;
-  if (method === report.methods[0]) return report.methods.length > 1 ? "best" : `${better} the baseline`;
-  if (pValue === null) return "not tested against the best";
-  return `${pValue < SIGNIFICANCE ? "worse than the best" : "no clear difference from the best"}, ${pText(pValue)}`;
+function scoreTable(report: Findings): HTMLElement {
+  const [header, ...rows] = scoreCells(report);
+  const { baseline, metricName, remarks } = report;
+  const ofBaseline = header.map(
+    (_, at) => [`Always ${baseline.answer}`, scoreText(metricName, baseline.score)][at] ?? "",
+  );
+  return element(
+    "div",
+    { className: "listing" },
+    table("Scores", header, [...rows, ofBaseline]),
+    element("p", { className: "caption" }, [...remarks, ...scoreCaption(report)].join(" ")),
+  );
 }

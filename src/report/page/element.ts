@@ -9,10 +9,21 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return node;
 }
 
+/** A long name may break anywhere, so that it pushes no number out of sight, and a number nowhere. */
+function kindOf(text: string): string {
+  return /^[-<\d.,%]+( of [\d,]+)?$/.test(text) ? "number" : /\S{13}/.test(text) ? "name" : "";
+}
+
 /** A table that scrolls sideways where the page is too narrow for it. */
 export function table(name: string, header: readonly string[], rows: readonly (readonly string[])[]): HTMLElement {
-  const head = element("tr", {}, ...header.map((text) => element("th", { scope: "col" }, text)));
-  const body = rows.map((row) => element("tr", {}, ...row.map((text) => element("td", {}, text))));
+  const head = element(
+    "tr",
+    {},
+    ...header.map((text) => element("th", { scope: "col", className: kindOf(text) }, text)),
+  );
+  const body = rows.map((row) =>
+    element("tr", {}, ...row.map((text) => element("td", { className: kindOf(text) }, text))),
+  );
   return element(
     "div",
     { className: "table", tabIndex: 0, role: "region", ariaLabel: name },
@@ -22,7 +33,8 @@ export function table(name: string, header: readonly string[], rows: readonly (r
 
 /** A labelled list to choose from. `onChoose` gets the choice's index. */
 export function picker(label: string, choices: readonly string[], onChoose: (index: number) => void): HTMLElement {
-  const select = element("select", {}, ...choices.map((choice) => element("option", {}, choice)));
+  // A browser would bring the choice back on a return to the page, and tell no one.
+  const select = element("select", { autocomplete: "off" }, ...choices.map((choice) => element("option", {}, choice)));
   select.onchange = (): void => onChoose(select.selectedIndex);
   return element("label", { className: "picker" }, element("span", {}, label), select);
 }

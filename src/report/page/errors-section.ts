@@ -1,18 +1,18 @@
-import { percent } from "../../evaluation/score-words.js";
-import { quantity, whole } from "../format.js";
-import type { MethodReport, Report } from "../report.js";
+import type { Findings, MethodFindings, Mistake } from "../../findings/findings.js";
+import { MOST_MISTAKES, quantity, whole } from "../../findings/format.js";
+import { rateCells } from "../../findings/tables.js";
 import { element, picker, table } from "./element.js";
 import { figure, wide } from "./figure.js";
 import { confusedPairPlot, confusionPlot } from "./plots/confusion.js";
 import { CURVES, classCurvePlot } from "./plots/curves.js";
-import { mistakePlot } from "./plots/pictures.js";
+import { picturePlot, type Tile } from "./plots/pictures.js";
 import { regressionErrors } from "./regression-errors.js";
 import { classPicker, listing, longList, section } from "./section.js";
 
 const MOST_CLASSES_AT_A_GLANCE = 12;
 
 /** Where one method goes wrong, with a list to choose the method from. */
-export function errorsSection(report: Report): HTMLElement {
+export function errorsSection(report: Findings): HTMLElement {
   const { methods } = report;
   const show = (index: number): void => {
     const method = methods[index];
@@ -28,29 +28,23 @@ export function errorsSection(report: Report): HTMLElement {
 }
 
 /** Says that counts are of answers where those outnumber the rows. */
-function whatIsCounted({ tested: { rows, answers } }: Report): string {
+function whatIsCounted({ tested: { rows, answers } }: Findings): string {
   return answers === rows
     ? `Each of the ${quantity(rows, "held-out row")} was tested once.`
     : `Rows were tested several times, so counts are of ${whole(answers)} tests of ${quantity(rows, "row")}.`;
 }
 
-function ratesTable({ name, rates }: MethodReport, report: Report): HTMLElement {
-  const repeated = report.tested.answers > report.tested.rows;
-  const rate = (share: number | null): string => (share === null ? "–" : percent(share));
-  const rows = rates.map(({ actual, answers, found, sensitivity, specificity, precision }) => [
-    report.classes[actual],
-    `${whole(found)}\u00a0of\u00a0${whole(answers)}${repeated ? " tests" : ""}`,
-    ...[sensitivity, specificity, precision].map(rate),
-  ]);
+function ratesTable({ name, rates }: MethodFindings, report: Findings): HTMLElement {
+  const [header, ...rows] = rateCells(rates, report.classes);
   const title = `Rates of ${name} for ${quantity(rates.length, "class", "classes")}`;
   const caption =
     `${whatIsCounted(report)} Sensitivity is the share of a class that was found, specificity the share of the other ` +
     "rows that were not taken for it, and precision the share of its predictions that were right." +
     (rates.some(({ precision }) => precision === null) ? " A class that was never predicted has no precision." : "");
-  return listing(title, ["Class", "Found", "Sensitivity", "Specificity", "Precision"], rows, caption);
+  return listing(title, header, rows, caption);
 }
 
-function confusions({ name, confusion }: MethodReport, report: Report): HTMLElement[] {
+function confusions({ name, confusion }: MethodFindings, report: Findings): HTMLElement[] {
   const { classes } = report;
   const matrix = figure(
     report,
@@ -74,7 +68,7 @@ function confusions({ name, confusion }: MethodReport, report: Report): HTMLElem
 }
 
 /** With two classes there is one curve a method, which the comparison has already shown. */
-function curves({ name, curves }: MethodReport, report: Report): HTMLElement[] {
+function curves({ name, curves }: MethodFindings, report: Findings): HTMLElement[] {
   if (curves.length < 2) return [];
   let highlighted: number | null = null;
   const figures = CURVES.map((kind) =>
@@ -89,16 +83,39 @@ function curves({ name, curves }: MethodReport, report: Report): HTMLElement[] {
   return [wide(highlight), ...figures.map(({ node }) => node)];
 }
 
-function mistakes({ name, mistakes }: MethodReport, report: Report): HTMLElement[] {
+function mistakes({ name, mistakes }: MethodFindings, report: Findings): HTMLElement[] {
   if (mistakes === null) return [];
   const { total, shown } = mistakes;
   if (total === 0) return [wide(element("p", {}, `${name} misclassified no image.`))];
-  const some = shown.length < total ? `The ${shown.length} surest of ${whole(total)}. ` : "";
-  const { node } = figure(
+  const { classes, pictures, examples } = report;
+  const pairs = [...new Map(shown.map((own) => [`${classes[own.actual]} → ${classes[own.predicted]}`, own]))].sort(
+    ([a], [b]) => a.localeCompare(b, "en", { numeric: true }),
+  );
+  let chosen = shown.slice(0, Math.min(total, MOST_MISTAKES));
+  const surest = chosen;
+  const tilesOf = ({ actual, predicted, picture }: Mistake): Tile[] => {
+    const [own, other] = [pictures[picture], pictures[examples[predicted] ?? picture]];
+    return [
+      { picture: own, lines: [classes[actual], own.name] },
+      { picture: other, lines: [`→ ${classes[predicted]}`, other.name] },
+    ];
+  };
+  const { node, redraw } = figure(
     report,
     `Images that ${name} misclassified`,
-    `${some}Under each are its class, the prediction and its name.`,
-    (width) => mistakePlot(shown, report.classes, width),
+    `It got ${quantity(total, "image")} wrong. Each is shown with its class and its name, and beside it a training image of the class that it was taken for.`,
+    (width) => picturePlot(chosen.flatMap(tilesOf), width, undefined, 2),
   );
-  return [wide(node)];
+  const choice = picker(
+    "Confusion",
+    [`The ${whole(surest.length)} surest`, ...pairs.map(([text]) => text)],
+    (index) => {
+      const pair = pairs[index - 1]?.[1];
+      chosen = pair
+        ? shown.filter(({ actual, predicted }) => actual === pair.actual && predicted === pair.predicted)
+        : surest;
+      redraw();
+    },
+  );
+  return [wide(choice), wide(node)];
 }

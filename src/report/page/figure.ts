@@ -16,6 +16,8 @@ export interface Figure {
 export interface Source {
   readonly title: string;
   readonly summary: string;
+  /** Reasons to doubt the scores. */
+  readonly leaks?: readonly string[];
 }
 
 /** `saved` is true for a file, which has no page around it to explain its colours. */
@@ -59,7 +61,8 @@ export function figure(source: Source, title: string, caption: string, draw: Dra
   const save = element("button", { type: "button", className: "quiet", ariaLabel: `Save SVG: ${title}` }, "Save SVG");
   save.onclick = (): void => {
     const plot = draw(Math.max(SAVED_WIDTH, width), true);
-    const text = standaloneSvg(plot, title, `${source.title}: ${source.summary}`, caption);
+    const caution = source.leaks?.length ? `. Caution: the scores may be too good. ${source.leaks.join(" ")}` : "";
+    const text = standaloneSvg(plot, title, `${source.title}: ${source.summary}${caution}`, caption);
     download(fileName([source.title, title], "svg"), new Blob([text], { type: "image/svg+xml" }));
   };
   const heading = element("header", {}, element("h3", {}, title), save);

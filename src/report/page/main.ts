@@ -1,9 +1,9 @@
-import type { Report } from "../report.js";
+import type { Findings } from "../../findings/findings.js";
 import { element } from "./element.js";
 import { prepareForPrinting } from "./figure.js";
 import { reportSections } from "./report-sections.js";
 
-const report: Report = JSON.parse(document.getElementById("report")?.textContent ?? "");
+const report: Findings = JSON.parse(document.getElementById("report")?.textContent ?? "");
 const header = element(
   "header",
   {},

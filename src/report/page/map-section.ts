@@ -1,12 +1,12 @@
-import { percent } from "../../evaluation/score-words.js";
-import { quantity, whole } from "../format.js";
-import type { FeatureMap, Report } from "../report.js";
+import type { FeatureMap, Findings } from "../../findings/findings.js";
+import { quantity, whole } from "../../findings/format.js";
+import { percent } from "../../findings/score-words.js";
 import { table } from "./element.js";
 import { figure, wide } from "./figure.js";
 import { mapPlot } from "./plots/map.js";
 import { classPicker, longList, section } from "./section.js";
 
-export function mapSection(map: FeatureMap, report: Report): HTMLElement {
+export function mapSection(map: FeatureMap, report: Findings): HTMLElement {
   const { rows, heldOut, accuracy, points } = map;
   const { classes } = report;
   const caption = [

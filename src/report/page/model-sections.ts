@@ -1,5 +1,5 @@
-import { quantity, whole } from "../format.js";
-import type { Report, Slicing } from "../report.js";
+import type { Findings, Slicing } from "../../findings/findings.js";
+import { quantity, whole } from "../../findings/format.js";
 import { element } from "./element.js";
 import { figure, wide } from "./figure.js";
 import { fitnessPlot } from "./plots/fitness.js";
@@ -9,7 +9,7 @@ import { foldedSection, longList } from "./section.js";
 
 const MOST_COLUMNS_LISTED = 12;
 
-export function searchSection(report: Report): HTMLElement {
+export function searchSection(report: Findings): HTMLElement {
   const figures = report.searches.map((search) => {
     const caption = search.runs.length > 1 ? `A line for each of ${search.runs.length} members.` : "";
     return figure(report, `Fitness of ${search.name}`, caption, (width) => fitnessPlot(search, width)).node;
@@ -19,7 +19,7 @@ export function searchSection(report: Report): HTMLElement {
   return foldedSection("Fitness by generation", lead, figures);
 }
 
-export function sliceSection(report: Report): HTMLElement {
+export function sliceSection(report: Findings): HTMLElement {
   const figures = report.slicings.flatMap((slicing) => {
     const { name, slices, masks } = slicing;
     const caption = "φ is high where columns tell much of the class and little of each other.";
@@ -43,7 +43,7 @@ function columnList({ columns }: Slicing["slices"][number], index: number): HTML
   return rest.length === 0 ? [line] : [line, longList(`and ${whole(rest.length)} more`, more)];
 }
 
-export function basisSection(report: Report): HTMLElement {
+export function basisSection(report: Findings): HTMLElement {
   const figures = report.bases.map(({ name, total, pictures }) => {
     const tiles = pictures.map((picture, index) => ({ picture, lines: [`Feature ${index + 1}`] }));
     const some = tiles.length < total ? `The first ${tiles.length} of ${whole(total)} features. ` : "";

@@ -1,13 +1,14 @@
-import { errorFigures, measurement, valueText } from "../../evaluation/score-words.js";
-import { listOf, whole } from "../format.js";
-import type { Errors, Report, Spectra } from "../report.js";
+import type { Errors, Findings, Spectra } from "../../findings/findings.js";
+import { listOf, whole } from "../../findings/format.js";
+import { measurement, valueText } from "../../findings/score-words.js";
+import { errorCells } from "../../findings/tables.js";
 import { figure, wide } from "./figure.js";
 import { agreementPlot, residualPlot } from "./plots/predictions.js";
 import { bandPlot } from "./plots/spectra.js";
 import { listing } from "./section.js";
 
 /** A regressor's figures, its answers against the measurements, and its worst rows. */
-export function regressionErrors(name: string, errors: Errors, report: Report): HTMLElement[] {
+export function regressionErrors(name: string, errors: Errors, report: Findings): HTMLElement[] {
   const { points, worst, rmse } = errors;
   const { tested } = report;
   const target = report.target?.name ?? "";
@@ -15,7 +16,7 @@ export function regressionErrors(name: string, errors: Errors, report: Report): 
     (points.length < tested.rows
       ? `A dot is one of ${whole(points.length)} of the ${whole(tested.rows)} held-out rows`
       : "A dot is a held-out row") + (tested.answers > tested.rows ? ", at the mean of its predictions." : ".");
-  const figures = errorFigures(errors);
+  const [header, ...figures] = errorCells(errors);
   const rows = worst.map((row) => [
     row.name,
     ...[row.measured, row.predicted].map((value) => valueText(value, rmse)),
@@ -25,8 +26,8 @@ export function regressionErrors(name: string, errors: Errors, report: Report): 
     wide(
       listing(
         `Errors of ${name}`,
-        figures.map(([title]) => title),
-        [figures.map(([, text]) => text)],
+        header,
+        figures,
         "Over all held-out predictions, in the target's units. Bias is the mean of prediction less measurement. RPD is the " +
           "measurements' standard deviation over the RMSE. The last is the share of measurements that lay in their row's interval.",
       ),
@@ -52,7 +53,7 @@ export function regressionErrors(name: string, errors: Errors, report: Report): 
 }
 
 /** The bands that count, over the mean row. */
-export function bandFigure(report: Report, spectra: Spectra): HTMLElement {
+export function bandFigure(report: Findings, spectra: Spectra): HTMLElement {
   const caption =
     `Shaded are ${listOf(report.bands.map(({ name }) => name))}: the runs of columns on which ridge regression is most likely, as BandSelection ` +
     "finds them from all the rows that may be learned from. Neighbouring bands often tell the same, so others may serve as well.";

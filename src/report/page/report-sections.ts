@@ -1,4 +1,4 @@
-import type { Report } from "../report.js";
+import type { Findings } from "../../findings/findings.js";
 import { columnsSection } from "./columns-section.js";
 import { comparisonSection } from "./comparison-section.js";
 import { element } from "./element.js";
@@ -12,7 +12,7 @@ import { seriesSection } from "./series-section.js";
 declare const VERSION: string;
 
 /** A report as elements, for the report's own page and the playground. Plots are drawn once they are in a document. */
-export function* reportSections(report: Report): Generator<HTMLElement> {
+export function* reportSections(report: Findings): Generator<HTMLElement> {
   const { map, rankings, choices, searches, slicings, bases, notes, provenance, paragraph } = report;
   yield comparisonSection(report);
   if (notes.length > 0) yield section("Notes", [bullets(notes)], []);

@@ -1,12 +1,12 @@
-import { whole } from "../format.js";
-import type { Report, SeriesReport } from "../report.js";
+import type { Findings, SeriesReport } from "../../findings/findings.js";
+import { whole } from "../../findings/format.js";
 import { element } from "./element.js";
 import { figure, wide } from "./figure.js";
 import { seriesPlot } from "./plots/spectra.js";
 import { classPicker, section } from "./section.js";
 
 /** A plot for each channel. */
-export function seriesSection({ channelCount, axis, channels }: SeriesReport, report: Report): HTMLElement {
+export function seriesSection({ channelCount, axis, channels }: SeriesReport, report: Findings): HTMLElement {
   const { classes, target } = report;
   const drawn = channels[0].map(({ actual }) => classes[actual]);
   let highlighted: number | null = null;

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
-import { whole } from "../../format.js";
-import type { Confusion } from "../../report.js";
+import type { Confusion } from "../../../findings/findings.js";
+import { whole } from "../../../findings/format.js";
 import { fitNames } from "../names.js";
 import { LINE, measure, widest, wordsOf, wrap } from "../text.js";
 import { chart } from "./chart.js";

@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import type { Curve, Curves, Report } from "../../report.js";
+import type { Curve, Curves, Findings } from "../../../findings/findings.js";
 import { chart, type LegendEntry, titled, verticalAxis } from "./chart.js";
 import { ACCENT, COLOURS, colourOf, FAINT, INK, SOFT } from "./colours.js";
 
@@ -27,7 +27,7 @@ interface Line extends LegendEntry {
 }
 
 /** One line a method: the mean of its curves. */
-export function methodCurvePlot({ methods, tested }: Report, kind: CurveKind, width: number): SVGSVGElement {
+export function methodCurvePlot({ methods, tested }: Findings, kind: CurveKind, width: number): SVGSVGElement {
   const lines = methods.map(({ name, curves }, place) => line(name, meanCurve(curves, kind), colourOf(place)));
   const [{ curves, rates }] = methods;
   const drawn = rates.filter(({ actual }) => curves.some((curve) => curve.actual === actual));

@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import type { Search } from "../../report.js";
+import type { Search } from "../../../findings/findings.js";
 import { chart, titled, verticalAxis } from "./chart.js";
 import { ACCENT, FAINT } from "./colours.js";
 

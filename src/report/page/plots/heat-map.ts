@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
+import type { HeatMap, Picture } from "../../../findings/findings.js";
 import { toBase64 } from "../../../saved/base64.js";
-import type { HeatMap, Picture } from "../../report.js";
 import { fitNames } from "../names.js";
 import { measure, widest } from "../text.js";
 import { chart, IN_PIXELS } from "./chart.js";

@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import type { FeatureMap, MapPoint } from "../../report.js";
+import type { FeatureMap, MapPoint } from "../../../findings/findings.js";
 import { fitNames } from "../names.js";
 import { chart, extent, type LegendEntry, titled, verticalAxis } from "./chart.js";
 import { COLOURS, colourOf, FAINT, INK, PAPER, SOFT } from "./colours.js";

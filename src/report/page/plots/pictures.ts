@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import type { Mistake, Picture } from "../../report.js";
+import type { Picture } from "../../../findings/findings.js";
 import { LINE, wrap } from "../text.js";
 import { chart, IN_PIXELS } from "./chart.js";
 import { toPng } from "./png.js";
@@ -12,17 +12,14 @@ export interface Tile {
   readonly lines: readonly string[];
 }
 
-export function mistakePlot(mistakes: readonly Mistake[], classes: readonly string[], width: number): SVGSVGElement {
-  const tiles = mistakes.map(({ name, actual, predicted, picture }) => ({
-    picture,
-    lines: [classes[actual], `→ ${classes[predicted]}`, name],
-  }));
-  return picturePlot(tiles, width);
-}
-
-/** Pictures in a grid, each above its text, which is wrapped and never cut. */
-export function picturePlot(tiles: readonly Tile[], width: number, narrowest: number = NARROWEST_TILE): SVGSVGElement {
-  const across = Math.max(1, Math.floor((width + GAP) / narrowest));
+/** Pictures in a grid, each above its text, which is wrapped and never cut. So many stay `together` on a line. */
+export function picturePlot(
+  tiles: readonly Tile[],
+  width: number,
+  narrowest: number = NARROWEST_TILE,
+  together: number = 1,
+): SVGSVGElement {
+  const across = together * Math.max(1, Math.floor((width + GAP) / narrowest / together));
   const step = (width + GAP) / across;
   const [{ picture }] = tiles;
   const tall = Math.min(1.5, picture.height / picture.width) * (step - GAP);

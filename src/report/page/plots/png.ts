@@ -1,5 +1,5 @@
+import type { Picture } from "../../../findings/findings.js";
 import { fromBase64 } from "../../../saved/base64.js";
-import type { Picture } from "../../report.js";
 import { element } from "../element.js";
 
 /** A picture as a data address. `colourOf` gives the red, green and blue of a grey level. */

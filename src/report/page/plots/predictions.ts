@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import type { Predicted } from "../../report.js";
+import type { Predicted } from "../../../findings/findings.js";
 import { measure } from "../text.js";
 import { chart, extent, titled, verticalAxis } from "./chart.js";
 import { ACCENT, SOFT } from "./colours.js";

@@ -1,16 +1,22 @@
 import * as Plot from "@observablehq/plot";
-import type { Report } from "../../report.js";
+import type { Findings } from "../../../findings/findings.js";
 import { fitNames } from "../names.js";
 import { widest } from "../text.js";
 import { chart, extent, titled } from "./chart.js";
 import { colourOf, INK, SOFT } from "./colours.js";
 
 /** Each method's score with its interval, each split's score as a dot, and the baseline. */
-export function scorePlot({ methods, metric, baseline, splits, target }: Report, width: number): SVGSVGElement {
+export function scorePlot(
+  { methods, metric, metricName, baseline, splits, target }: Findings,
+  width: number,
+): SVGSVGElement {
   const names = methods.map(({ name }) => name);
   const { labels, keys } = fitNames(names, 0.38 * width, 2);
   const summaries = methods.map(({ pooled }, place) => ({ place, ...pooled }));
-  const dots = splits === 1 ? [] : methods.flatMap(({ scores }, place) => scores.map((score) => ({ place, score })));
+  const dots =
+    splits === 1
+      ? []
+      : methods.flatMap(({ spreads }, place) => spreads[metricName]?.scores.map((score) => ({ place, score })) ?? []);
   const ends = summaries.flatMap(({ low, high }) => [low, high]);
   const [least, greatest] = extent([baseline.score, ...ends, ...dots.map(({ score }) => score)]);
   const domain = target ? [least, greatest] : [Math.max(0, least - 0.01), Math.min(1, greatest + 0.01)];

@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import type { Slicing } from "../../report.js";
+import type { Slicing } from "../../../findings/findings.js";
 import { chart, titled } from "./chart.js";
 import { ACCENT } from "./colours.js";
 

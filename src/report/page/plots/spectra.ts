@@ -1,27 +1,26 @@
 import * as Plot from "@observablehq/plot";
-import type { Ranking, ReportBand, SeriesReport, Spectra } from "../../report.js";
+import type { NamedBand, SeriesReport, Spectra } from "../../../findings/findings.js";
 import { chart, extent, titled, verticalAxis } from "./chart.js";
 import { ACCENT, colourOf, FAINT, INK, SOFT } from "./colours.js";
 
 const HEIGHT = 230;
 
-/** Every column's weight along the axis. A panel has no weights, so its columns are marked on the mean rows. */
+/** Every column's weight along the axis. A panel's few columns are marked on the mean rows. */
 export function profilePlot(
   weights: readonly number[],
-  kind: Ranking["kind"],
-  title: string,
+  isPanel: boolean,
   spectra: Spectra,
   width: number,
 ): SVGSVGElement {
   const { axis, means } = spectra;
-  if (kind === "panel") {
+  if (isPanel) {
     const values = means.length > 0 ? means.flatMap((mean) => mean.values) : [0, 1];
     const lines = means.map((mean) => Plot.line(along(axis, mean.values), { stroke: FAINT }));
     const picked = axis.filter((_, column) => weights[column] !== 0);
     return chart(frame(spectra, "Means", values, [...lines, Plot.ruleX(picked, { stroke: ACCENT })], width));
   }
   const marks = [Plot.ruleY([0], { stroke: SOFT }), Plot.line(along(axis, weights), { stroke: ACCENT })];
-  return chart(frame(spectra, title, [0, ...weights], marks, width));
+  return chart(frame(spectra, "Weight", [0, ...weights], marks, width));
 }
 
 export function meansPlot(spectra: Spectra, classes: readonly string[], width: number): SVGSVGElement {
@@ -34,7 +33,7 @@ export function meansPlot(spectra: Spectra, classes: readonly string[], width: n
 
 /** The mean of all rows, from the classes' means and `sizes`, with some runs of columns shaded. */
 export function bandPlot(
-  bands: readonly ReportBand[],
+  bands: readonly NamedBand[],
   spectra: Spectra,
   sizes: readonly number[],
   width: number,

@@ -1,15 +1,22 @@
 import { Random } from "../src/data/random.js";
-import { AutoClassifier } from "../src/index.js";
+import { AutoClassifier, AutoRegressor } from "../src/index.js";
 import { bumps } from "../test/support/series.js";
 import { race, type Suite } from "./race.js";
 import { type Rows, readSuite } from "./tables.js";
 
 const FACTOR = 10;
 
-/** What ten times the rows, or the columns, of a real table cost AutoClassifier. */
+/** What ten times the rows, or the columns, of a real table cost the automatic estimators, on genes and on curves. */
 export const growth: Suite = async (folder) => {
   if (folder === undefined) return console.log("\nSkipping growth: name the folder of the data sets.");
-  for (const { name, splits } of readSuite(folder, ["prostate", "fish"])) {
+  const cases = [
+    ...Array.from(readSuite(folder, ["prostate", "fish"]), (table) => ({ ...table, estimator: new AutoClassifier() })),
+    ...Array.from(readSuite(folder, ["riboflavin", "corn"], "regression"), (table) => ({
+      ...table,
+      estimator: new AutoRegressor(),
+    })),
+  ];
+  for (const { name, splits, estimator } of cases) {
     const { X, y } = splits[0].train;
     const random = new Random(0);
     // Each copy of a cell moves a little way towards the same cell of another row, so that no two copies are equal.
@@ -27,10 +34,10 @@ export const growth: Suite = async (folder) => {
     });
     const fit = (label: string, rows: Rows) => ({
       name: label,
-      run: async () => ({ answer: [(await new AutoClassifier().fit(rows.X, rows.y)).classes.length] }),
+      run: async () => ({ answer: [(await estimator.fit(rows.X, rows.y)).featureCount / rows.X[0].length] }),
     });
     await race({
-      name: `AutoClassifier on ${name}, ${X.length} × ${X[0].length}`,
+      name: `${estimator.constructor.name} on ${name}, ${X.length} × ${X[0].length}`,
       tolerance: 0,
       rounds: 3,
       contenders: [

@@ -5,6 +5,7 @@ import { onlineSuite } from "./online.js";
 import { peak } from "./peak.js";
 import { prediction } from "./prediction.js";
 import { runSuites } from "./race.js";
+import { sizes, start } from "./sizes.js";
 import { slicing, wideSlicing } from "./slicing.js";
 import { svmRowsSuite, svmSuite } from "./svm.js";
 import { workersSuite } from "./workers.js";
@@ -17,6 +18,8 @@ await runSuites({
   growth,
   "series-growth": seriesGrowth,
   peak,
+  sizes,
+  start,
   slicing,
   "wide-slicing": wideSlicing,
   svm: svmSuite,

@@ -23,7 +23,7 @@ export interface Race {
 }
 
 /** A group of races. `folder` holds the data sets, where the caller named one. */
-export type Suite = (folder: string | undefined) => Promise<void>;
+export type Suite = (folder: string | undefined) => Promise<unknown>;
 
 const SLOW_MILLISECONDS = 5000;
 
@@ -38,8 +38,8 @@ async function time(contender: Contender): Promise<Required<Outcome>> {
   return { answer, milliseconds: milliseconds * (contender.scale ?? 1) };
 }
 
-/** Checks that the contenders agree, then times them in turn and prints medians, ranges, first runs and ratios. */
-export async function race({ name, contenders, tolerance, rounds = 7 }: Race): Promise<void> {
+/** Checks that the contenders agree, then times them in turn and prints medians, ranges, first runs and ratios. It gives the medians. */
+export async function race({ name, contenders, tolerance, rounds = 7 }: Race): Promise<number[]> {
   const present = contenders.filter((contender) => contender !== undefined);
   const first: Required<Outcome>[] = [];
   for (const contender of present) first.push(await time(contender));
@@ -61,6 +61,7 @@ export async function race({ name, contenders, tolerance, rounds = 7 }: Race): P
     const ratio = at === 0 ? "" : `${brief(median(own) / median(times[0]))}× evofeat's time`;
     console.log(`  ${present[at].name.padEnd(22)}${brief(median(own)).padStart(9)} ms ${spread.padEnd(36)}${ratio}`);
   }
+  return times.map(median);
 }
 
 /** Runs the suites that the command line names after the data folder, or all of them. */

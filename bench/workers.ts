@@ -20,9 +20,9 @@ async function raceOn({ X, y }: Rows): Promise<void> {
   const bagging = (estimator: BEFE) => async (run: RunOptions) =>
     (await estimator.fit(X, y, run)).predictProba(X.slice(0, 4)).to1DArray();
   const works: Record<string, (run: RunOptions) => Promise<number[]>> = {
-    "AutoClassifier, fit and predict": async (run) => {
+    AutoClassifier: async (run) => {
       const model = await new AutoClassifier().fit(X, y, { ...run, imageSize: { width: 92, height: 112 } });
-      return model.predictProba(X).to1DArray();
+      return model.predictProba(X.slice(0, 4)).to1DArray();
     },
     "BEFE, 8 replicates, paper preset": bagging(new BEFE({ preset: "paper", replicates: 8 })),
     "BEFE, 8 replicates, tuned preset": bagging(new BEFE({ replicates: 8 })),

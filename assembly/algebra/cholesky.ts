@@ -1,6 +1,6 @@
 // Matrices here are row-major f64 with `stride` values a row. `stride` is a multiple of 4, and they lie on 16-byte
 // boundaries. The factor L is lower triangular, and what lies above its diagonal is never read.
-import { bytesOf, dot, laneSum } from "./vector";
+import { addScaled, bytesOf, dot, laneSum } from "./vector";
 
 /** Solves for two neighbouring values of a row, given their products with the values before them. */
 function finishPair(pair: usize, corner: usize, width: usize, first: v128, second: v128): void {
@@ -62,5 +62,15 @@ export function factorRows(matrix: usize, stride: i32, first: i32, least: f64): 
       const rest = load<f64>(row + bytesOf(j)) - dot(row, other, j);
       store<f64>(row + bytesOf(j), j == i ? sqrt(max(rest, least)) : rest / load<f64>(other + bytesOf(j)));
     }
+  }
+}
+
+/** Back substitution on a row of `count` values, in place: x ← L⁻ᵀ·x. */
+export function substituteBack(factor: usize, stride: i32, row: usize, count: i32): void {
+  for (let i = count - 1; i >= 0; i--) {
+    const line = factor + bytesOf(stride) * i;
+    const solved = load<f64>(row + bytesOf(i)) / load<f64>(line + bytesOf(i));
+    store<f64>(row + bytesOf(i), solved);
+    addScaled(row, line, -solved, i);
   }
 }

@@ -92,3 +92,31 @@ export function addMoments(
     }
   }
 }
+
+/** totals[j] += (x[j + gap] − x[j])², for each row x and each j below columns − gap. */
+export function addGapSquares(panel: usize, rows: i32, columns: i32, gap: i32, totals: usize): void {
+  for (let i = 0; i < rows; i++, panel += bytesOf(columns)) {
+    for (let at: usize = 0; at < bytesOf(columns - gap); at += 8) {
+      const step = load<f64>(panel + at + bytesOf(gap)) - load<f64>(panel + at);
+      store<f64>(totals + at, load<f64>(totals + at) + step * step);
+    }
+  }
+}
+
+/** Lists (i32) the columns whose width high − low is at least `least` and below `most`, and gives their number. */
+export function findWidths(low: usize, high: usize, columns: i32, least: f64, most: f64, found: usize): i32 {
+  let count = 0;
+  for (let column = 0; column < columns; column++) {
+    const width = load<f64>(high + bytesOf(column)) - load<f64>(low + bytesOf(column));
+    store<i32>(found + 4 * count, column);
+    count += <i32>(width >= least) & <i32>(width < most);
+  }
+  return count;
+}
+
+/** target[j] = line[index[j]] for `count` values, where `index` is i32. */
+export function gatherCells(line: usize, index: usize, count: i32, target: usize): void {
+  for (const end = target + bytesOf(count); target < end; target += 8, index += 4) {
+    store<f64>(target, load<f64>(line + bytesOf(load<i32>(index))));
+  }
+}

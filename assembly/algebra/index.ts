@@ -1,7 +1,7 @@
-export { factorRows, substituteRows } from "./cholesky";
-export { addMoments, boundColumns, scaleColumns, widenRanges } from "./columns";
+export { factorRows, substituteBack, substituteRows } from "./cholesky";
+export { addGapSquares, addMoments, boundColumns, findWidths, gatherCells, scaleColumns, widenRanges } from "./columns";
 export { compareRow } from "./compare-row";
-export { multiplyStrips, packStrips } from "./product";
+export { mirrorLower, multiplyStrips, packStrips } from "./product";
 export { gatherColumn, rotateBand, sweepTridiagonal } from "./ql";
 export { addSparseProduct, countEntries, scaleEntries, widenByEntries } from "./sparse";
 export { addEntryMoments, addSparseGram, transposeEntries } from "./sparse-moments";

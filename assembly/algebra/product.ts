@@ -139,3 +139,13 @@ export function multiplyStrips(a: usize, b: usize, count: i32, depth: i32, c: us
     v128.store(c + 3 * down, c31, 16);
   }
 }
+
+/** Fills the upper triangle of a row-major matrix, `stride` values a row, from its lower one. */
+export function mirrorLower(matrix: usize, side: i32, stride: i32): void {
+  const down = bytesOf(stride);
+  for (let i = 1; i < side; i++) {
+    let to = matrix + bytesOf(i);
+    for (let from = matrix + down * i, end = from + bytesOf(i); from < end; from += 8, to += down)
+      store<f64>(to, load<f64>(from));
+  }
+}

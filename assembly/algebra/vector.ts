@@ -57,3 +57,10 @@ export function largestSize(x: usize, length: i32): f64 {
   const range = extremes(x, length);
   return max(-f64x2.extract_lane(range, 0), f64x2.extract_lane(range, 1));
 }
+
+/** Rounds each value to a whole multiple of `step`, a power of two. */
+export function roundToStep(x: usize, length: i32, step: f64): void {
+  const inverse = 1 / step;
+  // Adding 0 turns −0 into 0, which a whole number could not tell apart.
+  for (const end = x + bytesOf(length); x < end; x += 8) store<f64>(x, step * nearest(load<f64>(x) * inverse) + 0);
+}

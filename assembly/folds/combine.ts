@@ -60,3 +60,20 @@ function storePair(at: usize, gap: usize, pair: v128): void {
   v128.store64_lane(at, pair, 0);
   v128.store64_lane(at + gap, pair, 1);
 }
+
+/** Σ over the classes of the sum of their block of a Gram matrix, over their size. `rows` and `counts` are as above. */
+export function betweenSquares(products: usize, width: i32, rows: usize, counts: usize, classCount: i32): f64 {
+  let between: f64 = 0;
+  for (let own = 0; own < classCount; own++) {
+    const count = load<i32>(counts + 4 * own);
+    const end = rows + 4 * count;
+    let total: f64 = 0;
+    for (let row = rows; row < end; row += 4) {
+      const line = products + bytesOf(width * load<i32>(row));
+      for (let other = rows; other < end; other += 4) total += load<f64>(line + bytesOf(load<i32>(other)));
+    }
+    between += total / <f64>count;
+    rows = end;
+  }
+  return between;
+}

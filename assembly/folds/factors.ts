@@ -51,3 +51,32 @@ export function weighColumns(
     v128.store(factors + at, v128.and(factor, f64x2.ge(f64x2.mul(factor, v128.load(deviations + at)), least)));
   }
 }
+
+/**
+ * Moves each column's `low` and `high` outward by `allowance` times its width, or times `typical` / factor if that is more
+ * and the factor is positive. With `root`, widths are those of √(x − origin). All are f64, and stay finite.
+ */
+export function widenBounds(
+  low: usize,
+  high: usize,
+  factors: usize,
+  columns: i32,
+  root: bool,
+  origin: f64,
+  typical: f64,
+  allowance: f64,
+): void {
+  for (let at: usize = 0; at < bytesOf(columns); at += 8) {
+    const from = load<f64>(low + at);
+    const to = load<f64>(high + at);
+    const factor = load<f64>(factors + at);
+    let least = root ? sqrt(from - origin) : from;
+    let most = root ? sqrt(to - origin) : to;
+    const margin = allowance * max(most - least, factor > 0 ? typical / factor : 0);
+    least -= margin;
+    most += margin;
+    // Rounding in the root must not leave a training value outside.
+    store<f64>(low + at, max(-f64.MAX_VALUE, min(from, root ? origin + least * max(0, least) : least)));
+    store<f64>(high + at, min(f64.MAX_VALUE, max(to, root ? origin + most * most : most)));
+  }
+}

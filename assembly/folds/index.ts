@@ -1,6 +1,7 @@
-export { combineColumns } from "./combine";
+export { betweenSquares, combineColumns } from "./combine";
 export { describeColumns } from "./describe";
-export { weighColumns } from "./factors";
+export { weighColumns, widenBounds } from "./factors";
+export { groupNeighbours, pairDistances, poolGroups } from "./landmarks";
 export { addGramProduct, describeEntries } from "./sparse";
-export { substituteBands } from "./substitute";
+export { measureBand, packBands, substituteBands } from "./substitute";
 export { addWeightedGram, quantizeColumns } from "./weighted-gram";

@@ -20,7 +20,7 @@ export interface ColdJob {
 }
 
 /** Lends a contender that does the job in a new process for each run, so that its time includes all compiling. */
-export async function withCold(job: ColdJob, work: (cold: Contender) => Promise<void>): Promise<void> {
+export async function withCold(job: ColdJob, work: (cold: Contender) => Promise<unknown>): Promise<void> {
   const scratch = mkdtempSync(join(tmpdir(), "evofeat-cold-"));
   try {
     // Bundled to plain JavaScript, so that no TypeScript loader runs beside the fit.

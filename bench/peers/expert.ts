@@ -1,4 +1,3 @@
-import { AutoClassifier, accuracy } from "../../src/index.js";
 import { markdownTable, mean, percent } from "../experiments/report.js";
 import { race, type Suite } from "../race.js";
 import { readSuite, type Table } from "../tables.js";
@@ -13,28 +12,24 @@ export function tablesOf({ train, test }: Table["splits"][number]): Record<strin
 export const autoClassifier: Suite = async (folder) => {
   if (folder === undefined) return console.log("\nSkipping AutoClassifier: name the folder of the data sets.");
   await withPeer("expert.py", async (peer) => {
-    for (const { name, imageSize, splits } of readSuite(folder, ["orl", "prostate", "fish"])) {
-      const [{ train, test }] = splits;
+    const ratios: number[] = [];
+    for (const { name, imageSize, splits } of readSuite(folder)) {
       const expert = peer("scikit-learn's search", "expert", tablesOf(splits[0]));
-      const own = async () => {
-        const model = await new AutoClassifier().fit(train.X, train.y, { imageSize });
-        return { answer: [accuracy(test.y, model.predict(test.X))] };
-      };
-      const chosen =
-        expert &&
-        (async () => {
+      const chosen = expert && {
+        name: expert.name,
+        async run() {
           const { answer, milliseconds } = await expert.run();
           return { answer: [answer[0]], milliseconds };
-        });
-      await withCold({ method: "auto", train, test, imageSize }, (cold) =>
-        race({
-          name: `AutoClassifier, fit and predict one split of ${name}`,
-          tolerance: 0.25,
-          rounds: 5,
-          contenders: [{ name: "evofeat", run: own }, cold, chosen && { name: expert.name, run: chosen }],
-        }),
-      );
+        },
+      };
+      await withCold({ method: "auto", ...splits[0], imageSize }, async (cold) => {
+        const title = `AutoClassifier, fit and predict one split of ${name}`;
+        const [own, theirs] = await race({ name: title, tolerance: 0.4, rounds: 5, contenders: [cold, chosen] });
+        if (chosen) ratios.push(theirs / own);
+      });
     }
+    if (ratios.length > 0)
+      console.log(`\nGeometric mean of those ratios: ${Math.exp(mean(ratios.map(Math.log))).toFixed(2)}×`);
   });
 };
 

@@ -31,7 +31,11 @@ export const env = { ...inherited, OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "
  * answer.f64 there, and replies with the milliseconds that the job itself took. `library` names what the script
  * needs, where that is not scikit-learn or praznik.
  */
-export async function withPeer(script: string, work: (peer: Peer) => Promise<void>, library?: string): Promise<void> {
+export async function withPeer(
+  script: string,
+  work: (peer: Peer) => Promise<unknown>,
+  library?: string,
+): Promise<void> {
   const language = LANGUAGES[script.endsWith(".py") ? "py" : "R"];
   const command = process.env[language.variable] ?? language.command;
   const needed = library ?? language.library;

@@ -23,7 +23,7 @@ function geneTables(folder: string): Record<string, Rows> {
 /** praznik is handed ready-made factors, while evofeat's time includes checking and discretising the raw values. */
 function besidePraznik(
   tablesIn: (folder: string) => Record<string, Rows>,
-  work: (name: string, table: Rows, praznik: (job: string) => ReturnType<Peer>) => Promise<void>,
+  work: (name: string, table: Rows, praznik: (job: string) => ReturnType<Peer>) => Promise<unknown>,
 ): Suite {
   return async (folder) => {
     if (folder === undefined) return console.log("\nSkipping praznik: name the data folder.");

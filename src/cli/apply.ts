@@ -22,10 +22,8 @@ interface Flags extends InputFlags {
   out?: string;
 }
 
-export function addPredict(program: Command): void {
-  const command = withModelAndData(
-    program.command("predict").description("give new rows a class, or a number with its interval, as CSV"),
-  );
+export function definePredict(command: Command): void {
+  withModelAndData(command);
   command
     .option("--proba", "add each class's probability")
     .option("--coverage <share>", "the share of rows that a regressor's intervals should hold (default: 0.9)", rate)
@@ -43,10 +41,8 @@ export function addPredict(program: Command): void {
   withExamples(command, ["predict model.json new.csv --proba --out labels.csv", "predict model.json photo.jpg"]);
 }
 
-export function addTransform(program: Command): void {
-  const command = withModelAndData(
-    program.command("transform").description("extract a saved model's features, as CSV"),
-  );
+export function defineTransform(command: Command): void {
+  withModelAndData(command);
   withInputFlags(command).action(transform);
   withExamples(command, ["transform model.json table.csv --out features.csv"]);
 }

@@ -36,12 +36,10 @@ interface Flags extends CohortFlags, MethodFlags, SplitFlags {
 const DEFAULT_METHODS = ["auto-classifier", "defe", "befe", "slice-aggregate", "shrinkage-lda", "svm"];
 const DEFAULT_REGRESSORS = ["auto-regressor", "pls", "ridge"];
 
-export function addEvaluate(program: Command): void {
+export function defineEvaluate(command: Command): void {
   const perClass = new Option("--train-per-class <count>", "in place of folds, train on this many rows a class");
   const cohort = new Option("--test <data>", "in place of folds, train on all the data and test on this second cohort");
-  const command = program
-    .command("evaluate")
-    .description("compare methods on held-out rows")
+  command
     .argument("<data>", DATA_HELP)
     .option(
       "--method <names>",

@@ -28,10 +28,8 @@ interface Flags extends InputFlags, MethodFlags {
 const HOLDS_ROWS =
   "This model holds training rows, which anyone with its file can read. Share it only as you would the data.";
 
-export function addFit(program: Command): void {
-  const command = program
-    .command("fit")
-    .description("fit a method on all the rows, and save the model")
+export function defineFit(command: Command): void {
+  command
     .argument("<data>", DATA_HELP)
     .option("--method <name>", "one method, or a pipeline (default: auto-classifier, or auto-regressor with --target)")
     .option("--columns-of <data>", "fit only on the columns that this other cohort has too")

@@ -16,10 +16,8 @@ interface Flags extends InputFlags {
   out?: string;
 }
 
-export function addSearch(program: Command): void {
-  const command = program
-    .command("search")
-    .description("for each query, list the rows of a gallery that most likely share its class, as CSV")
+export function defineSearch(command: Command): void {
+  command
     .argument("<model>", "a classifier that fit saved")
     .argument("<queries>", DATA_HELP)
     .argument("<gallery>", "the rows to search, of the same kind")

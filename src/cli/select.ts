@@ -32,10 +32,8 @@ const COUNTED = methodsWith("selects").filter((name) => "count" in methods[name]
 const LEAST_LARGE_COUNT = 1000;
 const TAIL_RATIO = 20;
 
-export function addSelect(program: Command): void {
-  const command = program
-    .command("select")
-    .description("pick the most informative columns, and give their statistics, as CSV")
+export function defineSelect(command: Command): void {
+  command
     .argument("<data>", DATA_HELP)
     .requiredOption("--count <columns>", "how many to pick", wholeNumber(1))
     .option("--method <name>", `${COUNTED.join(" or ")}, after any steps such as normalize+log+`, "mrmr")

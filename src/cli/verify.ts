@@ -3,12 +3,8 @@ import { counted } from "../data/errors.js";
 import { withExamples } from "./flags.js";
 import { formatTable } from "./output.js";
 
-export function addVerify(program: Command): void {
-  const command = program
-    .command("verify")
-    .description("check the Wasm kernels against ml-matrix, on this machine")
-    .option("--json", "print the results as JSON")
-    .action(verify);
+export function defineVerify(command: Command): void {
+  command.option("--json", "print the results as JSON").action(verify);
   withExamples(command, ["verify"]);
 }
 

@@ -1,6 +1,8 @@
 // Limits on what a model reads from each column, so that no one cell of a new row can decide its answer.
-import { evenlySpaced, indicesWhere } from "../data/dense.js";
+import { evenlySpaced } from "../data/dense.js";
 import type { Ranges } from "../data/profile.js";
+import { columnsOfWidth } from "../kernels/algebra/columns.js";
+import { widenBounds } from "../kernels/folds/columns.js";
 import { type Scaling, unbounded } from "../kernels/panel.js";
 
 /**
@@ -22,14 +24,10 @@ function rooted(value: number, from: number | null): number {
   return from === null ? value : Math.sqrt(value - from);
 }
 
-function unrooted(value: number, from: number | null): number {
-  return from === null ? value : from + value * Math.max(0, value);
-}
-
 /** The columns whose range is tiny beside the others'. */
 export function lowVarianceColumns({ low, high }: Ranges): Int32Array {
   const least = LOW_VARIANCE_RANGE * quantile(low.length, (column) => high[column] - low[column], 0.75);
-  return indicesWhere(low.length, (column) => high[column] - low[column] < least);
+  return columnsOfWidth({ low, high }, Number.NEGATIVE_INFINITY, least);
 }
 
 /**
@@ -44,19 +42,12 @@ export function withBounds(scaling: Scaling, ranges: Ranges, rows: number): Scal
   const typical = quantile(factor.length, (column) => widthOf(column) * factor[column], 0.5);
   const lowVariance = lowVarianceColumns(ranges);
   const allowance = Math.max(1, ROWS_FOR_RANGE / rows);
-  const [low, high] = [ranges.low.slice(), ranges.high.slice()];
-  for (let column = 0, passed = 0; column < low.length; column++) {
-    const least = rooted(low[column], rootFrom);
-    const most = rooted(high[column], rootFrom);
-    const isLowVariance = passed < lowVariance.length && lowVariance[passed] === column;
-    if (isLowVariance) passed++;
-    const margin =
-      allowance * Math.max(most - least, isLowVariance || !(factor[column] > 0) ? 0 : typical / factor[column]);
-    // Rounding in the root must not leave a training value outside.
-    low[column] = Math.max(-Number.MAX_VALUE, Math.min(low[column], unrooted(least - margin, rootFrom)));
-    high[column] = Math.min(Number.MAX_VALUE, Math.max(high[column], unrooted(most + margin, rootFrom)));
-  }
-  return { ...scaling, bounds: { low, high, lowVariance } };
+  const lent = factor.slice();
+  for (const column of lowVariance) lent[column] = 0;
+  return {
+    ...scaling,
+    bounds: { ...widenBounds(ranges, { rootFrom, factor: lent }, typical, allowance), lowVariance },
+  };
 }
 
 /** Lifts the limits of all but the low-variance columns, for a step whose output should be the plain formula's. */

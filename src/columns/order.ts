@@ -1,11 +1,11 @@
-import { type Dense, evenlySpaced, range, rowOf, sum } from "../data/dense.js";
+import { asColumn, dot, evenlySpaced, range, sum } from "../data/dense.js";
 import type { Steps } from "../data/steps.js";
-import type { View } from "../data/view.js";
-import { scaleRows } from "../kernels/algebra/columns.js";
-import { unbounded } from "../kernels/panel.js";
+import { View } from "../data/view.js";
+import { classMoments, gapSquares } from "../kernels/algebra/columns.js";
+import { multiply } from "../kernels/algebra/product.js";
 import { RANK_TOLERANCE } from "../linalg/principal-axes.js";
 import { keptColumns } from "./column-map.js";
-import { someColumnVaries, standardizeColumns } from "./varying-columns.js";
+import { centring, someColumnVaries, varyingColumns } from "./varying-columns.js";
 
 /** Shorter rows have no shape to speak of. */
 export const LEAST_CURVE_COLUMNS = 16;
@@ -23,49 +23,52 @@ const MOST_ALIKE_DIFFERENCE = 0.05;
 
 /** Whether each row is a curve: its neighbouring columns are alike. */
 export function* hasOrderedColumns(table: View): Steps<boolean> {
-  const view = sampleColumns(table).selectRows(evenlySpaced(table.rows, ROWS_READ));
+  const view = sampleOf(table);
   if (!(yield* someColumnVaries(view))) return false;
-  const { kept, scaling } = yield* standardizeColumns(view);
-  if (kept.length < LEAST_CURVE_COLUMNS) return false;
-  const scaled = scaleRows(keptColumns(view, kept), unbounded(scaling));
+  const varying = yield* varyingColumns(view);
+  const { length } = varying.kept;
+  if (length < LEAST_CURVE_COLUMNS) return false;
+  const { scaling: centred, deviations } = yield* centring(view, varying);
+  const rows = {
+    view: keptColumns(view, varying.kept),
+    scaling: { ...centred, factor: deviations.map((size) => 1 / size) },
+  };
+  const [neighbours, distant] = gapSquares(rows.view, rows.scaling, [1, length >> 1]);
+  // Standardised columns have a mean square of 1, so the rows' totals tell how much any two columns differ.
+  const { values: totals } = yield* multiply(rows, asColumn(centred.factor));
+  const anyTwo = 2 * (view.rows * length - dot(totals, totals) / length);
   return (
-    areNeighboursAlike(scaled) ||
-    leastDifferences(scaled, 1) < MOST_ALIKE_DIFFERENCE * leastDifferences(scaled, kept.length >> 1)
+    sum(neighbours) < MOST_NEIGHBOUR_DIFFERENCE * anyTwo ||
+    lowQuantile(neighbours) < MOST_ALIKE_DIFFERENCE * lowQuantile(distant)
   );
 }
 
-/** A low quantile, over the pairs of columns that lie `gap` apart, of the pair's summed squared difference. */
-function leastDifferences({ rows, columns, values }: Dense, gap: number): number {
-  const totals = new Float64Array(columns - gap);
-  for (let row = 0; row < rows; row++) {
-    for (let j = 0, at = row * columns; j < totals.length; j++, at++) {
-      totals[j] += (values[at + gap] - values[at]) * (values[at + gap] - values[at]);
-    }
-  }
-  // Columns that repeat each other exactly, as linked markers or rare words do, are no sign of a curve.
-  const sorted = totals.filter((total) => total > RANK_TOLERANCE).sort();
-  return sorted[Math.floor(ALIKE_SHARE * sorted.length)];
+/** Columns that repeat each other exactly, as linked markers or rare words do, are no sign of a curve. */
+function lowQuantile(differences: Float64Array): number {
+  const sorted = differences.toSorted();
+  const first = sorted.findIndex((total) => total > RANK_TOLERANCE);
+  return first < 0 ? Number.NaN : sorted[first + Math.floor(ALIKE_SHARE * (sorted.length - first))];
 }
 
-function sampleColumns(view: View): View {
+/** The share of the rows' steps from column to column that their mean row holds, less the 1/n that it would by chance. */
+export function* alignedShare(table: View): Steps<number> {
+  const view = sampleOf(table);
+  const asGiven = {
+    rootFrom: null,
+    centre: new Float64Array(view.columns),
+    factor: new Float64Array(view.columns).fill(1),
+  };
+  const { means } = yield* classMoments(view, new Int32Array(view.rows), Int32Array.of(view.rows));
+  const [ofMean, ofRows] = [View.of(means), view].map((rows) => sum(gapSquares(rows, asGiven, [1])[0]) / rows.rows);
+  return ofMean / ofRows - 1 / view.rows;
+}
+
+function sampleOf(table: View): View {
+  const view = table.selectRows(evenlySpaced(table.rows, ROWS_READ));
   const stretches = Math.floor(view.columns / STRETCH);
   if (stretches <= MOST_STRETCHES) return view;
   const picked = evenlySpaced(stretches, MOST_STRETCHES);
   return view.selectColumns(
     range(STRETCH * MOST_STRETCHES).map((at) => STRETCH * picked[Math.floor(at / STRETCH)] + (at % STRETCH)),
   );
-}
-
-/** Compares the mean squared difference of neighbouring columns with that of any two. `scaled` is rows × standardised columns. */
-function areNeighboursAlike(scaled: Dense): boolean {
-  let [neighbours, anyTwo] = [0, 0];
-  for (let row = 0; row < scaled.rows; row++) {
-    const line = rowOf(scaled, row);
-    const mean = sum(line) / line.length;
-    for (let j = 0; j < line.length; j++) {
-      if (j > 0) neighbours += (line[j] - line[j - 1]) * (line[j] - line[j - 1]);
-      anyTwo += 2 * (line[j] - mean) * (line[j] - mean);
-    }
-  }
-  return neighbours < MOST_NEIGHBOUR_DIFFERENCE * anyTwo;
 }

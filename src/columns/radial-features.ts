@@ -1,10 +1,9 @@
 import type { Dense } from "../data/dense.js";
-import { View } from "../data/view.js";
-import { scaleRows } from "../kernels/algebra/columns.js";
+import type { View } from "../data/view.js";
 import { project } from "../kernels/algebra/product.js";
 import type { Scaling } from "../kernels/panel.js";
 import { radial } from "../kernels/svm/pairs.js";
-import { shiftRows, squaredLengths } from "../linalg/rows.js";
+import { shiftRows } from "../linalg/rows.js";
 import type { Saved } from "../saved/load.js";
 
 /** The RBF kernel function of a scaled row z and each landmark l, centred: exp(−gamma·‖z − l‖²) − centre. */
@@ -23,8 +22,8 @@ export function radialFeatures(
   rows: View,
   scaling: Scaling,
 ): Dense {
-  const scaled = scaleRows(rows, scaling);
-  return shiftRows(radial(project(View.of(scaled), landmarks), squaredLengths(scaled), squares, gamma), () => centre);
+  const lengths = new Float64Array(rows.rows);
+  return shiftRows(radial(project(rows, landmarks, scaling, lengths), lengths, squares, gamma), () => centre);
 }
 
 export function loadRadialFeatures(saved: Saved, columns: number): RadialFeatures {

@@ -1,9 +1,9 @@
-import { indicesWhere, pickValues } from "../data/dense.js";
+import { pickValues } from "../data/dense.js";
 import { EvofeatError } from "../data/errors.js";
 import type { Ranges } from "../data/profile.js";
 import type { Steps } from "../data/steps.js";
 import type { View } from "../data/view.js";
-import { classMoments, columnRanges } from "../kernels/algebra/columns.js";
+import { classMoments, columnRanges, columnsOfWidth } from "../kernels/algebra/columns.js";
 import type { Scaling } from "../kernels/panel.js";
 import { withBounds } from "./bounds.js";
 import { type ColumnMap, keptColumns } from "./column-map.js";
@@ -17,13 +17,14 @@ export interface Varying extends Ranges {
 }
 
 export function* varyingColumns(view: View): Steps<Varying> {
-  const { low, high } = yield* columnRanges(view);
-  const kept = indicesWhere(view.columns, (column) => high[column] - low[column] >= LEAST_RANGE);
+  const ranges = yield* columnRanges(view);
+  const kept = columnsOfWidth(ranges, LEAST_RANGE);
   if (kept.length === 0) {
     const message = `No column of X varies by as much as ${LEAST_RANGE}, so all count as constant. Scale the values up.`;
     throw new EvofeatError("INVALID_DATA", message);
   }
-  return { kept, low: pickValues(low, kept), high: pickValues(high, kept) };
+  if (kept.length === view.columns) return { kept, ...ranges };
+  return { kept, low: pickValues(ranges.low, kept), high: pickValues(ranges.high, kept) };
 }
 
 /** Keeps the columns that vary, centres them, and sets their bounds. */
@@ -48,8 +49,7 @@ export function* centring(view: View, { kept, low }: Varying): Steps<{ scaling: 
 export function* someColumnVaries(view: View): Steps<boolean> {
   // Two rows nearly always show it.
   for (const rows of [view.selectRows([0, view.rows - 1]), view]) {
-    const { low, high } = yield* columnRanges(rows);
-    if (low.some((value, column) => high[column] - value >= LEAST_RANGE)) return true;
+    if (columnsOfWidth(yield* columnRanges(rows), LEAST_RANGE).length > 0) return true;
   }
   return false;
 }

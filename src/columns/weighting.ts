@@ -1,20 +1,22 @@
-import { addScaled, range, sum } from "../data/dense.js";
+import { addScaled, dot, range, sum } from "../data/dense.js";
 import type { Encoded } from "../data/labels.js";
 import { classByClass } from "../data/labels.js";
 import type { Steps } from "../data/steps.js";
 import type { Table } from "../data/table.js";
 import type { View } from "../data/view.js";
-import { classMoments, columnRanges, type Moments } from "../kernels/algebra/columns.js";
+import { columnRanges } from "../kernels/algebra/columns.js";
 import { describeColumns, weighColumns } from "../kernels/folds/columns.js";
 import type { Scaling } from "../kernels/panel.js";
 import { withBounds } from "./bounds.js";
-import { type ColumnMap, keptColumns } from "./column-map.js";
+import { type ColumnMap, keptColumns, reweighted } from "./column-map.js";
 import { centreColumns, varyingColumns } from "./varying-columns.js";
 
 /** A column is divided by its deviation plus this fraction of the mean deviation, so that near-constant columns are not magnified. */
 const DEVIATION_FLOOR = 0.2;
 /** A column whose η² stands out is no such noise. Its floor starts to fall at this many times the mean η², and is gone at twice that. */
 const STANDS_OUT = 3;
+/** A column is negligible if its weighted variance is below this part of the mean. */
+export const NEGLIGIBLE = 0.02;
 /** Differences below this are rounding: the root changes nothing in a two-valued column, for one. */
 const ROUNDING = 1e-6;
 
@@ -158,10 +160,9 @@ function* describe(
   const centre = rootFrom === null ? low : low.map((value) => Math.sqrt(value - rootFrom));
   const factor = new Float64Array(view.columns).fill(1);
   const scaling = { rootFrom, centre, factor };
-  if (!view.isSparse) return summarise(yield* classMoments(view, classOf, counts, scaling), counts, scaling);
-  // The classes' means alone could be far larger than the table.
+  const { rows } = classByClass(range(view.rows), classOf, counts.length);
   const { mean, variance, ratios } = yield* describeColumns(view, scaling, [
-    classByClass(range(view.rows), classOf, counts.length),
+    { rows, counts: counts.filter((count) => count > 0) },
   ]);
   addScaled(mean, centre);
   return {
@@ -171,38 +172,6 @@ function* describe(
     correlationRatio: ratios[0],
     inflation: inflationOf(counts),
   };
-}
-
-function summarise(
-  { means, squares }: Moments,
-  counts: Int32Array,
-  { rootFrom, centre }: Pick<Scaling, "rootFrom" | "centre">,
-): ColumnStatistics {
-  const { columns, values } = means;
-  const rows = sum(counts);
-  const [mean, correlationRatio, deviation] = [
-    new Float64Array(columns),
-    new Float64Array(columns),
-    new Float64Array(columns),
-  ];
-  for (let index = 0, at = 0; index < counts.length; index++) {
-    const weight = counts[index] / rows;
-    for (let j = 0; j < columns; j++) mean[j] += weight * values[at++];
-  }
-  for (let index = 0, at = 0; index < counts.length; index++) {
-    const weight = counts[index] / rows;
-    for (let j = 0; j < columns; j++) {
-      const gap = values[at++] - mean[j];
-      correlationRatio[j] += weight * gap * gap;
-    }
-  }
-  for (let j = 0; j < columns; j++) {
-    const variance = Math.max(0, squares[j] / rows - mean[j] * mean[j]);
-    deviation[j] = Math.sqrt(variance);
-    correlationRatio[j] = variance > 0 ? correlationRatio[j] / variance : 0;
-    mean[j] += centre[j];
-  }
-  return { rootFrom, mean, deviation, correlationRatio, inflation: inflationOf(counts) };
 }
 
 export function inflationOf(counts: Int32Array): number {
@@ -236,4 +205,13 @@ export const WEIGHTINGS: Record<ScalingName, Weighting> = {
 export function scalingName({ kind, columns }: Weighted): ScalingName {
   if (columns.scaling.rootFrom === null) return kind;
   return kind === "none" ? "root" : `root-${kind}`;
+}
+
+/** Leaves out the negligible columns, where they are so many that the rest are quicker to read. */
+export function withoutNegligible(weighted: Weighted): Weighted {
+  const deviations = weighted.columns.deviations as Float64Array;
+  if (weighted.kind !== "sharp") return weighted;
+  const least = Math.sqrt((NEGLIGIBLE * dot(deviations, deviations)) / deviations.length);
+  const isKept = deviations.map((deviation) => Number(deviation >= least));
+  return 2 * sum(isKept) > isKept.length ? weighted : { ...weighted, columns: reweighted(weighted.columns, isKept) };
 }

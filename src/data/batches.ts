@@ -15,8 +15,10 @@ export function* batches(view: View, cells: number = CELLS_PER_BATCH): Generator
 
 /** Results overflow only where a row is hundreds of orders of magnitude from the training rows. */
 export function requireFinite(result: Dense, firstRow: number): Dense {
-  const at = result.values.findIndex((value) => !(Math.abs(value) < 1e150));
-  if (at < 0) return result;
+  const { values } = result;
+  let at = 0;
+  while (at < values.length && Math.abs(values[at]) < 1e150) at++;
+  if (at === values.length) return result;
   throw new EvofeatError(
     "INVALID_DATA",
     `Row ${firstRow + Math.floor(at / result.columns)} of X is too far from the training rows to compute with. Check its units.`,

@@ -1,4 +1,4 @@
-import { type Dense, tabulate } from "../data/dense.js";
+import { type Dense, zeros } from "../data/dense.js";
 import { oneOf } from "../data/options.js";
 import { softmax } from "../kernels/math.js";
 import { type Distance, prototypeDistances } from "../kernels/prototypes/distances.js";
@@ -29,10 +29,11 @@ export function judgeNearest(features: Dense, prototypes: Dense, { distance, hea
   const distances = prototypeDistances(features, prototypes, distance);
   const { rows, columns, values } = distances;
   const lengths = distance === "cosine" ? squaredLengths(features).map(Math.sqrt) : null;
-  const scores = tabulate(rows, columns, (i, j) => {
-    const value = values[i * columns + j];
-    return -value * (lengths === null ? value / 2 : lengths[i]) + head.offsets[j];
-  });
+  const scores = zeros(rows, columns);
+  for (let i = 0, at = 0; i < rows; i++) {
+    for (let j = 0; j < columns; j++, at++)
+      scores.values[at] = head.offsets[j] - values[at] * (lengths === null ? values[at] / 2 : lengths[i]);
+  }
   return { distances, winners: argmaxOfRows(scores), probabilities: () => softmax(scores, head.inverseTemperature) };
 }
 

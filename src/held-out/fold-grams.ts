@@ -1,7 +1,7 @@
 // Each fold's Gram matrix of the rows, under some column weights. The table is read twice, however many folds there are.
 
 import { LEAST_RANGE, varyingColumns } from "../columns/varying-columns.js";
-import { columnFactors, inflationOf, readsLabels, type Weighting } from "../columns/weighting.js";
+import { columnFactors, inflationOf, NEGLIGIBLE, readsLabels, type Weighting } from "../columns/weighting.js";
 import { type Dense, diagonalOf, range } from "../data/dense.js";
 import { type ClassRows, classByClass } from "../data/labels.js";
 import type { Steps } from "../data/steps.js";
@@ -11,8 +11,6 @@ import { describeColumns, weightedGrams } from "../kernels/folds/columns.js";
 import { squaresOf } from "../ridge/fold-products.js";
 import type { Folds } from "./folds.js";
 
-/** A column is negligible if its weighted variance is below this part of the mean. */
-const NEGLIGIBLE = 0.02;
 /** Rounded rows serve for choosing only where more than this part of their sum of squares lies within the classes… */
 const LEAST_WITHIN = 0.05;
 /** …and most rows' squared distance to the next is more than this part of the largest squared length. */

@@ -11,7 +11,7 @@ import type { Distance } from "../kernels/prototypes/distances.js";
 import { coordinates, meanRow, shiftRows } from "../linalg/rows.js";
 import type { KernelName } from "../ridge/embedding.js";
 import { type FoldProducts, productsByGram, productsByScatter } from "../ridge/fold-products.js";
-import { findLandmarks } from "../ridge/landmarks.js";
+import { landmarksByWidth } from "../ridge/landmarks.js";
 import type { FoldGrams } from "./fold-grams.js";
 import { type Folds, innerFolds } from "./folds.js";
 import { type HeldOut, heldOutOf } from "./held-out.js";
@@ -45,7 +45,7 @@ export function* refitFolds(
   for (const [at, fold] of folds.folds.entries()) {
     if (kernel === "linear") results.push(yield* productsByGram(grams[at], fold, dimension, shrinkages));
     else {
-      const { factor, values } = yield* findLandmarks(grams[at], fold);
+      const { factor, values } = yield* landmarksByWidth(grams[at], fold)(1);
       const centre = meanRow(values);
       const centred = shiftRows(values, () => centre);
       results.push(yield* productsByScatter(yield* solveRows(factor, centred), classOf, fold, shrinkages));

@@ -1,3 +1,4 @@
+import { ascends } from "../data/sparse.js";
 import type { Panel, View } from "../data/view.js";
 import type { Arena } from "./arena.js";
 
@@ -40,10 +41,36 @@ export function panelLoader(
   scaling: Scaling | undefined,
   placed?: number,
 ): (panel: Panel, address: number) => void {
-  const scale = scaling && panelScaler(arena, scaling, placed);
+  const [read, scale] = [panelReader(arena, view), scaling && panelScaler(arena, scaling, placed)];
   return (panel, address): void => {
-    view.read(panel, arena.f64(address, panel.rows * panel.columns));
+    read(panel, address);
     scale?.(panel, address);
+  };
+}
+
+const knownFull = new WeakMap<Int32Array, boolean>();
+
+/** Whether an index takes its columns in order, and at least a quarter of those that it passes. */
+function isFull(index: Int32Array): boolean {
+  if (!knownFull.has(index))
+    knownFull.set(index, 4 * index.length > index[index.length - 1] - index[0] && ascends(index));
+  return knownFull.get(index) as boolean;
+}
+
+/** Where a view leaves out only some columns, it is quicker to copy whole stretches, and have a kernel pick from them. */
+function panelReader(arena: Arena, view: View): (panel: Panel, address: number) => void {
+  const { columnIndex: index, lines } = view;
+  if (index === null || !isFull(index) || !lines.every(ArrayBuffer.isView)) {
+    return (panel, address): void => view.read(panel, arena.f64(address, panel.rows * panel.columns));
+  }
+  const [places, copy] = [arena.put(index), arena.reserve(8 * (index[index.length - 1] + 1))];
+  return ({ row, rows, column, columns }, address): void => {
+    const [from, to] = [index[column], index[column + columns - 1] + 1];
+    const stretch = arena.f64(copy + 8 * from, to - from);
+    for (let at = 0; at < rows; at++) {
+      stretch.set((lines[row + at] as Float64Array).subarray(from, to));
+      arena.kernels.gatherCells(copy, places + 4 * column, columns, address + 8 * at * columns);
+    }
   };
 }
 

@@ -42,3 +42,17 @@ export function columnFactor(
   const divisor = Math.min(counted + floor * clamp(2 - ratio / outstanding, 0), 10 * counted);
   return deviation === 0 ? 0 : ratio ** (power / 2) / divisor;
 }
+
+/** Limits that lie `allowance` widths outside a column's range. With an origin, widths are those of the roots from it. */
+export function widenedRange(
+  low: number,
+  high: number,
+  origin: number | null,
+  leastWidth: number,
+  allowance: number,
+): [number, number] {
+  const [from, to] = [low, high].map((end) => (origin === null ? end : Math.sqrt(end - origin)));
+  const margin = allowance * Math.max(to - from, leastWidth);
+  if (origin === null) return [from - margin, to + margin];
+  return [origin + Math.max(0, from - margin) ** 2, origin + (to + margin) ** 2];
+}

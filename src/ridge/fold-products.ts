@@ -1,9 +1,9 @@
 // Shrinkage LDA on one fold at several shrinkages: the products of metric.ts, each up to a factor.
-import { type Dense, diagonalOf, pickRows, rowRange, sum } from "../data/dense.js";
+import { type Dense, diagonalOf, pickRows, pickValues, rowRange, sum } from "../data/dense.js";
 import { type ClassRows, type Fold, pick } from "../data/labels.js";
 import type { Steps } from "../data/steps.js";
 import { gram, transposed } from "../kernels/algebra/product.js";
-import { foldContrasts } from "../kernels/folds/contrasts.js";
+import { betweenSquares, foldContrasts } from "../kernels/folds/contrasts.js";
 import { RANK_TOLERANCE } from "../linalg/principal-axes.js";
 import { meanRow, meansByClass, residuals, scaleEachRow, shiftRows, squaredLengths } from "../linalg/rows.js";
 import { predictAlong } from "./path.js";
@@ -18,19 +18,8 @@ export interface FoldProducts {
 }
 
 /** The training rows' sum of squares, and the part of it that lies within the classes. `gram` is of all rows. */
-export function squaresOf({ columns, values }: Dense, { rows, counts }: ClassRows): { total: number; within: number } {
-  let [total, between, first] = [0, 0, 0];
-  for (const count of counts) {
-    const end = first + count;
-    let ofClass = 0;
-    for (let i = first; i < end; i++) {
-      const line = rows[i] * columns;
-      total += values[line + rows[i]];
-      for (let j = first; j < end; j++) ofClass += values[line + rows[j]];
-    }
-    between += ofClass / count;
-    first = end;
-  }
+export function squaresOf(gram: Dense, set: ClassRows): { total: number; within: number } {
+  const [total, between] = [sum(pickValues(diagonalOf(gram), set.rows)), betweenSquares(gram, set)];
   return { total, within: total - between > RANK_TOLERANCE * total ? total - between : 0 };
 }
 

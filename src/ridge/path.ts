@@ -1,9 +1,8 @@
 // The one solver. Every method that whitens or regularises asks it for (M + λ·I)⁻¹ applied to some targets.
 import { addScaled, type Dense, rowOf, stack, zeros } from "../data/dense.js";
 import type { Steps } from "../data/steps.js";
-import { cholesky, solveRows, substituteBack } from "../kernels/algebra/cholesky.js";
-import { tridiagonalForm, tridiagonalProducts } from "../kernels/folds/tridiagonal.js";
-import { logOfProduct } from "../kernels/math.js";
+import { cholesky, solveRows, solveRowsBack } from "../kernels/algebra/cholesky.js";
+import { tridiagonalMeasures, tridiagonalProducts } from "../kernels/folds/tridiagonal.js";
 import { coordinates, scaleEachColumn, squaredLengths } from "../linalg/rows.js";
 
 /** The fits of some targets at every penalty λ. */
@@ -70,11 +69,7 @@ function byEigenvalues(eigenvalues: Float64Array, penalty: number): Backend {
 function byCholesky(factor: Dense): Backend {
   return {
     whiten: (rows) => solveRows(factor, rows),
-    complete(whitened): Dense {
-      const solved = { ...whitened, values: whitened.values.slice() };
-      for (let row = 0; row < solved.rows; row++) substituteBack(factor, rowOf(solved, row));
-      return solved;
-    },
+    complete: (whitened) => solveRowsBack(factor, whitened),
   };
 }
 
@@ -96,21 +91,8 @@ export interface Measure {
 }
 
 /** For each penalty, the measure of the first target, from one tridiagonal form of M. Its eigenvalues are not far from 1. */
-export function* measureAlong({ matrix, targets }: RidgePath<Dense>, penalties: readonly number[]): Steps<Measure[]> {
-  const { diagonal, offDiagonal, turned } = yield* tridiagonalForm(matrix, rowOf(targets, 0));
-  const pivots = new Float64Array(matrix.rows);
-  return penalties.map((penalty) => {
-    let [square, solved] = [0, 0];
-    for (let at = 0; at < pivots.length; at++) {
-      const link = at > 0 ? offDiagonal[at - 1] : 0;
-      const ratio = at > 0 ? link / pivots[at - 1] : 0;
-      // No pivot is below the penalty, but for rounding.
-      pivots[at] = Math.max(penalty, diagonal[at] + penalty - ratio * link);
-      solved = turned[at] - ratio * solved;
-      square += (solved * solved) / pivots[at];
-    }
-    return { square, logDeterminant: logOfProduct(pivots) };
-  });
+export function measureAlong({ matrix, targets }: RidgePath<Dense>, penalties: readonly number[]): Steps<Measure[]> {
+  return tridiagonalMeasures(matrix, rowOf(targets, 0), penalties);
 }
 
 /** Iteration ends once every residual is this part of its target, or after so many rounds, which only regularises a little more. */

@@ -18,13 +18,13 @@ import {
 import { classByClass, type Encoded, evenSample, pick } from "../data/labels.js";
 import type { Steps } from "../data/steps.js";
 import type { View } from "../data/view.js";
-import { solveRows, substituteBack } from "../kernels/algebra/cholesky.js";
+import { solveRows, solveRowsBack } from "../kernels/algebra/cholesky.js";
 import { eigen } from "../kernels/algebra/eigen.js";
 import { gram, multiply, transposed } from "../kernels/algebra/product.js";
 import type { Scaling } from "../kernels/panel.js";
 import { type PrincipalAxes, RANK_TOLERANCE } from "../linalg/principal-axes.js";
 import { coordinates, meanRow, scaleEachRow, shiftRows } from "../linalg/rows.js";
-import { findLandmarks } from "./landmarks.js";
+import { fitLandmarks } from "./landmarks.js";
 
 /** At most this many rows go into landmarks… */
 export const MOST_LANDMARK_ROWS = 2100;
@@ -55,11 +55,10 @@ export function* radialAxes(view: View, scaling: Scaling, labels: Counted, known
   const { classOf, counts } = labels;
   const picked = landmarkRows(labels, view.columns);
   const rows = { view: view.selectRows(picked), scaling };
-  const products = known?.rows === picked.length ? known : yield* gram(rows);
+
   const byClass = classByClass(range(picked.length), pick(classOf, picked), counts.length);
-  const { gamma, shares, squares, values, factor } = yield* findLandmarks(products, byClass);
-  const landmarks = yield* multiply(transposed(rows), transposed(shares));
-  const radial = { gamma, landmarks, squares, centre: meanRow(values) };
+  const { radial, values, factor } = yield* fitLandmarks(rows, byClass, 1, known);
+  const { squares } = radial;
   const own = picked.length === view.rows ? shiftRows(values, () => radial.centre) : null;
   const featuresOf = (some: View): Dense => radialFeatures(radial, some, scaling);
 
@@ -78,8 +77,7 @@ export function* radialAxes(view: View, scaling: Scaling, labels: Counted, known
   const found = yield* eigen(scatter);
   // The kernel function is at most 1, so rounding is measured against that too.
   const eigenvalues = found.values.filter((value) => value > RANK_TOLERANCE * Math.max(1, found.values[0]));
-  const weights = rowRange(found.vectors, 0, eigenvalues.length);
-  for (let axis = 0; axis < weights.rows; axis++) substituteBack(factor, rowOf(weights, axis));
+  const weights = solveRowsBack(factor, rowRange(found.vectors, 0, eigenvalues.length));
   function* place(unseen: View): Steps<Dense> {
     const parts = [];
     for (const batch of batches(unseen)) parts.push(yield* coordinates(featuresOf(batch.rows), weights));

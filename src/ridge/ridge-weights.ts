@@ -20,12 +20,12 @@ import { pick } from "../data/labels.js";
 import { centred, measuredOf } from "../data/measured.js";
 import type { Steps } from "../data/steps.js";
 import type { View } from "../data/view.js";
-import { solveRows, substituteBack } from "../kernels/algebra/cholesky.js";
+import { solveRows, solveRowsBack } from "../kernels/algebra/cholesky.js";
 import { scaleRows } from "../kernels/algebra/columns.js";
 import { gram, multiply, transposed } from "../kernels/algebra/product.js";
 import type { Scaling } from "../kernels/panel.js";
 import { among, meanRow, shiftRows } from "../linalg/rows.js";
-import { type Landmarks, landmarksByWidth } from "./landmarks.js";
+import { fitLandmarks, type Landmarks } from "./landmarks.js";
 import { landmarkRows } from "./radial-axes.js";
 import { type Regression, regressByGram, regressByScatter, type Scattered } from "./regression.js";
 
@@ -119,10 +119,8 @@ interface Bend {
 function* findBend({ view, scaling }: Rows, width: number, known: Dense | undefined): Steps<Bend> {
   const picked = landmarkRows(measuredOf(new Float64Array(view.rows)), view.columns);
   const rows = { view: view.selectRows(picked), scaling };
-  const products = known?.rows === picked.length ? known : yield* gram(rows);
-  const { gamma, shares, squares, values, factor } = yield* landmarksByWidth(products, allRows(picked.length))(width);
-  const landmarks = yield* multiply(transposed(rows), transposed(shares));
-  return { features: { gamma, landmarks, squares, centre: meanRow(values) }, factor };
+  const { radial, factor } = yield* fitLandmarks(rows, allRows(picked.length), width, known);
+  return { features: radial, factor };
 }
 
 function* weigh(
@@ -136,7 +134,7 @@ function* weigh(
   const { linear, bent, ...fit } = yield* isTall
     ? byColumns(rows, values, bend, penalty)
     : byRows(rows, values, bend, penalty, known);
-  const radial = bend && { features: bend.features, weights: substituteBack(bend.factor, bent) };
+  const radial = bend && { features: bend.features, weights: solveRowsBack(bend.factor, asRow(bent)).values };
   return { ...fit, weights: { linear, radial: radial ?? undefined, intercept: fit.intercept } };
 }
 

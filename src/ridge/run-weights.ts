@@ -24,10 +24,14 @@ export function runsOf(columns: number, count: number): Int32Array[] {
   return starts.slice(1).map((end, at) => all.subarray(starts[at], end));
 }
 
-/** The Gram matrix of some columns of the scaled rows. */
-export function gramOfColumns(view: View, { rootFrom, centre, factor }: Scaling, columns: Int32Array): Steps<Dense> {
+/** Some columns of the scaled rows. */
+export function someColumns(
+  view: View,
+  { rootFrom, centre, factor }: Scaling,
+  columns: Int32Array,
+): { view: View; scaling: Scaling } {
   const scaling = { rootFrom, centre: pickValues(centre, columns), factor: pickValues(factor, columns) };
-  return gram({ view: view.selectColumns(columns), scaling });
+  return { view: view.selectColumns(columns), scaling };
 }
 
 /** What one set of training rows makes of the columns. */
@@ -38,28 +42,35 @@ export interface Reweighted {
   readonly products: Dense;
 }
 
-/** The weights that each of some sets of rows gives. The runs' Gram matrices are made once for them all. */
-export function runWeights(
+export interface RunWeights {
+  /** The weights that some rows give. */
+  learn(rows: Int32Array): Steps<Reweighted>;
+  /** The inner products of all the rows where every run has the same weight. */
+  unweighted(): Dense;
+}
+
+/** Lends the means to learn weights from any of the rows. The runs' Gram matrices are made once for all such sets. */
+export function withRunWeights<T>(
   view: View,
   scaling: Scaling,
   values: Float64Array,
-  sets: readonly Int32Array[],
-): Steps<Reweighted[]> {
+  work: (runs: RunWeights) => Steps<T>,
+): Steps<T> {
   const runs = runsOf(view.columns, RUNS);
   return withGramStack(
     runs.length,
     view.rows,
-    (at) => gramOfColumns(view, scaling, runs[at]),
-    function* (stack) {
-      const results = [];
-      for (const rows of sets) {
-        const weights = yield* settle(stack, runs.length, values, rows);
-        const factors = new Float64Array(view.columns);
-        for (const [at, run] of runs.entries()) factors.fill(Math.sqrt(weights[at]), run[0], run[0] + run.length);
-        results.push({ factors, products: stack.mix(weights) });
-      }
-      return results;
-    },
+    (at) => gram(someColumns(view, scaling, runs[at])),
+    (stack) =>
+      work({
+        *learn(rows) {
+          const weights = yield* settle(stack, runs.length, values, rows);
+          const factors = new Float64Array(view.columns);
+          for (const [at, run] of runs.entries()) factors.fill(Math.sqrt(weights[at]), run[0], run[0] + run.length);
+          return { factors, products: stack.mix(weights) };
+        },
+        unweighted: () => stack.mix(new Float64Array(runs.length).fill(1)),
+      }),
   );
 }
 

@@ -80,7 +80,12 @@ export class Saved {
 
   /** Finite numbers. */
   floats(length?: number): Float64Array {
-    const values = new Float64Array(this.#buffer("f64", length));
+    const type = this.field("type").matching<"f64" | "f32" | "i16">(oneOf("f64", "f32", "i16"));
+    const values = new Float64Array(new ARRAY_TYPES[type](this.#buffer(type, length)));
+    if (type === "i16") {
+      const step = this.field("step").number(0);
+      for (let at = 0; at < values.length; at++) values[at] *= step;
+    }
     for (let at = 0; at < values.length; at++) if (!Number.isFinite(values[at])) this.require(false, "finite numbers");
     return values;
   }

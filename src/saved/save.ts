@@ -1,5 +1,6 @@
 import { EvofeatError } from "../data/errors.js";
 import type { Json } from "../data/interfaces.js";
+import { stepOf16Bits } from "../data/precision.js";
 import type { Shape } from "../data/shape.js";
 import { toBase64 } from "./base64.js";
 
@@ -19,7 +20,13 @@ export interface SavedModel {
 /** A model's own part of the saved form: plain data, typed arrays and the results of `child`. Undefined fields are left out. */
 export type State = { readonly [field: string]: unknown };
 
-export const ARRAY_TYPES = { f64: Float64Array, i32: Int32Array, u8: Uint8Array } as const;
+export const ARRAY_TYPES = {
+  f64: Float64Array,
+  f32: Float32Array,
+  i16: Int16Array,
+  i32: Int32Array,
+  u8: Uint8Array,
+} as const;
 
 const FACTS = ["options", "featureCount", "featureNames", "metadata", "warnings"] as const;
 
@@ -64,15 +71,30 @@ function countBytes(value: unknown): number {
 
 /** Plain data as JSON, with each typed array as base64. */
 export function encode(value: unknown): Json {
-  for (const [type, kind] of Object.entries(ARRAY_TYPES)) {
-    if (value instanceof kind) {
-      return { type, base64: toBase64(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)) };
-    }
-  }
+  if (value instanceof Float64Array) return encodeFloats(value);
+  if (value instanceof Int32Array) return encodeArray("i32", value);
+  if (value instanceof Uint8Array) return encodeArray("u8", value);
   if (Array.isArray(value)) return value.map(encode);
   if (typeof value !== "object" || value === null) return (value ?? null) as Json;
   const present = Object.entries(value).filter(([, part]) => part !== undefined);
   return Object.fromEntries(present.map(([name, part]) => [name, encode(part)]));
+}
+
+function encodeArray(
+  type: keyof typeof ARRAY_TYPES,
+  { buffer, byteOffset, byteLength }: ArrayBufferView,
+): { type: string; base64: string } {
+  return { type, base64: toBase64(new Uint8Array(buffer, byteOffset, byteLength)) };
+}
+
+/** In the fewest bytes that hold every value exactly: as 16-bit multiples of a step, in 32 bits, or in 64. */
+function encodeFloats(values: Float64Array): Json {
+  const step = stepOf16Bits(values.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0));
+  if (values.every((value) => Object.is(step * ((value / step) | 0), value)))
+    return { ...encodeArray("i16", new Int16Array(values.map((value) => value / step))), step };
+  return values.every((value) => Math.fround(value) === value)
+    ? encodeArray("f32", new Float32Array(values))
+    : encodeArray("f64", values);
 }
 
 /** 32-bit FNV-1a over the values, keys sorted, so that formatting and key order do not count. It finds accidents. */

@@ -1,6 +1,7 @@
 import { algebraChecks } from "./algebra-checks.js";
 import type { KernelCheck } from "./check.js";
 import { choleskyChecks } from "./cholesky-checks.js";
+import { columnChecks } from "./column-checks.js";
 import { foldChecks } from "./fold-checks.js";
 import { mathChecks } from "./math-checks.js";
 import { profileChecks } from "./profile-checks.js";
@@ -18,6 +19,7 @@ import { svmChecks } from "./svm-checks.js";
 export const kernelChecks: readonly KernelCheck[] = [
   ...algebraChecks,
   ...choleskyChecks,
+  ...columnChecks,
   ...foldChecks,
   ...mathChecks,
   ...profileChecks,

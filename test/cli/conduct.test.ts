@@ -43,9 +43,9 @@ test.each([
   expect(result.stderr).not.toMatch(/^\s+at .*:\d+/m);
 });
 
-test("every verb's help has examples, and each example's flags exist", () => {
+test("every verb's help has examples, and each example's flags exist", async () => {
   expect(evofeat("--help").status).toBe(0);
-  for (const verb of createProgram().commands) {
+  for (const verb of (await createProgram()).commands) {
     let help = "";
     verb.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
     const [, examples] = help.split("Examples:");

@@ -107,7 +107,11 @@ function sourcesOf({ classes, priors }: ClassifierModel, before: ClassifierModel
 export function applyStep(view: View, step: Transformer): View {
   if (view.complete && view.columns === (step as Partial<Facts>).featureCount) {
     if (step instanceof RepresentationModel) return finish(RepresentationModel.represent(step, view));
-    if (step instanceof SelectorModel) return view.selectColumns(step.selected).compacted();
+    if (step instanceof SelectorModel) {
+      const some = view.selectColumns(step.selected);
+      // A copy of most of the columns would cost more than reading them in place.
+      return 2 * some.columns > view.columns && !view.isSparse ? some : some.compacted();
+    }
   }
   const result = toView(step.transform(dataFor(step, view)), { missing: true });
   if (result.rows === view.rows) return result;

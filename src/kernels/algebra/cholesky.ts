@@ -1,6 +1,10 @@
-import { asRow, type Dense, rowOf, zeros } from "../../data/dense.js";
+import { asRow, type Dense } from "../../data/dense.js";
 import type { Steps } from "../../data/steps.js";
-import { type Arena, roundUp, withArenaSteps } from "../arena.js";
+import { type Arena, roundUp, withArena, withArenaSteps } from "../arena.js";
+import { putPadded, takePadded } from "./padded.js";
+
+/** Up to this side a whole solve takes about a millisecond, so it is done in one step. */
+const BRIEF_SIDE = 128;
 
 /**
  * The lower triangular L with L·Lᵀ = matrix + ridge·I, for a positive semi-definite matrix of which the lower triangle
@@ -12,16 +16,13 @@ export function cholesky(matrix: Dense, ridge: number): Steps<Dense> {
 
 function* factorIn(arena: Arena, matrix: Dense, ridge: number): Steps<Dense> {
   const side = roundUp(matrix.rows, 4);
-  const address = arena.allocate(8 * side * side);
+  const address = putPadded(arena, matrix, side, side);
   const values = arena.f64(address, side * side);
-  for (let row = 0; row < matrix.rows; row++) {
-    values.set(rowOf(matrix, row), row * side);
-    values[row * side + row] += ridge;
-  }
+  for (let row = 0; row < matrix.rows; row++) values[row * side + row] += ridge;
   for (let first = 0; first < side; first += 4) {
     // No squared pivot is below the ridge, but for rounding.
     arena.kernels.factorRows(address, side, first, ridge);
-    yield;
+    if (side > BRIEF_SIDE) yield;
   }
   return { rows: side, columns: side, values: values.slice() };
 }
@@ -34,42 +35,35 @@ export function solveRows(factor: Dense, rows: Dense): Steps<Dense> {
 function* solveIn(arena: Arena, factor: Dense, rows: Dense): Steps<Dense> {
   const side = factor.rows;
   const placed = arena.put(factor.values);
-  const strip = arena.allocate(32 * side);
-  const values = arena.f64(strip, 4 * side);
-  const result = zeros(rows.rows, rows.columns);
+  const cells = putPadded(arena, rows, side, roundUp(rows.rows, 4));
+  const values = arena.f64(cells, roundUp(rows.rows, 4) * side);
   for (let first = 0; first < rows.rows; first += 4) {
-    const count = Math.min(4, rows.rows - first);
-    for (let at = 0; at < count; at++) values.set(rowOf(rows, first + at), at * side);
-    // Zeros that all four rows begin with stay zeros, which spares two thirds of the work on the identity.
-    let skip = 0;
-    while (skip < side && !(values[skip] || values[side + skip] || values[2 * side + skip] || values[3 * side + skip]))
-      skip++;
-    skip &= ~3;
+    const skip = leadingZeros(values, first * side, side) & ~3;
     const width = Math.max(0, roundUp(rows.columns, 2) - skip);
-    arena.kernels.substituteRows(placed + 8 * skip * (side + 1), side, strip + 8 * skip, width);
-    for (let at = 0; at < count; at++) {
-      rowOf(result, first + at).set(values.subarray(at * side, at * side + rows.columns));
-    }
-    // Stale values would shrink or grow with each solve, and subnormal ones are slow.
-    values.fill(0);
-    yield;
+    arena.kernels.substituteRows(placed + 8 * skip * (side + 1), side, cells + 8 * (first * side + skip), width);
+    if (side > BRIEF_SIDE || first % 1024 === 0) yield;
   }
-  return result;
+  return takePadded(arena, cells, rows, side);
 }
 
-/** L⁻ᵀ·x for a row x, in place, which completes the solve that `solveRows` began. */
-export function substituteBack(factor: Dense, values: Float64Array): Float64Array {
-  const cells = factor.values;
-  for (let i = values.length - 1; i >= 0; i--) {
-    const first = i * factor.columns;
-    const solved = values[i] / cells[first + i];
-    values[i] = solved;
-    for (let j = 0; j < i; j++) values[j] -= solved * cells[first + j];
-  }
-  return values;
+/** Zeros that four rows all begin with stay zeros, which spares two thirds of the work on the identity. */
+function leadingZeros(values: Float64Array, from: number, side: number): number {
+  let at = from;
+  while (at < from + side && !(values[at] || values[at + side] || values[at + 2 * side] || values[at + 3 * side])) at++;
+  return at - from;
 }
 
 /** (L·Lᵀ)⁻¹·x. `factor` comes from `cholesky`. */
 export function* solveVector(factor: Dense, vector: Float64Array): Steps<Float64Array> {
-  return substituteBack(factor, (yield* solveRows(factor, asRow(vector))).values);
+  return solveRowsBack(factor, yield* solveRows(factor, asRow(vector))).values;
+}
+
+/** L⁻ᵀ·x for each row x, which completes the solve that `solveRows` began. */
+export function solveRowsBack(factor: Dense, { rows, columns, values }: Dense): Dense {
+  return withArena((arena) => {
+    const [placed, cells] = [arena.put(factor.values), arena.put(values)];
+    for (let row = 0; row < rows; row++)
+      arena.kernels.substituteBack(placed, factor.rows, cells + 8 * row * columns, columns);
+    return { rows, columns, values: arena.f64(cells, values.length).slice() };
+  });
 }

@@ -1,4 +1,5 @@
 import { type Dense, zeros } from "../../data/dense.js";
+import type { Ranges } from "../../data/profile.js";
 import type { Steps } from "../../data/steps.js";
 import { type Panel, panels, type View } from "../../data/view.js";
 import { type Arena, withArena, withArenaSteps } from "../arena.js";
@@ -91,5 +92,33 @@ export function scaleRows(view: View, scaling: Scaling): Dense {
     load({ row: 0, rows: view.rows, column: 0, columns: view.columns }, address);
     result.values.set(arena.f64(address, result.values.length));
     return result;
+  });
+}
+
+/** The columns whose range is at least `least` wide, and narrower than `most`. */
+export function columnsOfWidth(
+  { low, high }: Ranges,
+  least: number,
+  most: number = Number.POSITIVE_INFINITY,
+): Int32Array {
+  return withArena((arena) => {
+    const found = arena.reserve(4 * low.length);
+    return arena
+      .i32(found, arena.kernels.findWidths(arena.put(low), arena.put(high), low.length, least, most, found))
+      .slice();
+  });
+}
+
+/** For each gap, the sum over the scaled rows of (x[j + gap] − x[j])², for each j. The view is small enough to copy whole. */
+export function gapSquares(view: View, scaling: Scaling, gaps: readonly number[]): Float64Array[] {
+  return withArena((arena) => {
+    const { rows, columns } = view;
+    const [load, cells] = [panelLoader(arena, view, scaling), arena.reserve(8 * rows * columns)];
+    load({ row: 0, rows, column: 0, columns }, cells);
+    return gaps.map((gap) => {
+      const totals = arena.allocate(8 * columns);
+      arena.kernels.addGapSquares(cells, rows, columns, gap, totals);
+      return arena.f64(totals, columns - gap).slice();
+    });
   });
 }

@@ -100,7 +100,7 @@ export function copyOut(arena: Arena, sums: number, stride: number, tile: Panel,
   }
 }
 
-/** A·Bᵀ. Where they are one operand, only the lower triangle is sure to be filled. */
+/** A·Bᵀ, in half the time where they are one operand. */
 function productOfRows(a: Source, b: Source): Steps<Dense> {
   return withArenaSteps(productIn, a, b);
 }
@@ -134,9 +134,16 @@ function* productIn(arena: Arena, a: Source, b: Source): Steps<Dense> {
         yield;
       }
     }
+    if (onDiagonal) arena.kernels.mirrorLower(sums, tile.rows, stride);
     copyOut(arena, sums, stride, tile, result);
+    if (a === b && !onDiagonal) mirrorTile(result, tile);
   }
   return result;
+}
+
+function mirrorTile({ columns: side, values }: Dense, { row, rows, column, columns }: Panel): void {
+  for (let i = row; i < row + rows; i++)
+    for (let j = column; j < column + columns; j++) values[j * side + i] = values[i * side + j];
 }
 
 /** A·B */
@@ -188,22 +195,15 @@ export function* gram(factor: Factor): Steps<Dense> {
       ? yield* entryScatter(view, scaling)
       : (yield* entryGrams(view, scaling, [new Float64Array(view.columns).fill(1)]))[0];
   }
-  return yield* mirror(yield* productOfRows(operand, operand));
+  return yield* productOfRows(operand, operand);
 }
 
-/** Fills a square matrix's upper triangle from its lower one, in place. */
-export function* mirror(result: Dense): Steps<Dense> {
-  const { rows: size, values } = result;
-  for (let i = 0; i < size; i++) {
-    for (let j = 0; j < i; j++) values[j * size + i] = values[i * size + j];
-    if (i % BLOCK === 0) yield;
-  }
-  return result;
-}
-
-/** The scaled view times a model's basis, which stays packed in memory from one call to the next. */
-export function project(view: View, basis: Dense, scaling?: Scaling): Dense {
-  if (view.isSparse) return projectEntries(view, basis, scaling);
+/**
+ * The scaled view times a model's basis, which stays packed in memory from one call to the next.
+ * If `squares` is given, it gets the scaled rows' squared lengths.
+ */
+export function project(view: View, basis: Dense, scaling?: Scaling, squares?: Float64Array): Dense {
+  if (view.isSparse && !squares) return projectEntries(view, basis, scaling);
   const stride = roundUp(basis.columns, 4);
   const placeBasis = (arena: Arena): number => {
     const strips = arena.reserve(8 * stride * basis.rows);
@@ -224,24 +224,23 @@ export function project(view: View, basis: Dense, scaling?: Scaling): Dense {
     const pack = packer(arena, { view, scaling }, placedScaling);
     const left = arena.reserve(8 * BATCH * DEPTH);
     const sums = arena.reserve(8 * BATCH * stride);
+    // Each strip times itself is a block of four by four, whose diagonal has the squared lengths.
+    const blocks = arena.reserve(8 * BATCH * 4);
     for (const batch of panels(result, BATCH, result.columns)) {
       arena.f64(sums, roundUp(batch.rows, 4) * stride).fill(0);
+      const own = arena.f64(blocks, BATCH * 4).fill(0);
       for (let column = 0; column < view.columns; column += DEPTH) {
         const depth = Math.min(DEPTH, view.columns - column);
         pack({ row: batch.row, rows: batch.rows, column, columns: depth }, left);
         const right = strips + 8 * stride * column;
         for (let line = 0; line < batch.rows; line += 4) {
-          arena.kernels.multiplyStrips(
-            left + 8 * line * depth,
-            right,
-            stride / 4,
-            depth,
-            sums + 8 * line * stride,
-            stride,
-          );
+          const strip = left + 8 * line * depth;
+          arena.kernels.multiplyStrips(strip, right, stride / 4, depth, sums + 8 * line * stride, stride);
+          if (squares) arena.kernels.multiplyStrips(strip, strip, 1, depth, blocks + 32 * line, 4);
         }
       }
       copyOut(arena, sums, stride, batch, result);
+      for (let line = 0; squares && line < batch.rows; line++) squares[batch.row + line] = own[4 * line + (line & 3)];
     }
     return result;
   });

@@ -1,10 +1,12 @@
 // Work on the columns of several folds at once. A panel holds every row of a few columns, and serves all the folds
 // while it is in the cache, so the table is read once however many there are.
-import { type Dense, zeros } from "../../data/dense.js";
+import type { Dense } from "../../data/dense.js";
 import type { ClassRows } from "../../data/labels.js";
+import type { Ranges } from "../../data/profile.js";
 import type { Steps } from "../../data/steps.js";
 import { panels, type View } from "../../data/view.js";
 import { entryGrams } from "../algebra/entry-moments.js";
+import { takeSymmetric } from "../algebra/padded.js";
 import { type Arena, roundUp, withArena, withArenaSteps } from "../arena.js";
 import { fittingKernels } from "../fitting.js";
 import { panelLoader, type Scaling } from "../panel.js";
@@ -13,6 +15,8 @@ import { describeEntries } from "./entries.js";
 
 /** An odd number of cache lines, so that the rows of a panel do not compete for the same places in the cache. */
 const WIDTH = 248;
+/** A panel of a long table is narrower, so that it has about this many cells. */
+const MOST_PANEL_CELLS = 1 << 22;
 
 export interface ColumnDescriptions {
   /** Of the last set of rows, as is `variance`. */
@@ -34,11 +38,12 @@ function* describeIn(
   sets: readonly ClassRows[],
 ): Steps<ColumnDescriptions> {
   const load = panelLoader(arena, view, scaling);
-  const cells = allocateRow(arena, view.rows * WIDTH);
+  const width = Math.min(WIDTH, view.columns, roundUp(MOST_PANEL_CELLS / view.rows, 8));
+  const cells = allocateRow(arena, view.rows * width);
   const placed = sets.map(({ rows, counts }) => ({ rows: arena.put(rows), counts: arena.put(counts) }));
   const results = [0, 0, ...sets].map(() => allocateRow(arena, view.columns));
   const kernels = fittingKernels(arena);
-  for (const panel of panels(view, view.rows, WIDTH)) {
+  for (const panel of panels(view, view.rows, width)) {
     load(panel, cells);
     const part = (at: number): number => results[at] + 8 * panel.column;
     for (let at = 0; at < sets.length; at++) {
@@ -106,14 +111,28 @@ function* gramsIn(arena: Arena, view: View, scaling: Scaling, factors: readonly 
     }
     yield;
   }
-  return placed.map(({ sums }) => mirrored(arena.f64(sums, rows * stride), rows, stride));
+  return placed.map(({ sums }) => takeSymmetric(arena, sums, rows, stride));
 }
 
-function mirrored(lower: Float64Array, size: number, stride: number): Dense {
-  const result = zeros(size, size);
-  const { values } = result;
-  for (let i = 0; i < size; i++) {
-    for (let j = 0; j <= i; j++) values[j * size + i] = values[i * size + j] = lower[i * stride + j];
-  }
-  return result;
+/** The ranges, moved outward as the kernel `widenBounds` explains. */
+export function widenBounds(
+  { low, high }: Ranges,
+  { rootFrom, factor }: Pick<Scaling, "rootFrom" | "factor">,
+  typical: number,
+  allowance: number,
+): Ranges {
+  return withArena((arena) => {
+    const [from, to, factors] = [low, high, factor].map((values) => arena.put(values));
+    fittingKernels(arena).widenBounds(
+      from,
+      to,
+      factors,
+      low.length,
+      rootFrom !== null,
+      rootFrom ?? 0,
+      typical,
+      allowance,
+    );
+    return { low: arena.f64(from, low.length).slice(), high: arena.f64(to, low.length).slice() };
+  });
 }

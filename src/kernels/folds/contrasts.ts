@@ -1,5 +1,5 @@
 import type { Dense } from "../../data/dense.js";
-import type { Fold } from "../../data/labels.js";
+import type { ClassRows, Fold } from "../../data/labels.js";
 import { type Arena, withArena } from "../arena.js";
 import { fittingKernels } from "../fitting.js";
 
@@ -63,4 +63,17 @@ function combiner(
       factor,
       result,
     );
+}
+
+/** The part of some rows' sum of squares that their class means account for, from the Gram matrix of all rows. */
+export function betweenSquares(gram: Dense, { rows, counts }: ClassRows): number {
+  return withArena((arena) =>
+    fittingKernels(arena).betweenSquares(
+      arena.put(gram.values),
+      gram.columns,
+      arena.put(rows),
+      arena.put(counts),
+      counts.length,
+    ),
+  );
 }

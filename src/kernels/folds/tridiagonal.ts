@@ -1,6 +1,6 @@
-import { asRow, type Dense, zeros } from "../../data/dense.js";
+import { asRow, type Dense } from "../../data/dense.js";
 import type { Steps } from "../../data/steps.js";
-import { copyOut } from "../algebra/product.js";
+import { takePadded } from "../algebra/padded.js";
 import { type Arena, roundUp, withArenaSteps } from "../arena.js";
 import { fittingKernels } from "../fitting.js";
 
@@ -20,23 +20,26 @@ export function tridiagonalProducts(
   return withArenaSteps(productsIn, matrix, vectors, count, penalties);
 }
 
-/** The symmetric tridiagonal T = Qᵀ·matrix·Q, and Qᵀ·vector. offDiagonal[i] joins i and i + 1. */
-export function tridiagonalForm(
+/** For each penalty λ, vectorᵀ·(matrix + λ·I)⁻¹·vector and the logarithm of the determinant, from the same form. */
+export function tridiagonalMeasures(
   matrix: Dense,
   vector: Float64Array,
-): Steps<Record<"diagonal" | "offDiagonal" | "turned", Float64Array>> {
-  return withArenaSteps(formIn, matrix, vector);
+  penalties: readonly number[],
+): Steps<{ square: number; logDeterminant: number }[]> {
+  return withArenaSteps(measuresIn, matrix, vector, penalties);
 }
 
-function* formIn(arena: Arena, matrix: Dense, vector: Float64Array): ReturnType<typeof tridiagonalForm> {
-  const size = matrix.rows;
+function* measuresIn(
+  arena: Arena,
+  matrix: Dense,
+  vector: Float64Array,
+  penalties: readonly number[],
+): ReturnType<typeof tridiagonalMeasures> {
   const { diagonal, offDiagonal, bands } = yield* reduce(arena, matrix, asRow(vector));
-  const band = arena.f64(bands, 8 * size);
-  return {
-    diagonal: arena.f64(diagonal, size).slice(),
-    offDiagonal: arena.f64(offDiagonal, size).slice(),
-    turned: vector.map((_, at) => band[8 * at]),
-  };
+  const [list, measures] = [arena.put(Float64Array.from(penalties)), arena.reserve(16 * penalties.length)];
+  fittingKernels(arena).measureBand(bands, matrix.rows, diagonal, offDiagonal, list, penalties.length, measures);
+  const found = arena.f64(measures, 2 * penalties.length);
+  return penalties.map((_, at) => ({ square: found[2 * at], logDeterminant: found[2 * at + 1] }));
 }
 
 /** Gives the addresses of the tridiagonal form, and of the vectors in its axes. */
@@ -49,7 +52,7 @@ function* reduce(
   const [size, height] = [matrix.rows, roundUp(vectors.rows, 8)];
   const cells = arena.put(matrix.values);
   const [diagonal, offDiagonal, work, bands] = [1, 1, 2, height].map((lines) => arena.allocate(8 * lines * size));
-  packBands(vectors, arena.f64(bands, height * size));
+  fittingKernels(arena).packBands(arena.put(vectors.values), vectors.rows, size, bands);
   const rowsPerStep = Math.ceil(CELLS_PER_STEP / (size * size));
   for (let from = size; from > 0; from -= rowsPerStep) {
     kernels.reduceRows(cells, size, from, Math.max(0, from - rowsPerStep), diagonal, offDiagonal, work);
@@ -83,15 +86,6 @@ function* productsIn(
     for (let line = 0; line < vectors.rows && size > 0; line += 4) {
       kernels.multiplyStrips(strips + 8 * line * size, strips, stride / 4, size, sums + 8 * line * stride, stride);
     }
-    const result = zeros(vectors.rows, count);
-    copyOut(arena, sums, stride, { ...result, row: 0, column: 0 }, result);
-    return result;
+    return takePadded(arena, sums, { rows: vectors.rows, columns: count }, stride);
   });
-}
-
-/** Lays the rows out in bands of eight, as `expandBand` takes them. */
-function packBands({ rows, columns, values }: Dense, bands: Float64Array): void {
-  for (let i = 0, at = 0; i < rows; i++) {
-    for (let j = 0; j < columns; j++) bands[(i & ~7) * columns + 8 * j + (i & 7)] = values[at++];
-  }
 }

@@ -3,7 +3,7 @@ import type { SparseLine } from "../../data/sparse.js";
 import type { Steps } from "../../data/steps.js";
 import { View } from "../../data/view.js";
 import { type Arena, withArenaSteps } from "../arena.js";
-import { panelScaler, type Scaling } from "../panel.js";
+import { panelLoader, panelScaler, type Scaling } from "../panel.js";
 
 /** Kernels that work on several values at once may run this many past the end of a row. */
 export const OVERRUN = 8;
@@ -32,11 +32,10 @@ export function mapEachRow(view: View, map: RowMap, take: (row: number, values: 
 function* mapIn(arena: Arena, view: View, map: RowMap, take: (row: number, values: Float64Array) => void): Steps<void> {
   const { columns, rows, rowIndex } = view;
   const input = allocateRow(arena, columns);
-  const apply = map.prepare(arena, input);
-  const values = arena.f64(input, columns);
+  const [load, apply] = [panelLoader(arena, view, undefined), map.prepare(arena, input)];
   const rowsPerStep = Math.ceil(WORK_PER_STEP / (columns * (map.cost ?? 1)));
   for (let row = 0; row < rows; row++) {
-    view.read({ row, rows: 1, column: 0, columns }, values);
+    load({ row, rows: 1, column: 0, columns }, input);
     take(row, arena.f64(apply(rowIndex?.[row] ?? row), map.outputCount));
     if ((row + 1) % rowsPerStep === 0) yield;
   }

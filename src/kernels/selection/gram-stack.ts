@@ -1,6 +1,6 @@
 import { type Dense, dot } from "../../data/dense.js";
-import { finish, type Steps } from "../../data/steps.js";
-import { mirror } from "../algebra/product.js";
+import type { Steps } from "../../data/steps.js";
+import { takeSymmetric } from "../algebra/padded.js";
 import { roundUp, withArenaSteps } from "../arena.js";
 import { fittingKernels } from "../fitting.js";
 import { logOfProduct } from "../math.js";
@@ -36,7 +36,7 @@ export function withGramStack<T>(
       mix(weights) {
         numbers.set(weights);
         kernels.mixStack(stack, count, side, list, square, side);
-        return finish(mirror({ rows: side, columns: side, values: matrix.slice(0, side * side) }));
+        return takeSymmetric(arena, square, side, side);
       },
       traces({ values }) {
         matrix.set(values);

@@ -1,5 +1,6 @@
-import { type Dense, rowOf, zeros } from "../../data/dense.js";
+import { asRow, type Dense, rowOf } from "../../data/dense.js";
 import type { Steps } from "../../data/steps.js";
+import { putPadded, takePadded } from "../algebra/padded.js";
 import { roundUp, withArena, withArenaSteps } from "../arena.js";
 import { fittingKernels } from "../fitting.js";
 import { CELLS_PER_CALL, dualVectors, finishDual, type Solver, startDual } from "./dual.js";
@@ -43,15 +44,12 @@ export function radial(products: Dense, left: Float64Array, right: Float64Array,
   return withArena((arena) => {
     const { rows, columns } = products;
     const stride = roundUp(columns, 2);
-    const [line, rightSquares] = [arena.allocate(8 * stride), arena.allocate(8 * stride)];
-    const leftSquares = arena.put(left);
-    arena.f64(rightSquares, columns).set(right);
-    const [values, result] = [arena.f64(line, columns), zeros(rows, columns)];
-    for (let row = 0; row < rows; row++) {
-      values.set(rowOf(products, row));
-      arena.kernels.radialRows(line, 1, stride, leftSquares + 8 * row, rightSquares, gamma);
-      rowOf(result, row).set(values);
-    }
-    return result;
+    const [cells, leftSquares, rightSquares] = [
+      putPadded(arena, products, stride),
+      arena.put(left),
+      putPadded(arena, asRow(right), stride),
+    ];
+    arena.kernels.radialRows(cells, rows, stride, leftSquares, rightSquares, gamma);
+    return takePadded(arena, cells, products, stride);
   });
 }

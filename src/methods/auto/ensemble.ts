@@ -115,7 +115,7 @@ export async function prepare<Name extends string, Target extends Encoded>(
   return {
     training,
     options: { ...settings, representations: recipesFor(recipes, kind) },
-    untold: untoldSeries(training, kind),
+    untold: await given.context.run(untoldSeries(training, kind)),
   };
 }
 

@@ -13,10 +13,11 @@ import type { Table } from "../../data/table.js";
 import { View } from "../../data/view.js";
 import { type EvolutionOptions, evolutionDefaults, evolutionRules, evolve } from "../../evolution/evolve.js";
 import { classMoments } from "../../kernels/algebra/columns.js";
+import { gram } from "../../kernels/algebra/product.js";
 import { withGramStack } from "../../kernels/selection/gram-stack.js";
 import type { Selection } from "../../models/selector-model.js";
 import { logLikelihood } from "../../ridge/regression.js";
-import { gramOfColumns, runsOf } from "../../ridge/run-weights.js";
+import { runsOf, someColumns } from "../../ridge/run-weights.js";
 import { BandModel } from "./band-model.js";
 import { BandPopulation, bandFitness } from "./band-population.js";
 
@@ -97,7 +98,7 @@ function* search(
   return yield* withGramStack(
     runs.length,
     view.rows,
-    (at) => gramOfColumns(varying, scaled, runs[at]),
+    (at) => gram(someColumns(varying, scaled, runs[at])),
     function* (stack) {
       const problem = { stack, sizes, targets: y.map((value) => value / size) };
       const population = new BandPopulation(problem, options);

@@ -4,6 +4,7 @@ import { flag } from "../../data/options.js";
 import type { Departure, Profile, Ranges } from "../../data/profile.js";
 import { SPAN_COLUMNS } from "../../data/profile.js";
 import type { View } from "../../data/view.js";
+import { columnsOfWidth } from "../../kernels/algebra/columns.js";
 import type { Saved } from "../../saved/load.js";
 
 const MEASURES = ["below", "above", "outside", "far", "negative", "missing", "spread", "shape"] as const;
@@ -54,7 +55,7 @@ export function extentOf(ranges: Ranges): Extent {
   let extent = extents.get(ranges);
   if (extent === undefined) {
     const { low, high } = ranges;
-    const varying = indicesWhere(low.length, (at) => high[at] > low[at]);
+    const varying = columnsOfWidth(ranges, Number.MIN_VALUE);
     const some = pick(varying, evenlySpaced(varying.length, SAMPLED_COLUMNS));
     const width = Float64Array.from(some, (at) => high[at] - low[at]).sort()[some.length >> 1] ?? 1;
     extent = { least: low.reduce((a, b) => Math.min(a, b)), greatest: high[argmax(high)], width };

@@ -33,6 +33,7 @@ function* tryKernels({
   const candidates: ClassCandidate[] = [];
   for (const kernel of triesRadial ? KERNELS : (["linear"] as const)) {
     const { scores, ...best } = yield* bestSetting(yield* refitFolds(folds, grams, kernel, SHRINKAGES));
+
     const errors = errorsOf(heldOutProbabilities(scores, best.calibration, "training"), scores.truth);
     candidates.push({
       name: kernel === "linear" ? recipe : `${recipe} (${kernel})`,

@@ -26,6 +26,10 @@ export type AutoClassifierModel<L extends Label = Label> = EnsembleModel<L, Auto
 const MOST_CLASSES = 125;
 /** The held-out answers that candidates are compared on. More would hardly change the weights. */
 const ANSWERS = 200;
+/** Fewer rows than this are dealt into folds again. */
+const LEAST_ANSWERS = 150;
+/** Each deal weighs the columns anew. With so many that is most of a fit, and a second deal hardly changes the answer. */
+const [MANY_COLUMNS, LEAST_ANSWERS_OF_WIDE] = [1500, 40];
 /** Up to this many rows, every row is held out even so. */
 const MOST_ROWS_FOR_ALL_FOLDS = 400;
 /** Fewer rows than this cannot tell candidates apart. */
@@ -81,7 +85,7 @@ function planFolds(table: Table, seed: number): Folds | null {
     seed,
     mostRows: MOST_JUDGED_ROWS,
     mostClasses: MOST_CLASSES,
-    leastAnswers: ANSWERS,
+    leastAnswers: table.view.columns > MANY_COLUMNS ? LEAST_ANSWERS_OF_WIDE : LEAST_ANSWERS,
     enoughAnswers,
   });
   const heldOut = new Set(folds?.folds.flatMap(({ test }) => [...test])).size;

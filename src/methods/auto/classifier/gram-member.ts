@@ -1,9 +1,16 @@
 // A member's projection and head, from one Gram matrix of all the training rows.
 
 import { keptColumns } from "../../../columns/column-map.js";
-import { type ScalingName, WEIGHTINGS, type Weighted, weightColumns } from "../../../columns/weighting.js";
+import {
+  type ScalingName,
+  WEIGHTINGS,
+  type Weighted,
+  weightColumns,
+  withoutNegligible,
+} from "../../../columns/weighting.js";
 import { type Dense, diagonalOf, range, sum } from "../../../data/dense.js";
 import { type Encoded, evenSample, pick } from "../../../data/labels.js";
+import { roundTo32Bits } from "../../../data/precision.js";
 import type { Steps } from "../../../data/steps.js";
 import type { Table } from "../../../data/table.js";
 import type { View } from "../../../data/view.js";
@@ -36,7 +43,7 @@ export interface WeightedGram {
 }
 
 export function* gramOfWeighted(table: Table, scaling: ScalingName): Steps<WeightedGram> {
-  const weighted = yield* weightColumns(table, WEIGHTINGS[scaling]);
+  const weighted = withoutNegligible(yield* weightColumns(table, WEIGHTINGS[scaling]));
   const rows = { view: keptColumns(table.view, weighted.columns.kept), scaling: unbounded(weighted.columns.scaling) };
   return { scaling, weighted, rows, products: yield* gram(rows) };
 }
@@ -70,7 +77,14 @@ export function* fitByGram(
     radial && scores
       ? yield* radial.axes.lift(yield* multiply(transposed(weights), scores))
       : yield* multiply(transposed(rows), weights);
-  const projection = { columns, radial: radial?.radial, basis, mix: null, offset };
+  // An RBF basis is small, and its terms nearly cancel.
+  const projection = {
+    columns,
+    radial: radial?.radial,
+    basis: radial ? basis : { ...basis, values: roundTo32Bits(basis.values) },
+    mix: null,
+    offset,
+  };
   const isHonest = leftOut !== null && !isBiased(weighted, products.rows);
   const { calibration } = isHonest ? leftOut : candidate;
   const { distance } = calibration;

@@ -1,9 +1,10 @@
 import type { Classifying } from "../../../compose/wrapper-model.js";
-import { type Dense, fromMatrix, zeros } from "../../../data/dense.js";
+import { addScaled, type Dense, fromMatrix, indicesWhere, rowOf, sum, zeros } from "../../../data/dense.js";
 import type { Facts } from "../../../data/facts.js";
 import type { Label, PredictOptions } from "../../../data/interfaces.js";
 import type { View } from "../../../data/view.js";
 import { type ClassPriors, reweigh } from "../../../heads/priors.js";
+import { argmaxOfRows } from "../../../linalg/rows.js";
 import { type Choice, frozen, type Loader } from "../../../models/base-model.js";
 import { ClassifierModel, REJECTED } from "../../../models/classifier-model.js";
 import type { State } from "../../../saved/save.js";
@@ -24,6 +25,12 @@ interface Parts<L extends Label> {
   readonly candidates: readonly CandidateScore[];
 }
 
+/** The leading members are the fewest that hold this much of the weight. */
+const LEADING_WEIGHT = 0.6;
+/** For fewer rows, asking some members twice would cost more than it saves. */
+const LEAST_ROWS_FOR_LEADERS = 100;
+const ROUNDING = 1e-9;
+
 /** The model of AutoClassifier: the weighted mean of its members' probabilities. */
 export class EnsembleModel<L extends Label, Options extends object> extends ClassifierModel<L, Options> {
   /** The heaviest first. */
@@ -31,11 +38,14 @@ export class EnsembleModel<L extends Label, Options extends object> extends Clas
   /** Every one that was tried, the best first. */
   readonly candidates: readonly CandidateScore[];
   readonly #members: Members<MemberModel<L>>;
+  readonly #leaders: Members<MemberModel<L>>;
 
   constructor(facts: Facts<Options>, { classes, members, candidates }: Parts<L>) {
     super("auto-classifier", facts, classes);
     this.#members = new Members(members);
     this.members = this.#members.list;
+    const weightBefore = (place: number): number => sum(members.slice(0, place).map(({ weight }) => weight));
+    this.#leaders = new Members(members.filter((_, place) => weightBefore(place) < LEADING_WEIGHT));
     this.candidates = frozen(candidates);
     Object.freeze(this);
   }
@@ -56,12 +66,33 @@ export class EnsembleModel<L extends Label, Options extends object> extends Clas
 
   /** Each member answers under the priors. Reweighing their mean would let the least sure member decide a rare class. */
   protected override probabilitiesUnder(view: View, factors: Float64Array | null): Dense {
-    const mean = zeros(view.rows, this.classes.length);
-    for (const { first, weight, last, rows } of this.#members.inputs(view)) {
+    return this.#sumOver(this.#members, view, factors);
+  }
+
+  #sumOver(members: Members<MemberModel<L>>, view: View, factors: Float64Array | null): Dense {
+    const total = zeros(view.rows, this.classes.length);
+    for (const { first, weight, last, rows } of members.inputs(view)) {
       const { values } = reweigh(fromMatrix(last.predictProba(rows)), factors);
-      for (let at = 0; at < values.length; at++) mean.values[first * mean.columns + at] += weight * values[at];
+      addScaled(total.values.subarray(first * total.columns), values, weight);
     }
-    return { ...mean, values: mean.values.map((probability) => Math.min(1, probability)) };
+    return { ...total, values: total.values.map((probability) => Math.min(1, probability)) };
+  }
+
+  /** The heaviest members go first. Where their lead is more than the others' whole weight, those need not be asked. */
+  #mostProbable(view: View): Int32Array {
+    const rest = 1 - sum(this.#leaders.list.map(({ weight }) => weight));
+    if (this.#leaders.list.length === this.members.length || view.rows < LEAST_ROWS_FOR_LEADERS)
+      return argmaxOfRows(this.probabilities(view));
+    const leading = this.#sumOver(this.#leaders, view, null);
+    const winners = argmaxOfRows(leading);
+    const open = indicesWhere(view.rows, (row) => {
+      const line = rowOf(leading, row);
+      return line.some((share, own) => own !== winners[row] && line[winners[row]] - share <= rest + ROUNDING);
+    });
+    if (open.length === 0) return winners;
+    for (const [at, winner] of argmaxOfRows(this.probabilities(view.selectRows(open))).entries())
+      winners[open[at]] = winner;
+    return winners;
   }
 
   protected override predictOptions(): readonly (keyof PredictOptions)[] {
@@ -70,7 +101,7 @@ export class EnsembleModel<L extends Label, Options extends object> extends Clas
 
   /** A row is rejected where the members that reject it hold at least half of the weight. */
   protected override winners(view: View, options: PredictOptions, chosen: Int32Array | null): Int32Array {
-    const winners = super.winners(view, options, chosen);
+    const winners = chosen ?? this.#mostProbable(view);
     if (options.reject === undefined) return winners;
     const against = new Float64Array(view.rows);
     for (const { first, weight, last, rows } of this.#members.inputs(view)) {

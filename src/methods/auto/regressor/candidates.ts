@@ -14,14 +14,16 @@ import { gram } from "../../../kernels/algebra/product.js";
 import { unbounded } from "../../../kernels/panel.js";
 import { landmarksByWidth } from "../../../ridge/landmarks.js";
 import { regressReplicates } from "../../../ridge/regression.js";
-import { allRows, radialProducts } from "../../../ridge/ridge-weights.js";
-import { gramOfColumns, runsOf, runWeights } from "../../../ridge/run-weights.js";
+import { allRows, radialProducts, ridgeWeights } from "../../../ridge/ridge-weights.js";
+import { type RunWeights, runsOf, someColumns, withRunWeights } from "../../../ridge/run-weights.js";
 import { type Candidate, type RecipeJob, recipeTaskOf } from "../ensemble.js";
 import { affordsRadial } from "../recipe.js";
 import { NUMBER_RECIPES, type RegressionRecipeName, WIDTHS, type WidthName } from "./recipes.js";
 
 /** A slice is two neighbours among this many runs of the columns. */
 const HALF_SLICES = 16;
+/** So many held-out rows can show that the weights of runs gain nothing. */
+const ROWS_FOR_RACE = 40;
 
 /** A recipe under a kernel function. Its errors are in deviations of the targets. */
 export interface NumberCandidate extends Candidate<RegressionRecipeName> {
@@ -61,14 +63,22 @@ function* tryRecipe({ recipe, folds, rows }: RecipeJob<RegressionRecipeName, Mea
   const candidates = [];
   if (use === "slices") {
     for (const [at, slice] of slicesOf(view.columns).entries()) {
-      candidates.push(candidateOf(yield* inClosedForm(yield* gramOfColumns(view, scaling, slice)), "linear", at));
+      const fit = yield* ridgeWeights(someColumns(view, scaling, slice), values, {
+        width: null,
+        penalty: null,
+        distinct,
+      });
+      candidates.push(candidateOf(yield* closedFormErrors(fit, folds), "linear", at));
     }
   } else if (use === undefined) {
     const each = yield* underKernels(yield* gram({ view, scaling }), kernels, allRows(view.rows));
     for (const [at, products] of each.entries())
       candidates.push(candidateOf(yield* inClosedForm(products), kernels[at]));
+  } else if (use === "runs") {
+    const errors = yield* withRunWeights(view, scaling, values, (runs) => raceRuns(runs, folds));
+    if (errors !== null) candidates.push(candidateOf(errors, "linear"));
   } else {
-    const grams = yield* foldProducts(use, view, columns, folds);
+    const grams = yield* correlatedProducts(view, columns, folds);
     const errors = kernels.map((): Float64Array[] => []);
     for (const [place, fold] of folds.folds.entries()) {
       for (const [at, products] of (yield* underKernels(grams[place], kernels, fold)).entries()) {
@@ -96,25 +106,33 @@ function* underKernels(products: Dense, kernels: readonly WidthName[], known: Cl
 }
 
 /** For each fold, the inner products of all the rows, under the weights that its training rows give the columns. */
-function* foldProducts(
-  use: "correlations" | "runs",
-  view: View,
-  columns: ColumnMap,
-  { sample, folds }: Folds<Measured>,
-): Steps<Dense[]> {
+function* correlatedProducts(view: View, columns: ColumnMap, { sample, folds }: Folds<Measured>): Steps<Dense[]> {
   const [{ values }, scaling] = [sample.target, unbounded(columns.scaling)];
   const sets = folds.map(({ rows }) => pick(rows, distinctMeasurements(sample, rows)));
-  if (use === "runs") return (yield* runWeights(view, scaling, values, sets)).map(({ products }) => products);
+
   const grams = [];
   for (const weights of yield* correlationWeights(view, columns, values, sets)) {
     const factor = weights.map((weight, at) => weight * scaling.factor[at]);
-    grams.push(
-      yield* gramOfColumns(
-        view,
-        { ...scaling, factor },
-        indicesWhere(weights.length, (at) => weights[at] > 0),
-      ),
-    );
+    const used = indicesWhere(weights.length, (at) => weights[at] > 0);
+    grams.push(yield* gram(someColumns(view, { ...scaling, factor }, used)));
   }
   return grams;
+}
+
+/** The held-out errors under weights that each fold learns. They are costly, so it gives null as soon as equal weights do as well. */
+function* raceRuns(runs: RunWeights, all: Folds<Measured>): Steps<Float64Array | null> {
+  const { sample, folds } = all;
+  const byFold = [];
+  let [answers, gain] = [0, 0];
+  for (const fold of folds) {
+    const { products } = yield* runs.learn(pick(fold.rows, distinctMeasurements(sample, fold.rows)));
+    const errors = yield* refittedErrors(products, sample, fold);
+    byFold.push(errors);
+    if (answers >= ROWS_FOR_RACE || all.rows.length < 2 * ROWS_FOR_RACE) continue;
+    const plain = yield* refittedErrors(runs.unweighted(), sample, fold);
+    answers += errors.length;
+    gain += dot(plain, plain) - dot(errors, errors);
+    if (answers >= ROWS_FOR_RACE && gain <= 0) return null;
+  }
+  return inRowOrder(all, byFold);
 }

@@ -14,7 +14,7 @@ import type { Member } from "../members.js";
 // and the two are weighted by how likely each makes those rows.
 
 /** The members start with these log odds against them, since their held-out errors on noise are still a little too small. */
-const DOUBT = 2;
+const DOUBT = 3;
 
 /**
  * The members, heaviest first, with the mean among them if it has any weight, and the held-out errors of them all.

@@ -16,7 +16,7 @@ import { canLeaveOut, closedFormErrors } from "../../../held-out/regression-erro
 import { gram } from "../../../kernels/algebra/product.js";
 import { unbounded } from "../../../kernels/panel.js";
 import { ridgeWeights } from "../../../ridge/ridge-weights.js";
-import { runWeights } from "../../../ridge/run-weights.js";
+import { withRunWeights } from "../../../ridge/run-weights.js";
 import type { LinearParts } from "../../regression/model.js";
 import type { RidgeOptions } from "../../regression/ridge.js";
 import type { MembersJob } from "../ensemble.js";
@@ -83,11 +83,11 @@ function* learnColumns(table: Table<Measured>, recipe: NumberRecipe, folds: Fold
     );
   }
   if (recipe.columns !== "runs") return columns;
-  const [{ factors }] = yield* runWeights(
+  const { factors } = yield* withRunWeights(
     view.selectRows(folds.rows),
     unbounded(columns.scaling),
     folds.sample.target.values,
-    [distinctMeasurements(folds.sample)],
+    (runs) => runs.learn(distinctMeasurements(folds.sample)),
   );
   return reweighted(columns, factors);
 }

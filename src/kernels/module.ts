@@ -1,4 +1,3 @@
-import { instantiateSync } from "@assemblyscript/loader";
 import { EvofeatError, show } from "../data/errors.js";
 import { fromBinaryText } from "./binary-text.js";
 import { binary } from "./generated/inference-binary.js";
@@ -34,8 +33,7 @@ export function link<Linked extends Record<string, unknown>>(
   module: WebAssembly.Module,
   memory: WebAssembly.Memory,
 ): Linked {
-  // The loader's own exports wrap each call for optional arguments, which no kernel has. On short rows that costs as much as the kernel.
-  return instantiateSync(module, { env: { memory } }).instance.exports as Linked;
+  return new WebAssembly.Instance(module, { env: { memory } }).exports as Linked;
 }
 
 export function compile(binary: string): WebAssembly.Module {

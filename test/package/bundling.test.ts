@@ -70,7 +70,7 @@ test("importing only MRMR bundles no other estimator", async () => {
 test("the main entry point imports no Node module, import(), worker, reference, reader or plot", async () => {
   const { graph } = await bundle('export * from "evofeat";', {
     platform: "node",
-    external: ["ml-matrix", "@assemblyscript/loader"],
+    external: ["ml-matrix"],
   });
   const own = Object.keys(graph).filter((path) => path !== "<stdin>");
   const imports = own.flatMap((path) => graph[path].imports);
@@ -79,9 +79,7 @@ test("the main entry point imports no Node module, import(), worker, reference, 
     own.filter((path) => !/^dist\//.test(path) || /^dist\/(cli|report|io|node|workers|verify|reference)\//.test(path)),
   ).toEqual([]);
   expect(imports.filter(({ kind }) => kind !== "import-statement")).toEqual([]);
-  expect(new Set(imports.filter(({ external }) => external).map(({ path }) => path))).toEqual(
-    new Set(["ml-matrix", "@assemblyscript/loader"]),
-  );
+  expect(new Set(imports.filter(({ external }) => external).map(({ path }) => path))).toEqual(new Set(["ml-matrix"]));
 });
 
 test("the package imports exactly the dependencies that it declares, so Plot is not among them", async () => {

@@ -22,9 +22,18 @@ import { quickToRead, type Represented, represent } from "./represent.js";
 import { type UntoldSeries, untoldSeries } from "./untold-series.js";
 
 /** A fold's cost is cubic in its rows, so a longer table is judged on a sample. */
-export const MOST_JUDGED_ROWS = 500;
+const MOST_JUDGED_ROWS = 500;
+/** From so many columns on, the Gram matrices are most of a fit, and the sample is smaller. */
+export const MANY_COLUMNS = 1500;
+const MOST_JUDGED_WIDE_ROWS = 300;
 /** There the members' fits take most of the time, and a few are as accurate as many. */
 const MOST_MEMBERS_OF_LONG_TABLE = 3;
+
+export function mostJudgedRows({ view, shape }: Table<unknown>): number {
+  return view.columns > MANY_COLUMNS && shape.kind === "plain" && !view.isSparse
+    ? MOST_JUDGED_WIDE_ROWS
+    : MOST_JUDGED_ROWS;
+}
 
 export interface Candidate<Name extends string> {
   readonly name: string;
@@ -171,7 +180,7 @@ export async function grow<Name extends string, Target extends Encoded, Own exte
       units,
     ),
   );
-  const most = view.rows > MOST_JUDGED_ROWS ? Math.min(maxMembers, MOST_MEMBERS_OF_LONG_TABLE) : maxMembers;
+  const most = view.rows > mostJudgedRows(training) ? Math.min(maxMembers, MOST_MEMBERS_OF_LONG_TABLE) : maxMembers;
   const favoured = [...all.keys()].filter((at) => learner.recipes[all[at].recipe].favoured);
   const weightsBy: Grown<Own, Parts>["weightsBy"] = (isUsed, count, random) => {
     const used = Int32Array.from(new Set(units.classOf.filter((_, answer) => isUsed(rows[answer])))).sort();

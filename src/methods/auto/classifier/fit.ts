@@ -10,7 +10,7 @@ import { requireClassCount, requireEmbeddable } from "../../../ridge/embedding.j
 import { ShrinkageLDA, type ShrinkageParts } from "../../baselines/shrinkage-lda.js";
 import { DEFE } from "../../defe/defe.js";
 import { DiscriminantModel } from "../../discriminant/model.js";
-import { grow, type Learner, MOST_JUDGED_ROWS, prepare } from "../ensemble.js";
+import { grow, type Learner, MANY_COLUMNS, mostJudgedRows, prepare } from "../ensemble.js";
 import type { Member } from "../members.js";
 import { type AutoOptions, type AutoResolved, type AutoSettings, autoRules, autoSettings } from "../options.js";
 import { type ClassCandidate, recipeTask } from "./candidates.js";
@@ -28,8 +28,8 @@ const MOST_CLASSES = 125;
 const ANSWERS = 200;
 /** Fewer rows than this are dealt into folds again. */
 const LEAST_ANSWERS = 150;
-/** Each deal weighs the columns anew. With so many that is most of a fit, and a second deal hardly changes the answer. */
-const [MANY_COLUMNS, LEAST_ANSWERS_OF_WIDE] = [1500, 40];
+/** Each deal weighs the columns anew. With many, that is most of a fit, and a second deal hardly changes the answer. */
+const LEAST_ANSWERS_OF_WIDE = 40;
 /** Up to this many rows, every row is held out even so. */
 const MOST_ROWS_FOR_ALL_FOLDS = 400;
 /** Fewer rows than this cannot tell candidates apart. */
@@ -83,7 +83,7 @@ function planFolds(table: Table, seed: number): Folds | null {
   const enoughAnswers = table.view.rows > MOST_ROWS_FOR_ALL_FOLDS ? ANSWERS : undefined;
   const folds = innerFolds(table, {
     seed,
-    mostRows: MOST_JUDGED_ROWS,
+    mostRows: mostJudgedRows(table),
     mostClasses: MOST_CLASSES,
     leastAnswers: table.view.columns > MANY_COLUMNS ? LEAST_ANSWERS_OF_WIDE : LEAST_ANSWERS,
     enoughAnswers,

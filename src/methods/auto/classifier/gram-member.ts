@@ -48,7 +48,7 @@ export function* gramOfWeighted(table: Table, scaling: ScalingName): Steps<Weigh
   return { scaling, weighted, rows, products: yield* gram(rows) };
 }
 
-/** Null where every class has the same mean. `isSampled` says that the candidate's folds saw only some of the rows. */
+/** Null where every class has the same mean. `isSampled` says that the candidate's folds saw only a small part of the rows. */
 export function* fitByGram(
   { target }: Table,
   { scaling, weighted, rows, products }: WeightedGram,

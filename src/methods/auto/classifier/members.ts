@@ -21,6 +21,9 @@ import { fitByIteration, isSolvedByIteration } from "./sparse-member.js";
 /** With more rows than this for each column, a linear member is quicker to fit in its principal axes. */
 const MOST_ROWS_PER_COLUMN = 2.5;
 
+/** What a sample of this share of the rows chose holds for them all. */
+const LIKE_SHARE = 0.4;
+
 /** A result for each candidate: null where every class has the same mean under it. */
 export const membersTask: Task<MembersJob<ClassCandidate, Encoded>, (ShrinkageParts | null)[]> = {
   name: "members",
@@ -29,7 +32,7 @@ export const membersTask: Task<MembersJob<ClassCandidate, Encoded>, (ShrinkagePa
 
 function* fitEach(job: MembersJob<ClassCandidate, Encoded>, context: FitContext): Steps<(ShrinkageParts | null)[]> {
   const { table, candidates, folds, seed } = job;
-  const isSampled = folds.rows.length < table.view.rows;
+  const isSampled = folds.rows.length < LIKE_SHARE * table.view.rows;
   const { scaling } = RECIPES[candidates[0].recipe];
   const { rows, columns } = table.view;
   let weighted: WeightedGram | undefined;

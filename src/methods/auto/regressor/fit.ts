@@ -15,7 +15,7 @@ import { requireSide } from "../../../linalg/principal-axes.js";
 import { finishFit } from "../../../models/finish-fit.js";
 import { LinearModel } from "../../regression/model.js";
 import { Ridge } from "../../regression/ridge.js";
-import { type Grown, grow, type Learner, MOST_JUDGED_ROWS, prepare } from "../ensemble.js";
+import { type Grown, grow, type Learner, mostJudgedRows, prepare } from "../ensemble.js";
 import { type AutoOptions, type AutoResolved, type AutoSettings, autoRules, autoSettings } from "../options.js";
 import { errorUnit, type NumberCandidate, regressionRecipeTask } from "./candidates.js";
 import { hedged } from "./hedge.js";
@@ -57,7 +57,7 @@ export class AutoRegressor extends RegressionEstimator<AutoSettings<RegressionRe
     const { training, options } = prepared;
     const folds = regressionFolds(training, {
       seed: options.seed,
-      mostRows: MOST_JUDGED_ROWS,
+      mostRows: mostJudgedRows(training),
     });
     const grown = await grow(learner, prepared, folds);
     if (!grown?.members.length) {

@@ -46,7 +46,7 @@ function* fitEach({ table, candidates, folds }: MembersJob<NumberCandidate, Meas
   for (const { kernel, slice, errors: judged } of candidates) {
     const columns = slice === null ? all : inSlice(all, slice);
     const rows = { view: keptColumns(table.view, columns.kept), scaling: unbounded(columns.scaling) };
-    if (!isSampled && slice === null) shared ??= yield* gram(rows);
+    if ((!isSampled || table.view.rows <= table.view.columns) && slice === null) shared ??= yield* gram(rows);
     const fit = yield* ridgeWeights(
       rows,
       table.target.values,

@@ -1,5 +1,5 @@
-// Writes the made-up studies that docs/counts.md, docs/spectra.md and docs/calibration.md work through: node examples/make-studies.js
-import { writeFileSync } from "node:fs";
+// Writes the made-up studies that the guide works through, into the current folder.
+import { mkdirSync, writeFileSync } from "node:fs";
 
 let state = 1;
 /** Park and Miller's generator, so that every run writes the same files. */
@@ -72,7 +72,45 @@ function writeGrain(name, prefix, samples) {
     const scan = pure.map((value) => (scatter * value + offset + 0.001 * normal()).toFixed(5));
     return [`${prefix}${sample + 1}`, (oil + 0.05 * normal()).toFixed(2), ...scan];
   });
-  write(name, [["sample", "oil", ...wavelengths], ...rows]);
+  mkdirSync(name, { recursive: true });
+  for (const [id, , ...scan] of rows)
+    write(`${name}/${id}.csv`, [["wavelength", "absorbance"], ...wavelengths.map((nm, at) => [nm, scan[at]])]);
+  return rows.map(([id, oil]) => [id, oil]);
 }
-writeGrain("grain.csv", "G", 70);
-writeGrain("new-grain.csv", "H", 40);
+write("oil.csv", [["sample", "oil"], ...writeGrain("grain", "G", 70), ...writeGrain("new-grain", "H", 40)]);
+
+// Samples of three kinds of tissue. Of 200 measurements, two are higher in benign growths and two in malignant ones.
+function writeTissue(name, prefix, samples) {
+  const names = times(200, (at) => (at < 4 ? `MARKER${at + 1}` : `PROTEIN${at + 1}`));
+  const rows = times(samples, (sample) => [
+    `${prefix}${sample + 1}`,
+    ["benign", "malignant", "healthy"][sample % 3],
+    ...names.map((_, at) => (5 + normal() + (at < 4 && at >> 1 === sample % 3 ? 2.5 : 0)).toFixed(3)),
+  ]);
+  write(name, [["sample", "diagnosis", ...names], ...rows]);
+}
+
+writeTissue("tissue.csv", "T", 60);
+writeTissue("new-tissue.csv", "U", 30);
+
+// Noisy grey pictures of three shapes, each a little off centre. A shape is given by a point's distance from its outline.
+const SIDE = 24;
+const OUTLINES = {
+  ring: (x, y) => Math.hypot(x, y) - 6,
+  square: (x, y) => Math.max(Math.abs(x), Math.abs(y)) - 6,
+  cross: (x, y) => Math.min(Math.abs(x), Math.abs(y)),
+};
+for (const [shape, distance] of Object.entries(OUTLINES)) {
+  mkdirSync(`shapes/${shape}`, { recursive: true });
+  for (let number = 1; number <= 15; number++) {
+    const [left, top] = times(2, () => SIDE / 2 + 1.5 * normal());
+    const pixels = Uint8ClampedArray.from({ length: SIDE * SIDE }, (_, at) => {
+      const away = distance((at % SIDE) - left, Math.floor(at / SIDE) - top);
+      return 50 + 150 * Math.exp(-away * away) + 15 * normal();
+    });
+    writeFileSync(
+      `shapes/${shape}/${number}.pgm`,
+      Buffer.concat([Buffer.from(`P5 ${SIDE} ${SIDE} 255\n`), Buffer.from(pixels)]),
+    );
+  }
+}

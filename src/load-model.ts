@@ -72,7 +72,11 @@ export const loaders: Readonly<Record<string, Loader>> = {
 };
 
 /** What `loadModel` gives unless told the type. A model has only its own method's members: test with `"transform" in model`. */
-export type LoadedModel = PrototypeModel<Label, object> & Transformer & { importance(): Importance[] };
+export type LoadedModel = PrototypeModel<Label, object> &
+  Transformer & {
+    /** Of a linear model: every column by its effect, largest first. */
+    importance(): Importance[];
+  };
 
 /** Makes an estimator from its method's name and its options. */
 export type Revive = (method: string, options: object) => object;

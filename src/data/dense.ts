@@ -3,8 +3,11 @@ import type { MatrixLike } from "./interfaces.js";
 
 /** The matrix that evofeat computes with: plain data, row-major. */
 export interface Dense {
+  /** How many rows. */
   readonly rows: number;
+  /** How many columns. */
   readonly columns: number;
+  /** Row after row. */
   readonly values: Float64Array;
 }
 

@@ -1,3 +1,10 @@
+/**
+ * The kind of failure. INVALID_DATA: X is empty, ragged, not finite, of another width, or holds nothing to learn.
+ * INVALID_LABELS: y or `groups` has the wrong length or type, or one value. INVALID_OPTION: an option is unknown, out
+ * of range, or impossible for this data. INVALID_MODEL: a saved model is truncated, altered or newer. INVALID_FILE: a
+ * reader cannot be sure what a file means. LIMIT_EXCEEDED: the work is past a limit. UNSUPPORTED: the host or the model
+ * cannot do what was asked. ABORTED: the signal fired or the pool was closed, and the error's name is "AbortError".
+ */
 export type ErrorCode =
   | "INVALID_DATA"
   | "INVALID_LABELS"
@@ -10,6 +17,7 @@ export type ErrorCode =
 
 /** Every failure that evofeat foresees. The message says what was found, where, and what to change. */
 export class EvofeatError extends Error {
+  /** The kind of failure. */
   readonly code: ErrorCode;
   /** The option that settles the failure, where one does, so that a program need not read the message. */
   readonly option: string | undefined;

@@ -35,6 +35,7 @@ export abstract class BaseEstimator<Options extends object> {
     return this.readsLabels && !this.readsNumbers;
   }
 
+  /** Its method and options, as a saved pipeline records them. */
   toJSON(): EstimatorDescription {
     return { method: this.method, options: this.options };
   }

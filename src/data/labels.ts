@@ -135,7 +135,9 @@ export function classByClass(rows: ArrayLike<number>, classOf: Int32Array, class
 
 /** Row indices on the two sides of a split. */
 export interface Split {
+  /** The rows to learn from. */
   readonly train: number[];
+  /** The rows to score. */
   readonly test: number[];
 }
 

@@ -2,11 +2,15 @@ import { type Dense, indicesWhere, range } from "./dense.js";
 
 /** Compressed sparse rows, as SciPy lays them out: row i has the entries from `indptr[i]` up to `indptr[i + 1]`. */
 export interface Sparse {
+  /** How many rows. */
   readonly rows: number;
+  /** How many columns. */
   readonly columns: number;
+  /** Where each row's entries begin, and then their number. */
   readonly indptr: Int32Array;
   /** Each entry's column. They ascend within a row. */
   readonly indices: Int32Array;
+  /** Each entry's value. */
   readonly values: Float64Array;
 }
 

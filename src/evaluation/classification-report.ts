@@ -3,6 +3,7 @@ import { classesOf } from "../scoring/label-metrics.js";
 
 /** One class against the rest. A rate whose denominator is 0 is given as 0. */
 export interface ClassReport<L extends Label = Label> {
+  /** The class. */
   readonly label: L;
   /** The rows that truly are of this class. */
   readonly support: number;

@@ -31,6 +31,7 @@ export interface ColumnStatistics<L extends Label = Label> {
   readonly highest: L;
   /** Of a one-way analysis of variance: 0 for a constant column, and Infinity for one that is constant in each class. */
   readonly f: number;
+  /** The chance of so strong a result from noise. */
   readonly p: number;
   /** Benjamini and Hochberg's false discovery rate, over all the columns. */
   readonly q: number;
@@ -44,6 +45,7 @@ export interface ColumnCorrelation extends Pick<ColumnStatistics, "column" | "p"
   readonly correlation: number;
 }
 
+/** The options of `columnStatistics`. */
 export interface ColumnStatisticsOptions {
   /** Whether y holds numbers, which gives correlations. By default it does where it looks like a measurement. */
   numbers?: boolean;
@@ -51,7 +53,10 @@ export interface ColumnStatisticsOptions {
   groups?: Labels;
 }
 
-/** Tests each column by itself, in the order of the columns. */
+/**
+ * Tests each column by itself, in the order of the columns. The tests assume roughly normal values, so normalise counts
+ * and take logarithms first. They make no use of pairing.
+ */
 export function columnStatistics(
   X: Data,
   y: Labels<number>,

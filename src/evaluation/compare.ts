@@ -13,17 +13,24 @@ import {
 } from "./cross-validate.js";
 import { pairedTTest } from "./significance.js";
 
+/** The options of `crossValidate`, and the test between methods. */
 export interface CompareOptions<L extends Label = Label> extends CrossValidateOptions<L> {
   /** "corrected", the default, allows for the overlap of training sets. "plain" does not, and finds too much. */
   test?: "corrected" | "plain";
 }
 
+/** One method's cross-validation, with its test against the best. */
 export interface Compared<L extends Label = Label> extends CrossValidation<L> {
+  /** Its key among the estimators. */
   readonly name: string;
-  /** Two-sided, from a paired t-test against the best. Null for the best itself, and with only one split. */
+  /**
+   * Two-sided, from a paired t-test against the best. Null for the best itself, and with only one split. It is not
+   * adjusted for the number of methods.
+   */
   readonly pValue: number | null;
 }
 
+/** What `compare` found. */
 export interface Comparison<L extends Label = Label> {
   /** The name with the best mean; the first of equals. */
   readonly best: string;

@@ -24,9 +24,18 @@ import { checkSplits } from "./check-splits.js";
 import { type Pooled, pool } from "./pooled.js";
 import { meanAndDeviation } from "./significance.js";
 
+/** How to split and to score. The options of a fit are passed on to each one. */
 export interface CrossValidateOptions<L extends Label = Label> extends RunOptions {
-  /** Default: five stratified folds that keep `groups` whole, and a row with its copies. */
-  splits?: readonly { readonly train: ArrayLike<number>; readonly test: ArrayLike<number> }[];
+  /**
+   * Default: five stratified folds that keep `groups` whole, and a row with its copies. There are fewer, down to two,
+   * where the classes are too small.
+   */
+  splits?: readonly {
+    /** The rows to learn from. */
+    readonly train: ArrayLike<number>;
+    /** The rows to score. */
+    readonly test: ArrayLike<number>;
+  }[];
   /** Default "accuracy", or "rmse" for a regressor. */
   metric?: Metric<L>;
   /** Those that the models answer under. Default: "equal" for balanced accuracy, and otherwise each model's usual ones. */
@@ -41,6 +50,7 @@ export interface CrossValidateOptions<L extends Label = Label> extends RunOption
 export interface CrossValidation<L extends Label = Label, Model = object> extends Tested<L> {
   /** One for each split. */
   readonly scores: number[];
+  /** The mean of the scores. */
   readonly mean: number;
   /** The sample deviation of the scores. */
   readonly deviation: number;
@@ -54,9 +64,11 @@ export interface CrossValidation<L extends Label = Label, Model = object> extend
   readonly rows: number[];
   /** @internal `probabilities` under one prior for all splits, by which rows of different splits can be ranked together. */
   readonly ranking: Matrix | null;
+  /** Each split's own rows and answers. */
   readonly folds: SplitResult<L>[];
   /** One for each split, under `keepModels`. */
   readonly models: Model[] | null;
+  /** The distinct warnings of all the fits. */
   readonly warnings: string[];
 }
 
@@ -81,7 +93,10 @@ export const crossValidateRules: Rules<CrossValidateOptions> = {
   ...runRules,
 };
 
-/** Fits the estimator on each split's training rows alone, and scores it on that split's test rows. */
+/**
+ * Fits the estimator on each split's training rows alone, and scores it on that split's test rows. A split with a row
+ * or a group on both sides is refused. A class that a split never trained on gets probability 0 there, with a warning.
+ */
 export async function crossValidate<L extends Label, Model extends object = object>(
   estimator: Estimator<Model>,
   X: DataWithGaps,

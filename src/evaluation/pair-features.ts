@@ -14,14 +14,20 @@ import { requireSameLength } from "../scoring/splits.js";
 /** 1.6 GB of features. A pair costs about 32 more cells in bookkeeping. */
 const MOST_CELLS = 200_000_000;
 
+/** The options of `pairFeatures`. */
 export interface PairOptions {
   /** Each query's class. With `galleryLabels`, it gives the pairs their `y`. */
   queryLabels?: Labels;
+  /** Each gallery row's class. */
   galleryLabels?: Labels;
   /** Pairs each query with this many gallery rows, drawn at random. Default: all. */
   perQuery?: number;
-  /** Divides each column by its deviation in the gallery. Default true. */
+  /**
+   * Divides each column by its deviation in the gallery. Default true. To train on one gallery and rank another, scale
+   * both with one `Standardize` model and pass false.
+   */
   standardize?: boolean;
+  /** Draws the pairs. Default 0. */
   seed?: number;
 }
 
@@ -37,7 +43,10 @@ export interface Pairs<Y = boolean[] | null> {
   readonly items: number[];
 }
 
-/** Turns retrieval by example into classifying pairs. Where `queries` is `gallery` itself, no row pairs with itself. */
+/**
+ * Turns retrieval by example into classifying pairs. Where `queries` is `gallery` itself, no row pairs with itself. A
+ * tested query may still have served as a gallery row in training: pass separate tables to rule that out.
+ */
 export function pairFeatures(
   queries: Data,
   gallery: Data,

@@ -19,13 +19,15 @@ const MOST_PERMUTATIONS = 1_000_000;
 /** Scores this close, beside their size, are one score summed in two orders. */
 const ROUNDING = 1e-12;
 
+/** The options of `crossValidate`, and how to shuffle. */
 export interface PermutationOptions<L extends Label = Label> extends Omit<CrossValidateOptions<L>, "keepModels"> {
   /** How often to shuffle the labels and cross-validate again. Default 100. */
   permutations?: number;
-  /** Of the shuffles. */
+  /** Of the shuffles. Default 0. */
   seed?: number;
 }
 
+/** What `permutationTest` found. */
 export interface PermutationTest {
   /** The mean over the splits, as `crossValidate` gives it. */
   readonly score: number;

@@ -34,8 +34,11 @@ const MOST_LOG_FACTOR = 50;
 
 /** A score over all the held-out rows, and its 95% interval. */
 export interface Pooled {
+  /** The metric. */
   readonly score: number;
+  /** The interval's lower end. */
   readonly low: number;
+  /** Its upper end. */
   readonly high: number;
 }
 

@@ -6,14 +6,23 @@ import type { Steps } from "../data/steps.js";
 
 /** The options of every estimator that evolves. */
 export interface EvolutionOptions {
+  /** The individuals in a generation. Default 100, or 32 for BandSelection. */
   populationSize?: number;
+  /** The most that are scored. Default 200, or 30 for BandSelection. */
   generations?: number;
-  /** The chance that two parents are crossed. */
+  /** The chance that two parents are crossed. Default 0.8. */
   crossoverRate?: number;
-  /** The chance that each gene of a child changes. */
+  /** The chance that each gene of a child changes. Default 0.01, or 0.03 for BandSelection. */
   mutationRate?: number;
-  /** Stops after this many generations without gain. With null, every generation runs. */
+  /**
+   * Stops after this many generations without gain. With null, every generation runs. The default is 10 for the tuned
+   * DEFE and BEFE where they choose their own `components`, and otherwise null.
+   */
   patience?: number | null;
+  /**
+   * Default 0. Within a release, the same data, options and seed give the same model bit for bit, on every engine and
+   * with any number of workers.
+   */
   seed?: number;
 }
 

@@ -18,6 +18,7 @@ import { BaseModel, dataFor } from "../models/base-model.js";
 import { areRejected } from "../models/profile/unlike-rows.js";
 import { runsOf } from "../ridge/run-weights.js";
 
+/** The options of `retrieve`. */
 export interface RetrieveOptions {
   /** The rows to give for each query. Default 10. */
   count?: number;
@@ -27,6 +28,7 @@ export interface RetrieveOptions {
 
 /** A row of the gallery. */
 export interface Match {
+  /** Its place in the gallery, from 0. */
   readonly index: number;
   /** The chance that it shares the query's class or, for a query that the model rejects, their cosine. */
   readonly score: number;

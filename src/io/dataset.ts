@@ -11,11 +11,13 @@ export type Role = "measurement" | "label" | "target" | "id" | "group" | "annota
 
 /** What the reader made of one column, and why. */
 export interface ColumnRole {
+  /** Its heading, where it has one. */
   readonly name: string | undefined;
   /** Counted from 1. */
   readonly position: number;
   /** A column of the file, a line of a transposed one, a column of the file of labels, or a GEO note on the samples. */
   readonly place: "column" | "line" | "labels" | "note";
+  /** What it is read as. */
   readonly role: Role;
   /** A clause, such as "it counts the rows". */
   readonly reason: string;
@@ -29,6 +31,7 @@ export interface ColumnRole {
 
 /** A sentence to show the user, with what a program needs in order to act on it. */
 export interface Note {
+  /** The sentence. */
   readonly message: string;
   /** The option that settles it. */
   readonly option?: keyof ReadOptions;
@@ -38,12 +41,15 @@ export interface Note {
 
 /** How a file was read. It holds nothing that changes when the same table is saved by another program. */
 export type Reading = {
+  /** Whether the file had one column an example. */
   readonly transpose?: boolean;
   /** Whether a first line held names, where the format leaves that open. */
   readonly header?: boolean;
   /** The column that named the rows, or in a transposed file the features. */
   readonly id?: Column;
+  /** The column of the labels. */
   readonly label?: Column;
+  /** The column of the groups. */
   readonly group?: Column;
   /** The other columns that held no measurements. */
   readonly aside?: Column[];
@@ -63,6 +69,7 @@ export type Units = { readonly axis?: string; readonly values?: string };
 
 /** What a reader found. A part that the file does not have is undefined. */
 export interface Dataset<Rows extends Dense | Sparse = Dense | Sparse> {
+  /** The kind of file. */
   readonly format:
     | "csv"
     | "npy"
@@ -79,6 +86,7 @@ export interface Dataset<Rows extends Dense | Sparse = Dense | Sparse> {
     | "spectra";
   /** One row an example. A missing cell is NaN, and there are none unless `allowMissing` was set. */
   readonly X: Rows;
+  /** The labels, or the numbers to predict. */
   readonly y?: Label[];
   /** True where y holds numbers to predict, as `target` asks. A new row that has none has NaN. */
   readonly numbers?: boolean;
@@ -91,7 +99,13 @@ export interface Dataset<Rows extends Dense | Sparse = Dense | Sparse> {
   /** The heading of their column, where they had one. */
   readonly idHeading?: string;
   /** Any other columns that name the rows, such as a patient's number beside a sample's. */
-  readonly otherIds?: readonly { readonly heading: string; readonly cells: readonly Label[] }[];
+  readonly otherIds?: readonly {
+    /** The column's name. */
+    readonly heading: string;
+    /** One for each row. */
+    readonly cells: readonly Label[];
+  }[];
+  /** One for each row, where `group` names their column. */
   readonly groups?: Label[];
   /** Where rows are pictures: line after line from the top, and in colour if `channels` is 3. */
   readonly imageSize?: ImageSize;
@@ -106,7 +120,14 @@ export interface Dataset<Rows extends Dense | Sparse = Dense | Sparse> {
   /** Each column's role, in the file's order, and then those of the file of labels. Images have no columns. */
   readonly roles?: ColumnRole[];
   /** How a table of text was written. `decimal` is undefined where no number shows it. */
-  readonly dialect?: { readonly separator: string; readonly decimal?: "." | ","; readonly encoding?: string };
+  readonly dialect?: {
+    /** What stands between cells. */
+    readonly separator: string;
+    /** The decimal mark. */
+    readonly decimal?: "." | ",";
+    /** The text's encoding. */
+    readonly encoding?: string;
+  };
   /** @internal Under `sharedOnly`: the columns of X that the file lacks, and how many others it has. */
   readonly unshared?: { readonly absent: readonly number[]; readonly spare: number };
   /** For the `like` option. */
@@ -116,6 +137,7 @@ export interface Dataset<Rows extends Dense | Sparse = Dense | Sparse> {
 /** A column's name, its position counted from 1, or "first" or "last". */
 export type Column = string | number;
 
+/** How to read a file. A column is a name, a position counted from 1, "first" or "last". */
 export interface ReadOptions {
   /** The labels' column, or false for none. In an NPZ file, an array. For images, "folder", "parent" or "prefix". */
   label?: Column | false;
@@ -124,8 +146,11 @@ export interface ReadOptions {
    * the labels are classes, however much they look like measurements.
    */
   target?: Column | boolean;
+  /** The column that names the rows. */
   id?: Column;
+  /** The column of groups, such as patients. */
   group?: Column;
+  /** Columns to leave out. */
   ignore?: readonly Column[];
   /** Columns to read as measurements, whatever they look like. */
   keep?: readonly Column[];
@@ -161,10 +186,16 @@ export interface ReadOptions {
   series?: boolean;
   /** The same, with so many channels, one after another. */
   channels?: number;
+  /** Whether the first line holds names. By default the file shows it. */
   header?: boolean;
+  /** One character, where a space stands for any run of blanks. By default the file shows it. */
   separator?: string;
+  /** The decimal mark. By default the file shows it. */
   decimal?: "." | ",";
-  /** A name that TextDecoder knows. */
+  /**
+   * A name that TextDecoder knows. Default "utf-8". Excel's "Unicode Text" is "utf-16le", and its plain CSV often
+   * "windows-1252".
+   */
   encoding?: string;
 }
 

@@ -25,17 +25,24 @@ export interface Choice {
   readonly weight: number;
 }
 
-/** What evofeat's own models share. The last constructor in a chain freezes the model. */
+/** What every model of evofeat's has. A model never changes. */
 export abstract class BaseModel<Options extends object = object> implements Facts<Options> {
+  /** The estimator's name in kebab case. */
   readonly method: string;
-  /** The estimator's options, with each "auto" resolved. A function or an estimator of the user's is recorded as "custom". */
+  /**
+   * The estimator's options, with each "auto" resolved. A function or an estimator of the user's is recorded as
+   * "custom". The estimator's constructor accepts them.
+   */
   readonly options: Readonly<Options>;
   /** The columns that rows must have. */
   readonly featureCount: number;
   /** Whether the rows are plain, pictures or series, and of what size. */
   readonly shape: Shape;
+  /** Null unless the fit was given them. */
   readonly featureNames: readonly string[] | null;
+  /** Null unless the fit was given some. */
   readonly metadata: Json;
+  /** Sentences on what may be wrong with the fit. Nothing is printed. */
   readonly warnings: readonly string[];
   /** The version of the form that `toJSON` gives. */
   readonly formatVersion: number = FORMAT_VERSION;

@@ -31,7 +31,7 @@ const predictRules: Rules<PredictOptions> = {
   priors: priorsRule,
 };
 
-/** What every model that labels rows shares. A subclass gives the probabilities, and the rest follows from them. */
+/** What every model that labels rows has. */
 export abstract class ClassifierModel<L extends Label = Label, Options extends object = object>
   extends BaseModel<Options>
   implements Classifier<L>
@@ -100,7 +100,10 @@ export abstract class ClassifierModel<L extends Label = Label, Options extends o
     return classificationOf(this.classes, label, this.probabilitiesUnder(this.check(view), factors).values);
   }
 
-  /** Sentences on how these rows differ from the training rows. There are none for ordinary rows. */
+  /**
+   * Sentences on how these rows differ from the training rows. There are none for ordinary rows. There are never any
+   * from a model of under four rows, or one inside another model.
+   */
   warningsFor(X: Data): string[] {
     return hasNoRows(X) ? [] : warningsAgainst(this, this.wholeProfile, this.asGiven(X));
   }

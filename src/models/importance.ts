@@ -1,7 +1,8 @@
 import { type Dense, rowOf, sum } from "../data/dense.js";
 
-/** How much one input column moves a linear model's answer. */
+/** How much one input column moves a model's answer. */
 export interface Importance {
+  /** Its index in X. */
   readonly column: number;
   /** Null where the fit was given no `featureNames`. */
   readonly name: string | null;

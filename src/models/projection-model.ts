@@ -18,6 +18,7 @@ export abstract class ProjectionModel<L extends Label, Options extends object>
     this.#projections = projections;
   }
 
+  /** The features, with one row for each row of X. They are linear in the scaled columns near their training range. */
   transform(X: Data): Matrix {
     return transformRows(this.#projections, this.check(X));
   }

@@ -106,12 +106,18 @@ export abstract class PrototypeModel<L extends Label, Options extends object> ex
     return stack(this.#verdicts(view, (verdict) => verdict.probabilities()));
   }
 
-  /** Each row's distance to each of `classes`. A wild cell shows in full. */
+  /**
+   * Each row's distance to each of `classes`. A wild cell shows in full. Where classes differ in size, the answer need
+   * not be the nearest.
+   */
   distances(X: Data): Matrix {
     return toMatrix(stack(this.#verdicts(this.asGiven(X), (verdict) => verdict.distances)));
   }
 
-  /** A model with the same features that also knows the classes of y. A class it knew gets its prototype from X alone. */
+  /**
+   * A model with the same features that also knows the classes of y. A class it knew gets its prototype from X alone.
+   * No feature is learned, so it warns where there are too few for the classes. To keep learning, use OnlineLDA.
+   */
   withClasses(X: Data, y: Labels<L>): this;
   withClasses(X: Data, y: Labels<KindOf<L>>): Relabelled<this, KindOf<L>, Options>;
   withClasses(X: Data, y: Labels): object {

@@ -10,12 +10,13 @@ import { BaseModel } from "./base-model.js";
 import { warningsAgainst } from "./profile/unlike-rows.js";
 import { predictGuarded } from "./profile/wild-cells.js";
 
+/** The options of a regressor's `predict`. */
 export interface RejectOptions {
   /** The share of genuine rows that may be rejected as outside the calibration, such as 0.1. A rejected row gets null. */
   reject?: number;
 }
 
-/** What every model that predicts a number shares. A subclass gives the numbers, and the rest follows from them. */
+/** What every model that predicts a number has. */
 export abstract class RegressorModel<Options extends object = object> extends BaseModel<Options> implements Regressor {
   readonly #head: IntervalHead;
 
@@ -33,7 +34,13 @@ export abstract class RegressorModel<Options extends object = object> extends Ba
   protected abstract numbers(view: View): Float64Array;
 
   /** Each row's number, or null where the options reject the row. */
-  predict(X: Data, options?: { reject?: undefined }): number[];
+  predict(
+    X: Data,
+    options?: {
+      /** Left out, so that every row gets a number. */
+      reject?: undefined;
+    },
+  ): number[];
   predict(X: Data, options: RejectOptions | undefined): (number | null)[];
   predict(X: Data, options?: RejectOptions): (number | null)[] {
     const { reject } = checkOptions("predict", options, { reject: between(0, 1) });

@@ -61,6 +61,7 @@ export abstract class RepresentationModel<Options extends object = object>
       : mapEachRow(view, model.#map, () => {});
   }
 
+  /** The features, with one row for each row of X. */
   transform(X: Data): Matrix {
     const view = this.check(X);
     this.#requireRoom(view);

@@ -13,6 +13,7 @@ import { badFile, within } from "../io/refusals.js";
 import { bytesOf, CHUNK_BYTES, type Source, sourceOf } from "../io/source.js";
 import { onFile } from "./file-error.js";
 
+/** The options of `parseDataset`, with a path for the file of labels. */
 export interface ReadDatasetOptions extends Omit<ReadOptions, "labels"> {
   /** The path or the bytes of a second file that holds the labels. */
   labels?: string | URL | Uint8Array;

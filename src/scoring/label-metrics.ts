@@ -7,6 +7,7 @@ import { requireSameLength } from "./splits.js";
 
 const MOST_CLASSES = 10_000;
 
+/** A confusion matrix. */
 export interface Confusion<L extends Label | null = Label> {
   /** Every label that is true or predicted, sorted. Where some rows were rejected, `null` comes last. */
   readonly classes: L[];

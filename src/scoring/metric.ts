@@ -29,7 +29,9 @@ export const metricRule: Rule = either(
 
 /** What a model made of some test rows. */
 export interface Tested<L extends Label = Label> {
+  /** The true labels or numbers. */
   readonly truth: L[];
+  /** The answers for them. */
   readonly predictions: L[];
   /** One column for each class of the whole data, or null where the model has no `predictProba`. */
   readonly probabilities: Matrix | null;

@@ -10,8 +10,12 @@ import { requireSameLength } from "./splits.js";
 /** One score a row, higher for the positive class; or one column a class, as `predictProba` gives. */
 export type Scores = ArrayLike<number> | Data;
 
+/** Which class the scores speak for. They are one number a row, or one column a class as `predictProba` gives them. */
 export interface RankingOptions<L extends Label = Label> {
-  /** The class that should rank first. Of two columns of scores, by default that of the class which is rarer in `truth`. */
+  /**
+   * The class that should rank first. Of two columns of scores, by default that of the class which is rarer in `truth`.
+   * For one number a row it may be left out where the labels are booleans, 0 and 1, or −1 and 1.
+   */
   positive?: L;
   /** The class of each column of scores. Default: the labels in `truth`, sorted. */
   classes?: readonly L[];
@@ -19,15 +23,21 @@ export interface RankingOptions<L extends Label = Label> {
 
 /** Thresholds rise. The curve ends with precision 1 at recall 0, which has no threshold. */
 export interface PrecisionRecallCurve {
+  /** The share of the rows from each threshold up that are positive. */
   readonly precision: number[];
+  /** The share of the positive rows that lie from each threshold up. */
   readonly recall: number[];
+  /** The distinct scores. */
   readonly thresholds: number[];
 }
 
 /** Thresholds fall, from Infinity at the point (0, 0). */
 export interface RocCurve {
+  /** The share of the other rows that lie from each threshold up. */
   readonly falsePositiveRate: number[];
+  /** The share of the positive rows that do. */
   readonly truePositiveRate: number[];
+  /** The distinct scores, after Infinity. */
   readonly thresholds: number[];
 }
 
@@ -38,6 +48,7 @@ interface Ranking {
   readonly misses: number[];
 }
 
+/** Precision and recall at each distinct score, as scikit-learn gives them. */
 export function precisionRecallCurve<L extends Label>(
   truth: Labels<L>,
   scores: Scores,
@@ -64,6 +75,7 @@ export function averagePrecision<L extends Label>(
   return sum(areas) / areas.length;
 }
 
+/** The rates of false and true positives at each distinct score, as scikit-learn gives them. */
 export function rocCurve<L extends Label>(truth: Labels<L>, scores: Scores, options?: RankingOptions<L>): RocCurve {
   return rocOf(onlyRanking("rocCurve", truth, scores, options));
 }

@@ -9,6 +9,7 @@ import { stratify } from "../held-out/stratify.js";
 const DEFAULT_FOLDS = 5;
 const MOST_INDICES = 100_000_000;
 
+/** The options of `stratifiedFolds`. */
 export interface FoldOptions {
   /** Default 5. */
   folds?: number;
@@ -16,14 +17,17 @@ export interface FoldOptions {
   repeats?: number;
   /** One id a row. Rows that share an id, such as a patient's or a query's, share a fold. */
   groups?: Labels;
+  /** Default 0. */
   seed?: number;
 }
 
+/** The options of `perClassSplits`. */
 export interface PerClassOptions {
   /** The training rows of each class. Its other rows are tested. */
   train: number;
   /** Default 10. */
   repeats?: number;
+  /** Default 0. */
   seed?: number;
 }
 

@@ -7,15 +7,21 @@ export const F32_TOLERANCE = 1e-4;
 
 /** One comparison of Wasm with its reference. */
 export interface Check {
+  /** What was compared. */
   readonly name: string;
   /** The largest difference, relative to the reference's largest value. */
   readonly error: number;
+  /** The largest error that passes. */
   readonly tolerance: number;
+  /** Whether it passed. */
   readonly ok: boolean;
 }
 
+/** The result of some checks. */
 export interface Verification {
+  /** Whether all passed. */
   readonly ok: boolean;
+  /** Each of them. */
   readonly checks: readonly Check[];
 }
 

@@ -11,7 +11,10 @@ import { summarise, type Verification } from "./check.js";
 import { verifyBEFE, verifyDiscriminant } from "./extraction-model.js";
 import { verifySlicingModel } from "./slicing-model.js";
 
-/** Works a model's fitness and answers out again from its training data, with the plain references alone. */
+/**
+ * Works a model's fitness and answers out again from its training data, with the plain references alone. It takes DEFE,
+ * BEFE, Slice-Aggregate or a member of AutoClassifier, and seconds for hundreds of rows.
+ */
 export async function verifyModel(model: BaseModel & Classifier, X: Data, y: Labels): Promise<Verification> {
   const isMember = model?.method === "shrinkage-lda" && SCALINGS.includes(Object(model.options).scaling);
   if (!isMember && !["defe", "befe", "slice-aggregate"].includes(model?.method)) {

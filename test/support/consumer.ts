@@ -30,7 +30,7 @@ export function folderOf(files = {}) {
 /** A user's project with the built package in node_modules. It is copied, since bundlers treat links as source. */
 export function consumer(files = {}) {
   const folder = folderOf({ "package.json": '{ "type": "module" }', ...files });
-  for (const part of ["package.json", "dist", "src"]) {
+  for (const part of ["package.json", "dist", "examples/make-studies.js", "src"]) {
     cpSync(join(root, part), join(folder, "node_modules/evofeat", part), { recursive: true });
   }
   for (const name of Object.keys(manifest.dependencies)) {

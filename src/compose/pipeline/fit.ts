@@ -45,7 +45,10 @@ type LastModel<List> = List extends readonly [...unknown[], infer Last] ? ModelO
 export type FittedPipeline<List extends readonly Estimator[], L extends Label> = Forwarded<
   LastModel<List>,
   L,
-  PipelineModel & { readonly steps: { readonly [At in keyof List]: ModelOf<List[At]> } }
+  PipelineModel & {
+    /** Each step's model, in order. */
+    readonly steps: { readonly [At in keyof List]: ModelOf<List[At]> };
+  }
 >;
 
 const stepsRule: Rule = {
@@ -55,7 +58,12 @@ const stepsRule: Rule = {
 
 export const pipelineRules: Rules<PipelineOptions> = { steps: stepsRule };
 
-/** Fits each step on the output of the one before, so that cross-validation learns them all inside each fold. */
+/**
+ * Fits each step on the output of the one before, so that cross-validation learns them all inside each fold. Column
+ * names and `requiredColumns` follow the columns through selectors, `Impute`, `Standardize`, `Log` and `Squash`;
+ * `Normalize` and `SavitzkyGolay` keep the names, but read the whole row. A step may be your own, but the model then
+ * cannot be saved.
+ */
 export class Pipeline<const List extends readonly Estimator[] = Estimator[]> extends BaseEstimator<PipelineOptions> {
   constructor(steps: List | { readonly steps: List }) {
     const given = (steps as PipelineOptions | null)?.steps === undefined ? { steps: steps ?? null } : steps;
@@ -85,6 +93,10 @@ export class Pipeline<const List extends readonly Estimator[] = Estimator[]> ext
       : targetKindOf(steps, (at) => `Step ${at + 1} of the pipeline${methodIn(steps[at])}`);
   }
 
+  /**
+   * Fits the steps in turn. `y` may be left out where none needs it. After a step that reads the labels, the later
+   * steps are fitted again in five folds to correct the probabilities or the intervals.
+   */
   async fit<L extends Label>(X: DataWithGaps, y?: Labels<L>, run?: RunOptions): Promise<FittedPipeline<List, L>> {
     const kind = this.#targetKind();
     const given = await beginUnlabelled(X, y, run, { missing: true });

@@ -30,6 +30,7 @@ export interface PipelineParts {
   readonly intervals?: IntervalHead;
 }
 
+/** The model of Pipeline. It answers through its last step. */
 export class PipelineModel extends WrapperModel<PipelineOptions> {
   /** Each step's model, in order. */
   readonly steps: readonly object[];

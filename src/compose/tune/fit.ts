@@ -29,6 +29,7 @@ import { TuneModel } from "./model.js";
 
 type Estimators = Readonly<Record<string, Estimator>>;
 
+/** How `Tune` judges its candidates. */
 export interface TuneOptions {
   /** What the candidates are scored by. Default "accuracy", or "rmse" for regressors. */
   metric?: Metric;
@@ -71,8 +72,9 @@ export const tuneRules: Rules<AllOptions> = {
 };
 
 /**
- * Chooses among estimators by cross-validation on the training rows, and fits the winner on them all. As the choice
- * is part of the fit, `crossValidate` scores it on rows that took no part in it.
+ * Chooses among estimators by cross-validation on the training rows, and fits the winner on them all. As the choice is
+ * part of the fit, `crossValidate` scores it on rows that took no part in it. The first of equals wins, so list the
+ * simplest first. A candidate that fails on the inner folds is left out, with a warning.
  */
 export class Tune<const Named extends Estimators = Estimators> extends BaseEstimator<Resolved> {
   constructor(candidates: Named | AllOptions<Named>, options?: TuneOptions) {
@@ -103,6 +105,7 @@ export class Tune<const Named extends Estimators = Estimators> extends BaseEstim
     return Object.values(this.options.candidates).some((own) => own instanceof BaseEstimator && own.readsClasses);
   }
 
+  /** Scores the candidates on the same inner folds, and fits the best on all the rows. */
   async fit<L extends Label>(X: DataWithGaps, y: Labels<L>, run?: RunOptions): Promise<FittedTune<Named, L>> {
     const training = await beginScoring(X, y, run, this.readsNumbers);
     const { candidates, metric } = this.options;

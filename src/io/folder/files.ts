@@ -6,9 +6,11 @@ import type { Source } from "../source.js";
 import { sourceOf } from "../source.js";
 import { listed } from "../table/names.js";
 
+/** One file of a folder. */
 export interface FolderFile {
   /** Such as `faces/ada/1.png`. The folders that all examples share are dropped. */
   readonly path: string;
+  /** Its contents. */
   readonly bytes: Uint8Array;
   /** @internal The same bytes, for a file that is read only as far as it is needed. */
   readonly source?: Source;

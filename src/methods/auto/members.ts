@@ -11,6 +11,7 @@ import { RepresentationModel } from "../../models/representation-model.js";
 import type { Saved } from "../../saved/load.js";
 import { child, type State } from "../../saved/save.js";
 
+/** One model of an ensemble. */
 export interface Member<Model> {
   /** The representation, such as "gradients" or "roots (rbf)". */
   readonly name: string;

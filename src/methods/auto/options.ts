@@ -3,12 +3,15 @@ import { autoOr, integer, type Rules, seed } from "../../data/options.js";
 import { DEFAULT_SEED } from "../../data/random.js";
 import type { Recipe } from "./recipe.js";
 
+/** What both automatic estimators take. */
 export interface AutoOptions<Name extends string> {
-  /** "auto" tries those that suit the table. */
+  /** A list of those to try. The default, "auto", tries those that suit the table. */
   representations?: "auto" | readonly Name[];
-  /** The bootstrap samples of held-out rows, each of which picks members. */
+  /** The bootstrap samples of held-out rows, each of which picks members. Default 60. */
   bags?: number;
+  /** The most members that are kept. Fewer make a smaller and quicker model. Default 6, and 8 for numbers. */
   maxMembers?: number;
+  /** Draws the folds, the bags and any random features. Default 0. */
   seed?: number;
 }
 

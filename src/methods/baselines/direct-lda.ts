@@ -24,12 +24,14 @@ import { componentsOf, requireRoom } from "../../models/limits.js";
 import { requireClassCount, sameMeans } from "../../ridge/embedding.js";
 import { DiscriminantModel } from "../discriminant/model.js";
 
+/** The options of `DirectLDA`. */
 export interface DirectLDAOptions {
-  /** "auto" keeps all that the class means span. */
+  /** The features to keep. The default, "auto", keeps all that the class means span. */
   components?: "auto" | number;
 }
 
 type Settings = Required<DirectLDAOptions>;
+/** What `DirectLDA` fits. */
 export type DirectLDAModel<L extends Label = Label> = DiscriminantModel<L, Resolved<Settings>>;
 
 /** No feature's within-class variance counts as less than this share of its between-class variance. */
@@ -46,6 +48,7 @@ export class DirectLDA extends BaseEstimator<Settings> {
     });
   }
 
+  /** Learns to tell the classes of y apart. */
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<DirectLDAModel<L>> {
     const training = await beginFit(X, y, run);
     return finishFit(training, await training.context.run(learn(training, this.options)));

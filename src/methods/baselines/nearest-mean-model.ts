@@ -17,6 +17,7 @@ export interface NearestMeanParts<L extends Label> extends Prototypes<L> {
   readonly rule: NearestRule;
 }
 
+/** The model of NearestMean. */
 export class NearestMeanModel<L extends Label = Label> extends PrototypeModel<L, NearestMeanOptions> {
   readonly #parts: NearestMeanParts<L>;
 

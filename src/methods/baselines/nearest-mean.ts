@@ -29,6 +29,7 @@ export class NearestMean extends BaseEstimator<NearestMeanOptions> {
     super("nearest-mean", checkOptions("NearestMean", options, {}) as NearestMeanOptions);
   }
 
+  /** Learns to tell the classes of y apart. */
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<NearestMeanModel<L>> {
     const training = await beginFit(X, y, run);
     const parts = await training.context.run(learn(training, run?.groups === undefined));

@@ -29,10 +29,16 @@ import { type Discriminant, DiscriminantModel } from "../discriminant/model.js";
 import { runStages } from "../discriminant/stages.js";
 import { gridOf } from "../discriminant/whitenings.js";
 
+/** The options of `ShrinkageLDA`. */
 export interface ShrinkageLDAOptions {
-  /** "auto" keeps all that the class means span: at most one fewer than the classes. */
+  /**
+   * The features to keep. The default, "auto", keeps all that the class means span: at most one fewer than the classes.
+   */
   components?: "auto" | number;
-  /** From 0 to 1. "auto" chooses by leave-one-out. */
+  /**
+   * From 0 to 1. The default, "auto", chooses by leave-one-out. scikit-learn's shrinks towards the scatter's trace over
+   * the columns, so on wide data equal values differ.
+   */
   shrinkage?: "auto" | number;
   /** As DEFE's. The default, "level", only centres, but for columns whose units are far from the rest's. */
   scaling?: "level" | ScalingName;
@@ -43,6 +49,7 @@ export interface ShrinkageLDAOptions {
 }
 
 type Settings = Required<ShrinkageLDAOptions>;
+/** What `ShrinkageLDA` fits. */
 export type ShrinkageLDAModel<L extends Label = Label> = DiscriminantModel<L, Resolved<Settings>>;
 
 /** All that a model is made of, as plain data. */
@@ -73,6 +80,7 @@ export class ShrinkageLDA extends BaseEstimator<Settings> {
     });
   }
 
+  /** Learns to tell the classes of y apart. */
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<ShrinkageLDAModel<L>> {
     const training = await beginFit(X, y, run);
     const { options, parts } = await training.context.run(learnShrinkageLDA(training, this.options, DEFAULT_SEED));

@@ -16,17 +16,20 @@ import {
 import { type ClassWeight, classWeightRule, classWeights, warnOfSmallClass } from "../class-weight.js";
 import { isAffordable, type LearnedRules, RuleModel, ruleLimits } from "./associative-model.js";
 
+/** The options of `AssociativeClassifier`. */
 export interface AssociativeClassifierOptions extends DiscretizeOptions {
-  /** The most (column, state) items in a rule. */
+  /** The most (column, state) items in a rule. From 1 to 8. Default 2. */
   maxItems?: number;
-  /** The matching rows of its own class that a rule needs. */
+  /** The matching rows of its own class that a rule needs. Default 1. */
   minSupport?: number;
+  /** The share of a rule's matching rows that must be of its class. Default 0.001. */
   minConfidence?: number;
-  /** "balanced" weighs each class's rows by the inverse of their number. */
+  /** "balanced" weighs each class's rows by the inverse of their number. Default "none". */
   classWeight?: ClassWeight;
 }
 
 type Settings = Required<AssociativeClassifierOptions>;
+/** What `AssociativeClassifier` fits. */
 export type AssociativeClassifierModel<L extends Label = Label> = RuleModel<L, Settings>;
 
 export const associativeRules: Rules<AssociativeClassifierOptions> = {
@@ -35,7 +38,10 @@ export const associativeRules: Rules<AssociativeClassifierOptions> = {
   ...discretizeRules,
 };
 
-/** A lazy associative classifier: each row is judged by the rules that its own (column, state) items make. */
+/**
+ * A lazy associative classifier: each row is judged by the rules that its own (column, state) items make. A class
+ * scores the mean confidence of its rules. The model holds the training rows, in bins.
+ */
 export class AssociativeClassifier extends BaseEstimator<Settings> {
   constructor(options?: AssociativeClassifierOptions) {
     const given = checkOptions("AssociativeClassifier", options, associativeRules);
@@ -43,6 +49,7 @@ export class AssociativeClassifier extends BaseEstimator<Settings> {
     super("associative", { ...defaults, ...given, ...resolveDiscretizing("AssociativeClassifier", given) });
   }
 
+  /** Learns to tell the classes of y apart. */
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<AssociativeClassifierModel<L>> {
     const training = await beginFit(X, y, run, { ungrouped: true });
     const { view, context, target } = training;

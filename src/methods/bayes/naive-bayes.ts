@@ -27,17 +27,20 @@ import { BayesModel, LARGEST_PARAMETER } from "./naive-bayes-model.js";
 /** They take 800 MB. */
 const MOST_PARAMETERS = 100_000_000;
 
+/** The options of `NaiveBayes`. */
 export interface NaiveBayesOptions extends DiscretizeOptions {
+  /** Counts of discretised states, which is the default, or "gaussian". */
   likelihood?: "categorical" | "gaussian";
-  /** Categorical: the count that is added to each state of each class. */
+  /** Categorical: the count that is added to each state of each class. Default 1. */
   smoothing?: number;
-  /** Gaussian: the least variance of a class, as a share of the column's own. */
+  /** Gaussian: the least variance of a class, as a share of the column's own. Default 0.001. */
   varianceFloor?: number;
-  /** "balanced" makes the priors equal. */
+  /** "balanced" makes the priors equal. Default "none". */
   classWeight?: ClassWeight;
 }
 
 type Settings = Required<NaiveBayesOptions>;
+/** What `NaiveBayes` fits. */
 export type NaiveBayesModel<L extends Label = Label> = BayesModel<L, Settings>;
 
 export const naiveBayesRules: Rules<NaiveBayesOptions> = {
@@ -56,6 +59,7 @@ export class NaiveBayes extends BaseEstimator<Settings> {
     super("naive-bayes", { ...defaults, ...given, ...resolveDiscretizing("NaiveBayes", given) });
   }
 
+  /** Learns to tell the classes of y apart. */
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<NaiveBayesModel<L>> {
     const training = await beginFit(X, y, run, { ungrouped: true });
     const { view, target, context } = training;

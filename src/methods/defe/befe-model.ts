@@ -15,12 +15,21 @@ import { type EvolvedModel, evolvedModel } from "../discriminant/model.js";
 import { loadProvenance, type Provenance, SPACES, type Space } from "../discriminant/provenance.js";
 import { type Fusion, fuse } from "./fusion.js";
 
-/** The options that belong to the bag, and not to its members. */
+/** What BEFE takes beside the options of DEFE. */
 export interface Bagging {
+  /** How many to fit, up to 1,000. Default 9. */
   replicates: number;
+  /**
+   * What a replicate draws. The default, "auto", is "classes" under the paper's search from four classes on, and
+   * otherwise "rows".
+   */
   resample: "auto" | "classes" | "rows";
-  /** The share of the classes, or of each class's rows, in a replicate. */
+  /** The share of the classes, or of each class's rows, in a replicate. Default 0.75. */
   replicateShare: number;
+  /**
+   * "average", the default, takes the mean probabilities. Under "vote", the paper's, they are shares of the votes, and
+   * ties go to the smaller summed distance.
+   */
   fusion: Fusion;
 }
 

@@ -21,7 +21,9 @@ import { chooseWeightings } from "./replicate-choices.js";
 import { stagePlan } from "./stage.js";
 
 type BEFESettings = DEFESettings & Bagging;
+/** The options of DEFE, and those of the bagging. */
 export type BEFEOptions = Partial<BEFESettings>;
+/** What `BEFE` fits. */
 export type BEFEModel<L extends Label = Label> = BaggedModel<L, Resolved<BEFESettings>>;
 
 export const befeRules: Rules<BEFEOptions> = {
@@ -41,6 +43,7 @@ export class BEFE extends BaseEstimator<BEFESettings> {
     super("befe", withBagging(checkOptions("BEFE", options, befeRules)));
   }
 
+  /** Learns to tell the classes of y apart. */
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<BEFEModel<L>> {
     const training = await beginFit(X, y, run, { ungrouped: isAsPublished(this.options) });
     const { context, warnings } = training;

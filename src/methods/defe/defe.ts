@@ -11,6 +11,7 @@ import { planFit, withPreset } from "./plan.js";
 import { findSubspace } from "./replicate.js";
 import { stagePlan } from "./stage.js";
 
+/** What `DEFE` fits. */
 export type DEFEModel<L extends Label = Label> = EvolvedModel<L, Resolved<DEFESettings>>;
 
 /** Direct evolutionary feature extraction: evolves a subspace of the whitened rows, and classifies by nearest mean. */
@@ -19,6 +20,7 @@ export class DEFE extends BaseEstimator<DEFESettings> {
     super("defe", withPreset(checkOptions("DEFE", options, defeRules)));
   }
 
+  /** Learns to tell the classes of y apart. */
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<DEFEModel<L>> {
     const training = await beginFit(X, y, run, { ungrouped: isAsPublished(this.options) });
     const { context } = training;

@@ -26,14 +26,19 @@ import { gridOf } from "../discriminant/whitenings.js";
 import { evolutionOf } from "./plan.js";
 import { pursuitSearch } from "./search/pursuit.js";
 
+/** The options of `EvolutionaryPursuit`. */
 export interface EvolutionaryPursuitOptions extends EvolutionOptions {
-  /** The principal components to search in: this many, or as many as there are. The search rotates them, and keeps some. */
+  /**
+   * The principal components to search in: this many, or as many as there are. The search rotates them, and keeps some.
+   * Default 30.
+   */
   components?: number;
-  /** λ in accuracy + λ·√(Σ‖M_j − M‖²). "auto" makes that term worth at most one row. */
+  /** λ in accuracy + λ·√(Σ‖M_j − M‖²). The default, "auto", makes that term worth at most one row. */
   scatterWeight?: "auto" | number;
 }
 
 type Settings = Required<EvolutionaryPursuitOptions>;
+/** What `EvolutionaryPursuit` fits. */
 export type EvolutionaryPursuitModel<L extends Label = Label> = EvolvedModel<L, Resolved<Settings>>;
 
 const DEFAULT_COMPONENTS = 30;
@@ -58,6 +63,7 @@ export class EvolutionaryPursuit extends BaseEstimator<Settings> {
     });
   }
 
+  /** Learns to tell the classes of y apart. */
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<EvolutionaryPursuitModel<L>> {
     const training = await beginFit(X, y, run);
     return finishFit(training, await training.context.run(learn(training, this.options)));

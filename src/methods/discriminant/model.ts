@@ -79,6 +79,9 @@ export interface EvolvedModel<L extends Label = Label, Options extends object = 
   extends DiscriminantModel<L, Options> {
   /** Best and mean fitness by generation. Empty where there was nothing to search. */
   readonly history: readonly Generation[];
+  /**
+   * Whether the features were "evolved", or are the "first-axes" or the "whole-space", and the dimension of that space.
+   */
   readonly search: Search;
 }
 

@@ -18,10 +18,14 @@ import { chooseShrinkage } from "./shrinkage.js";
 /** A column drowns the others when its variance is this many times the sum of theirs, among at least so many. */
 const DROWNING = 10;
 
+/** The options of `OnlineLDA`. */
 export interface OnlineLDAOptions {
-  /** From 0, which whitens by the scatter within the classes in full, to 1, which does not whiten. "auto" chooses by leave-one-out. */
+  /**
+   * From 0, which whitens by the scatter within the classes in full, to 1, which does not whiten. The default, "auto",
+   * chooses by leave-one-out.
+   */
   shrinkage?: "auto" | number;
-  /** Default "cosine". */
+  /** Default "cosine". "euclidean" is in units of a typical example's distance from its class's mean. */
   distance?: "cosine" | "euclidean";
 }
 
@@ -30,7 +34,10 @@ export const onlineRules: Rules<OnlineLDAOptions> = {
   distance: oneOf("cosine", "euclidean"),
 };
 
-/** Streaming linear discriminant analysis. It can start from one row, and its model takes more by `withExamples`. */
+/**
+ * Streaming linear discriminant analysis. It can start from one row, and its model takes more by `withExamples`. It
+ * leaves the columns in their own units, as suits embeddings. The model holds examples as they were given.
+ */
 export class OnlineLDA extends BaseEstimator<Required<OnlineLDAOptions>> {
   constructor(options?: OnlineLDAOptions) {
     super("online-lda", { shrinkage: "auto", distance: "cosine", ...checkOptions("OnlineLDA", options, onlineRules) });

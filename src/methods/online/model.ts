@@ -94,14 +94,20 @@ export class OnlineLDAModel<L extends Label = Label> extends ClassifierModel<L, 
     return this.#ordinary.whole;
   }
 
-  /** A model that has also seen these examples, of known classes or new ones. */
+  /**
+   * A model that has also seen these examples, of known classes or new ones. In any order and any batches, the answers
+   * are those of one fit on all rows, but for rounding and wild cells.
+   */
   withExamples(X: Data, y: Labels<L>): OnlineLDAModel<L> {
     const view = guardedExamples(this.asGiven(X), y, this);
     encodeAdded(this.classes, y, view.rows);
     return this.#with(finish(remember(this.#memory, view, y)));
   }
 
-  /** A model that has forgotten these classes. */
+  /**
+   * A model that has forgotten these classes. Once it no longer holds every example, their spread stays in the pooled
+   * scatter, with a warning.
+   */
   withoutClasses(labels: Labels<L>): OnlineLDAModel<L> {
     return this.#with(finish(keepClasses(this.#memory, classesWithout(this.classes, labels))));
   }

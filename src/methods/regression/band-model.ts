@@ -8,14 +8,17 @@ import type { State } from "../../saved/save.js";
 export interface Band {
   /** Column numbers from 0. */
   readonly from: number;
+  /** Its last column. */
   readonly to: number;
   /** Such as "1680 to 1730", by the columns' names. Null where the fit was given no `featureNames`. */
   readonly name: string | null;
 }
 
+/** The model of BandSelection. A column's score is the fitness that its run adds. */
 export class BandModel<Options extends object> extends SelectorModel<Options> {
   /** The selected columns as runs, in the order of the columns. */
   readonly bands: readonly Band[];
+  /** Best and mean fitness by generation. */
   readonly history: readonly Generation[];
 
   constructor(facts: Facts<Options>, selection: Selection, history: readonly Generation[]) {

@@ -21,13 +21,15 @@ import { runsOf, someColumns } from "../../ridge/run-weights.js";
 import { BandModel } from "./band-model.js";
 import { BandPopulation, bandFitness } from "./band-population.js";
 
+/** The options of `BandSelection`. */
 export interface BandSelectionOptions extends EvolutionOptions {
-  /** The runs of equal length that the columns are cut into, each to be kept or left out. */
+  /** The runs of equal length that the columns are cut into, each to be kept or left out. Up to 256. Default 32. */
   bands?: number;
 }
 
 type Settings = Required<BandSelectionOptions>;
 
+/** What `BandSelection` fits. */
 export type BandSelectionModel = BandModel<Settings>;
 
 /** A fitness costs the cube of the rows, so those of a longer table are sampled. */
@@ -49,6 +51,7 @@ export class BandSelection extends RegressionEstimator<Settings> {
     });
   }
 
+  /** Picks runs of columns by the numbers of y. */
   async fit(X: Data, y: Labels<number>, run?: RunOptions): Promise<BandSelectionModel> {
     const training = await beginRegression(X, y, run);
     const { selection, history } = await training.context.run(search(training, this.options));

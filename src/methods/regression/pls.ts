@@ -19,25 +19,31 @@ import { addComponent, Components } from "./components.js";
 import { ComponentModel, type LinearParts } from "./model.js";
 import { CHEAP_FOLDS, plainColumns } from "./ridge.js";
 
+/** The options of `PLS`. */
 export interface PLSOptions {
-  /** "auto" takes the number, up to 30, with the least error in inner folds. */
+  /** The default, "auto", takes the number, up to 30, with the least error in inner folds. */
   components?: "auto" | number;
 }
 
 type Settings = Required<PLSOptions>;
 
+/** What `PLS` fits. */
 export type PLSModel = ComponentModel<Resolved<Settings>>;
 
 const MOST_AUTO_COMPONENTS = 30;
 
 export const plsRules: Rules<PLSOptions> = { components: autoOr(integer(1, 1000)) };
 
-/** Partial least squares regression on the centred columns. As a step of a pipeline it gives its components' scores. */
+/**
+ * Partial least squares regression on the centred columns. As a step of a pipeline it gives its components' scores. It
+ * is scikit-learn's PLSRegression with scale=False.
+ */
 export class PLS extends RegressionEstimator<Settings> {
   constructor(options?: PLSOptions) {
     super("pls", { components: "auto", ...checkOptions("PLS", options, plsRules) });
   }
 
+  /** Learns to predict y, which holds a finite number for each row. */
   async fit(X: Data, y: Labels<number>, run?: RunOptions): Promise<PLSModel> {
     const training = await beginRegression(X, y, run);
     const named = namedNumber(this.options.components);

@@ -21,15 +21,20 @@ import { KERNELS, type KernelName } from "../../ridge/embedding.js";
 import { ridgeWeights, type Weighed } from "../../ridge/ridge-weights.js";
 import { LinearModel, type LinearParts } from "./model.js";
 
+/** The options of `Ridge`. */
 export interface RidgeOptions {
-  /** What the sum of the squared weights costs, beside the sum of the squared errors. "auto" is the likeliest. */
+  /**
+   * What the sum of the squared weights costs, beside the sum of the squared errors: scikit-learn's alpha. The default,
+   * "auto", has the greatest marginal likelihood.
+   */
   penalty?: "auto" | number;
-  /** "rbf" lets the fit bend. */
+  /** "rbf" lets the fit bend, and has no `importance()`. Default "linear". */
   kernel?: KernelName;
 }
 
 type Settings = Required<RidgeOptions>;
 
+/** What `Ridge` fits. */
 export type RidgeModel = LinearModel<Resolved<Settings>>;
 
 /** This many held-out errors settle an interval. */
@@ -50,6 +55,7 @@ export class Ridge extends RegressionEstimator<Settings> {
     super("ridge", { penalty: "auto", kernel: "linear", ...checkOptions("Ridge", options, ridgeRules) });
   }
 
+  /** Learns to predict y, which holds a finite number for each row. */
   async fit(X: Data, y: Labels<number>, run?: RunOptions): Promise<RidgeModel> {
     const training = await beginRegression(X, y, run);
     requireSide(training.view);

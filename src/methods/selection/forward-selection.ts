@@ -25,17 +25,22 @@ const MOST_CLASSES = 2000;
 /** Of the table, the class means and the Cholesky factor together: 2 GB. */
 const MOST_CELLS = 250_000_000;
 
+/** The options of `ForwardSelection`. */
 export interface ForwardSelectionOptions {
-  /** How many columns to select. "auto" is 10, or all that vary if they are fewer. */
+  /** How many columns to select, up to 1,000. The default, "auto", is 10, or all that vary if they are fewer. */
   count?: number | "auto";
-  /** From 0, which trusts the columns' correlations in full, to 1, which ignores them. "auto" chooses by inner folds. */
+  /**
+   * From 0, which trusts the columns' correlations in full, to 1, which ignores them. The default, "auto", chooses by
+   * inner folds, and takes far longer than a number.
+   */
   shrinkage?: number | "auto";
-  /** Of the inner folds. */
+  /** Of the inner folds. Default 0. */
   seed?: number;
 }
 
 type Settings = Required<ForwardSelectionOptions>;
 type Resolved = Settings & { readonly count: number; readonly shrinkage: number };
+/** What `ForwardSelection` fits. */
 export type ForwardSelectionModel = SelectorModel<Resolved>;
 
 export const forwardSelectionRules: Rules<ForwardSelectionOptions> = {
@@ -51,6 +56,7 @@ export class ForwardSelection extends BaseEstimator<Settings> {
     super("forward-selection", { count: "auto", shrinkage: "auto", seed: DEFAULT_SEED, ...given });
   }
 
+  /** Picks columns by the classes of y. A constant column is never picked, and ties go to the lowest. */
   async fit(X: Data, y: Labels, run?: RunOptions): Promise<ForwardSelectionModel> {
     const training = await beginFit(X, y, run);
     requireSize(training, this.options);

@@ -19,18 +19,20 @@ import { selectGreedily } from "./greedy.js";
 const DEFAULT_COUNT = 50;
 const CRITERIA = { difference: Difference, quotient: Quotient, jmi: JointInformation, cmim: ConditionalMinimum };
 
+/** The options of `MRMR`. */
 export interface MRMROptions extends DiscretizeOptions {
-  /** How many columns to select. "auto" is 50, or all that vary if they are fewer. */
+  /** How many columns to select. The default, "auto", is 50, or all that vary if they are fewer. */
   count?: number | "auto";
   /**
-   * "difference" and "quotient" set relevance against the mean redundancy. "jmi" and "cmim" ask what a column says about
-   * the class beside each earlier pick.
+   * "difference" and "quotient" set relevance against the mean redundancy. "jmi" and "cmim" ask what a column says
+   * about the class beside each earlier pick. Default "difference".
    */
   criterion?: "difference" | "quotient" | "jmi" | "cmim";
 }
 
 type Settings = Required<MRMROptions>;
 type Resolved = Settings & { readonly count: number };
+/** What `MRMR` fits. */
 export type MRMRModel = SelectorModel<Resolved>;
 
 export const mrmrRules: Rules<MRMROptions> = {
@@ -46,6 +48,7 @@ export class MRMR extends BaseEstimator<Settings> {
     super("mrmr", { count: "auto", criterion: "difference", ...given, ...resolveDiscretizing("MRMR", given) });
   }
 
+  /** Picks columns by the classes of y. A constant column is never picked, and ties go to the lowest. */
   async fit(X: Data, y: Labels, run?: RunOptions): Promise<MRMRModel> {
     const training = await beginFit(X, y, run, { ungrouped: true });
     const { view, context } = training;

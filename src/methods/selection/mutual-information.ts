@@ -19,7 +19,9 @@ const MOST_MATRIX_COLUMNS = 30_000;
 
 /** A symmetric matrix of mutual informations in bits. Its diagonal holds each column's entropy. */
 export interface InformationMatrix {
+  /** The number of columns. */
   readonly size: number;
+  /** That between two columns. */
   get(i: number, j: number): number;
 }
 

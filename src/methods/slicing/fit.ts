@@ -11,6 +11,7 @@ import { classifies, SlicedModel } from "./model.js";
 import { type ResolvedSlicing, type SliceAggregateOptions, type SliceSettings, sliceSettings } from "./options.js";
 import { sliceTask } from "./tasks.js";
 
+/** What `SliceAggregate` fits. */
 export type SliceAggregateModel<L extends Label = Label> = SlicedModel<L, ResolvedSlicing>;
 
 /** Slices the columns into relevant, little redundant groups, fits a classifier on each, and joins their answers. */
@@ -19,6 +20,7 @@ export class SliceAggregate extends BaseEstimator<SliceSettings> {
     super("slice-aggregate", sliceSettings(options));
   }
 
+  /** Learns to tell the classes of y apart. */
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<SliceAggregateModel<L>> {
     const training = await beginFit(X, y, run, { ungrouped: isAsPublished(this.options) });
     const { view, context, groupOf, featureNames, warnings } = training;

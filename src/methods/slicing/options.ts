@@ -28,26 +28,39 @@ const SWEEPS_FROM_RANDOM = 3;
 /** …and one from a single large slice mostly far less. */
 const SWEEPS_FROM_ONE_SLICE = 10;
 
+/** The options of `SliceAggregate`. */
 export interface SliceAggregateOptions
   extends Omit<EvolutionOptions, "generations" | "mutationRate">,
     DiscretizeOptions {
-  /** "paper" runs the search as printed: every generation, and no `refine`. */
+  /** "paper" runs the search as printed: every generation, and no `refine`. Default "tuned". */
   preset?: "tuned" | "paper";
-  /** "auto" is 6, or the number of columns that vary if that is less. */
+  /** Up to 256. The default, "auto", is 6, or the number of columns that vary if that is less. */
   slices?: number | "auto";
-  /** Evolve the mean φ (AO), evolve a Pareto front (POS), or deal the columns at random. */
+  /**
+   * "average", the default, evolves the mean φ (AO). "pareto" evolves a front (POS). "random" shares the columns out
+   * evenly, as a control.
+   */
   slicing?: "average" | "pareto" | "random";
-  /** Hill climbing after the slicing. */
+  /** Hill climbing after the slicing. Default true, but false for "random" slicing and under the paper preset. */
   refine?: boolean;
-  /** Average the slices' probabilities (AP), or rank the rows of a call by dominance (PEA). */
+  /**
+   * "average", the default, takes the mean of the slices' probabilities (AP). "pareto" ranks the rows of a call by
+   * dominance (PEA).
+   */
   aggregation?: "average" | "pareto";
-  /** Fitted on each slice. */
+  /**
+   * Fitted on each slice's own values. Its model needs `classes` and `predictProba`. Default NaiveBayes, with the same
+   * `discretize` and `bins`.
+   */
   classifier?: Estimator<Classifier>;
-  /** The most slicings that the Pareto front keeps. */
+  /** The most slicings that the Pareto front keeps. Default 20. */
   archiveSize?: number;
-  /** "auto" is 200 up to 1,000 columns, and falls with their square from there. Past 2,000 the default only climbs. */
+  /**
+   * The default, "auto", is 200 up to 1,000 columns, and falls with their square from there. Past 2,000 it only climbs,
+   * unless an option of evolution is named.
+   */
   generations?: number | "auto";
-  /** "auto" moves one column a child, on average. */
+  /** The chance that each column of a child moves. The default, "auto", moves one on average. */
   mutationRate?: number | "auto";
 }
 

@@ -43,6 +43,7 @@ export class SVM extends BaseEstimator<SVMSettings> {
     }
   }
 
+  /** Learns to tell the classes of y apart. */
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<SVMModel<L>> {
     const training = await beginFit(X, y, run);
     requireRoom(training, this.options);

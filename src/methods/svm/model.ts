@@ -46,6 +46,7 @@ interface Boundaries<L extends Label> {
   readonly radial: { readonly gamma: number; readonly vectors: Dense } | null;
 }
 
+/** The model of SVM. Under the RBF kernel it holds training rows: its support vectors. */
 export class SVMModel<L extends Label = Label> extends ClassifierModel<L, Resolved> {
   readonly #parts: SVMParts<L>;
   readonly #supportSquares: Float64Array;

@@ -2,6 +2,7 @@ import { autoOr, between, checkOptions, either, flag, integer, oneOf, type Rules
 import { DEFAULT_SEED } from "../../data/random.js";
 import { type ClassWeight, classWeightRule } from "../class-weight.js";
 
+/** The options of `SVM`. */
 export interface SVMOptions {
   /** Default "linear". */
   kernel?: "linear" | "rbf";
@@ -20,6 +21,7 @@ export interface SVMOptions {
   tolerance?: "auto" | number;
   /** The solver gives up after this many steps for each row. Default 2000. */
   maxPasses?: number;
+  /** Draws the folds for the probabilities, and orders the row solver's visits. Default 0. */
   seed?: number;
 }
 

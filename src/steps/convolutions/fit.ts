@@ -10,7 +10,8 @@ import { ConvolutionsModel, type ConvolutionsOptions, convolutionsRules } from "
 
 /**
  * Describes each curve by how often random dilated filters rise above thresholds drawn from the training rows, after
- * MiniRocket (Dempster, Schmidt and Webb, 2021).
+ * MiniRocket (Dempster, Schmidt and Webb, 2021). Rows need nine columns or more, in order. A row's level does not
+ * count, but its scale does.
  */
 export class Convolutions extends UnsupervisedEstimator<Required<ConvolutionsOptions>> {
   constructor(options?: ConvolutionsOptions) {
@@ -21,6 +22,7 @@ export class Convolutions extends UnsupervisedEstimator<Required<ConvolutionsOpt
     });
   }
 
+  /** Learns from X alone, so y may be left out. */
   async fit(X: Data, y?: Labels, run?: RunOptions): Promise<ConvolutionsModel> {
     const input = await beginUnlabelled(X, y, run);
     const { view, context } = input;

@@ -11,14 +11,17 @@ import type { Loader } from "../../models/base-model.js";
 import { RepresentationModel, withCheckedOptions } from "../../models/representation-model.js";
 import type { Saved } from "../../saved/load.js";
 
+/** The options of `Convolutions`. */
 export interface ConvolutionsOptions {
   /** The features to make. 2,000 by default. */
   readonly count?: number;
+  /** Draws the filters and their thresholds. Default 0. */
   readonly seed?: number;
 }
 
 export const convolutionsRules: Rules<ConvolutionsOptions> = { count: integer(1, 100_000), seed };
 
+/** What `Convolutions` fits. */
 export class ConvolutionsModel extends RepresentationModel<Required<ConvolutionsOptions>> {
   constructor(facts: Facts<Required<ConvolutionsOptions>>, groups: readonly FilterGroup[]) {
     super("convolutions", facts, pooledFilters(facts.featureCount, groups, facts.options.count), { groups });

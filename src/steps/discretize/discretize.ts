@@ -10,10 +10,15 @@ import { columnsWithCuts, cutsByFrequency, type Discretizing } from "./cut-point
 import { MOST_BINS } from "./cuts.js";
 import { recutHeavyTails } from "./heavy-tails.js";
 
+/** How columns are cut into states. A value on a cut goes to the higher state. */
 export interface DiscretizeOptions {
-  /** "deviation" cuts at the mean ± half a deviation. The others make `bins` bins of equal frequency or width. */
+  /**
+   * The default, "deviation", cuts at the mean ± half a deviation. The others make `bins` bins of equal frequency or
+   * width. Under the first two, a column with no more values than states keeps them, so use "frequency" for category
+   * codes.
+   */
   discretize?: "deviation" | "frequency" | "width";
-  /** From 2 to 32. Naming it makes "frequency" the default. */
+  /** From 2 to 32: by default 3 under "deviation", and otherwise 5. Naming it makes "frequency" the default. */
   bins?: number;
 }
 

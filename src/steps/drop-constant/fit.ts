@@ -6,6 +6,7 @@ import { checkOptions } from "../../data/options.js";
 import { SelectorModel } from "../../models/selector-model.js";
 
 type NoOptions = Record<string, never>;
+/** What `DropConstant` fits. */
 export type DropConstantModel = SelectorModel<NoOptions>;
 
 /** Keeps the columns that vary, so that no other can sway a step that mixes columns. Its `scores` are their ranges. */
@@ -14,6 +15,7 @@ export class DropConstant extends UnsupervisedEstimator<NoOptions> {
     super("drop-constant", checkOptions("DropConstant", options, {}) as NoOptions);
   }
 
+  /** Learns from X alone, so y may be left out. */
   async fit(X: Data, y?: Labels, run?: RunOptions): Promise<DropConstantModel> {
     const input = await beginUnlabelled(X, y, run);
     const { kept, low, high } = await input.context.run(varyingColumns(input.view));

@@ -14,6 +14,7 @@ export class Gradients extends UnsupervisedEstimator<Required<GradientsOptions>>
     super("gradients", { cells: frozen([cells].flat()), bins });
   }
 
+  /** Checks the rows and records their shape. It needs no y. */
   async fit(X: Data, y?: Labels, run?: RunOptions): Promise<GradientsModel> {
     const input = await beginUnlabelled(X, y, run);
     return new GradientsModel(factsOf(input, this.options), requirePictures("Gradients", input.shape));

@@ -6,6 +6,7 @@ import { inGrey } from "../../kernels/representations/pictures.js";
 import type { Loader } from "../../models/base-model.js";
 import { RepresentationModel, withCheckedOptions } from "../../models/representation-model.js";
 
+/** The options of `Gradients`. */
 export interface GradientsOptions {
   /** The cells along each side of the picture, for one grid or for several. [4, 8] by default. */
   readonly cells?: number | readonly number[];
@@ -24,6 +25,7 @@ const sides: Rule = {
 
 export const gradientsRules: Rules<GradientsOptions> = { cells: either(side, sides), bins: integer(2, 64) };
 
+/** What `Gradients` fits. */
 export class GradientsModel extends RepresentationModel<Required<GradientsOptions>> {
   constructor(facts: Facts<Required<GradientsOptions>>, { width, height, channels }: PictureShape) {
     const { cells, bins } = facts.options;

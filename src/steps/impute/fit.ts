@@ -27,12 +27,16 @@ const STRATEGIES: Record<Resolved["strategy"], (known: Float64Array) => number> 
 
 export const imputeRules: Rules<ImputeOptions> = { strategy: oneOf("mean", "median", "most-frequent") };
 
-/** Fills NaN, null, undefined and holes with a value learned from each column's training rows. */
+/**
+ * Fills NaN, null, undefined and holes with a value learned from each column's training rows. A column with no value at
+ * all is filled with 0, with a warning.
+ */
 export class Impute extends UnsupervisedEstimator<Resolved> {
   constructor(options?: ImputeOptions) {
     super("impute", { strategy: "mean", ...checkOptions("Impute", options, imputeRules) });
   }
 
+  /** Learns from X alone, so y may be left out. */
   async fit(X: DataWithGaps, y?: Labels, run?: RunOptions): Promise<ImputeModel> {
     const input = await beginUnlabelled(X, y, run, { missing: true });
     const fills = await input.context.run(learnFills(input, STRATEGIES[this.options.strategy]));

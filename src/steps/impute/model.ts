@@ -6,11 +6,13 @@ import { BaseModel, type ColumnFlow, type Loader } from "../../models/base-model
 import { mapRows } from "../../models/map-rows.js";
 import type { State } from "../../saved/save.js";
 
+/** The options of `Impute`. */
 export interface ImputeOptions {
   /** What fills a column's missing cells. Default "mean". */
   strategy?: "mean" | "median" | "most-frequent";
 }
 
+/** What `Impute` fits. */
 export class ImputeModel extends BaseModel<Required<ImputeOptions>> implements Transformer {
   readonly #fills: Float64Array;
 
@@ -25,6 +27,7 @@ export class ImputeModel extends BaseModel<Required<ImputeOptions>> implements T
     return "each-column";
   }
 
+  /** The rows, with their missing cells filled. */
   transform(X: DataWithGaps): Matrix {
     const fills = this.#fills;
     return mapRows(toView(X, { columns: this.featureCount, missing: true }), (band) => {

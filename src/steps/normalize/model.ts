@@ -5,6 +5,7 @@ import { perMillion, rowRanks, unitRows } from "../../kernels/representations/ro
 import type { ColumnFlow, Loader } from "../../models/base-model.js";
 import { RepresentationModel, withCheckedOptions } from "../../models/representation-model.js";
 
+/** The options of `Normalize`. */
 export interface NormalizeOptions {
   /**
    * What every row gets: a "length" of 1 (the default); a "sum" of a million, as in counts per million; mean 0 and
@@ -21,6 +22,7 @@ function mapFor({ options: { by }, featureCount }: Facts<Required<NormalizeOptio
   return unitRows(featureCount, by === "snv");
 }
 
+/** What `Normalize` fits. */
 export class NormalizeModel extends RepresentationModel<Required<NormalizeOptions>> {
   constructor(facts: Facts<Required<NormalizeOptions>>) {
     super("normalize", facts, mapFor(facts));

@@ -10,10 +10,11 @@ import { liftProjection } from "../../models/lift.js";
 import { componentsOf, requireRoom } from "../../models/limits.js";
 import { PCAModel } from "./model.js";
 
+/** The options of `PCA`. */
 export interface PCAOptions {
-  /** "auto" keeps every axis along which the training rows vary. */
+  /** The default, "auto", keeps every axis along which the training rows vary. */
   components?: "auto" | number;
-  /** Gives each feature a variance of 1 on the training rows. */
+  /** Gives each feature a variance of 1 on the training rows. Default false. */
   whiten?: boolean;
 }
 
@@ -28,6 +29,7 @@ export class PCA extends UnsupervisedEstimator<Settings> {
     super("pca", { components: "auto", whiten: false, ...named });
   }
 
+  /** Learns from X alone, so y may be left out. */
   async fit(X: Data, y?: Labels, run?: RunOptions): Promise<PCAModel> {
     const input = await beginUnlabelled(X, y, run);
     const { view, context } = input;

@@ -18,6 +18,7 @@ interface Parts {
   readonly totalVariance: number;
 }
 
+/** What `PCA` fits. */
 export class PCAModel extends BaseModel<Resolved> implements Transformer {
   /** The training rows' variance along each axis, with N − 1 as the divisor. */
   readonly explainedVariance: readonly number[];
@@ -33,6 +34,7 @@ export class PCAModel extends BaseModel<Resolved> implements Transformer {
     Object.freeze(this);
   }
 
+  /** Each row's score on each axis. */
   transform(X: Data): Matrix {
     return transformRows([this.#parts.projection], this.check(X));
   }

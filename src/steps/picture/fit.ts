@@ -45,6 +45,7 @@ export class PictureFeatures extends UnsupervisedEstimator<Required<PictureFeatu
     });
   }
 
+  /** Learns from X alone, so y may be left out. */
   async fit(X: Data, y?: Labels, run?: RunOptions): Promise<PictureFeaturesModel> {
     const input = await beginUnlabelled(X, y, run);
     return input.context.run(

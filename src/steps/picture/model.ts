@@ -19,7 +19,9 @@ import { RepresentationModel, withCheckedOptions } from "../../models/representa
 import { type Balance, balancedMap, loadBalance } from "../families/balance.js";
 import { USUAL_BINS, USUAL_GRIDS } from "../gradients/model.js";
 
+/** The options of `PictureFeatures`. */
 export interface PictureFeaturesOptions {
+  /** Draws the patches. Default 0. */
   readonly seed?: number;
 }
 
@@ -48,6 +50,7 @@ export function pictureFamilies(shape: PictureShape, parts: PictureParts): { raw
   };
 }
 
+/** What `PictureFeatures` fits. */
 export class PictureFeaturesModel extends RepresentationModel<Required<PictureFeaturesOptions>> {
   constructor(facts: Facts<Required<PictureFeaturesOptions>>, parts: PictureParts, balance: Balance) {
     super("picture-features", facts, balancedMap(pictureFamilies(facts.shape as PictureShape, parts).raw, balance), {

@@ -5,7 +5,10 @@ import type { Data, Labels, RunOptions } from "../../data/interfaces.js";
 import { checkOptions } from "../../data/options.js";
 import { SavitzkyGolayModel, type SavitzkyGolayOptions, savitzkyGolayRules } from "./model.js";
 
-/** Smooths or differentiates each row, by fitting a polynomial to the columns around each column. */
+/**
+ * Smooths or differentiates each row, by fitting a polynomial to the columns around each column. The values are those
+ * of SciPy's savgol_filter with mode="interp". Columns must be evenly spaced, and a derivative is per column.
+ */
 export class SavitzkyGolay extends UnsupervisedEstimator<Required<SavitzkyGolayOptions>> {
   constructor(options?: SavitzkyGolayOptions) {
     const { window = 11, order = 2, derivative = 0 } = checkOptions("SavitzkyGolay", options, savitzkyGolayRules);
@@ -20,6 +23,7 @@ export class SavitzkyGolay extends UnsupervisedEstimator<Required<SavitzkyGolayO
     super("savitzky-golay", { window, order, derivative });
   }
 
+  /** Checks the rows and records their shape. It needs no y. */
   async fit(X: Data, y?: Labels, run?: RunOptions): Promise<SavitzkyGolayModel> {
     const input = await beginUnlabelled(X, y, run);
     const { columns } = input.view;

@@ -4,6 +4,7 @@ import { savitzkyGolay } from "../../kernels/representations/savitzky-golay.js";
 import type { ColumnFlow, Loader } from "../../models/base-model.js";
 import { RepresentationModel, withCheckedOptions } from "../../models/representation-model.js";
 
+/** The options of `SavitzkyGolay`. */
 export interface SavitzkyGolayOptions {
   /** The neighbouring columns that each polynomial is fitted to. An odd number, 11 by default. */
   readonly window?: number;
@@ -25,6 +26,7 @@ export const savitzkyGolayRules: Rules<SavitzkyGolayOptions> = {
   derivative: integer(0, MOST_ORDER),
 };
 
+/** What `SavitzkyGolay` fits. */
 export class SavitzkyGolayModel extends RepresentationModel<Required<SavitzkyGolayOptions>> {
   constructor(facts: Facts<Required<SavitzkyGolayOptions>>) {
     const { window, order, derivative } = facts.options;

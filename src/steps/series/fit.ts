@@ -65,6 +65,7 @@ export class SeriesFeatures extends UnsupervisedEstimator<Required<SeriesFeature
     super("series-features", { seed: DEFAULT_SEED, ...checkOptions("SeriesFeatures", options, seriesFeaturesRules) });
   }
 
+  /** Learns from X alone, so y may be left out. */
   async fit(X: Data, y?: Labels, run?: RunOptions): Promise<SeriesFeaturesModel> {
     const input = await beginUnlabelled(X, y, run);
     return input.context.run(learn(input.view, factsOf(input, this.options)));

@@ -17,7 +17,9 @@ import type { Saved } from "../../saved/load.js";
 import { loadFilterGroup } from "../convolutions/model.js";
 import { type Balance, balancedMap, loadBalance } from "../families/balance.js";
 
+/** The options of `SeriesFeatures`. */
 export interface SeriesFeaturesOptions {
+  /** Draws the filters and the shapelets. Default 0. */
   readonly seed?: number;
 }
 
@@ -58,6 +60,7 @@ export function seriesMap(
   return onChannels({ ...parts, length, interleaved }, sideBySide(seriesFamilies(length, parts)));
 }
 
+/** What `SeriesFeatures` fits. */
 export class SeriesFeaturesModel extends RepresentationModel<Required<SeriesFeaturesOptions>> {
   constructor(facts: Facts<Required<SeriesFeaturesOptions>>, parts: SeriesParts, balance: Balance) {
     super("series-features", facts, balancedMap(seriesMap(layoutOf(facts), parts), balance), { ...parts, balance });

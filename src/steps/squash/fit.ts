@@ -15,6 +15,7 @@ export class Squash extends UnsupervisedEstimator<SquashOptions> {
     super("squash", checkOptions("Squash", options, {}) as SquashOptions);
   }
 
+  /** Learns from X alone, so y may be left out. */
   async fit(X: Data, y?: Labels, run?: RunOptions): Promise<SquashModel> {
     const input = await beginUnlabelled(X, y, run);
     const { medians, spreads } = await input.context.run(columnSpreads(input.view));

@@ -4,8 +4,10 @@ import { type Spreads, squashing } from "../../kernels/representations/row-scali
 import type { ColumnFlow, Loader } from "../../models/base-model.js";
 import { RepresentationModel } from "../../models/representation-model.js";
 
+/** `Squash` has no options. */
 export type SquashOptions = Record<string, never>;
 
+/** What `Squash` fits. */
 export class SquashModel extends RepresentationModel<SquashOptions> {
   constructor(facts: Facts<SquashOptions>, { medians, spreads }: Spreads) {
     super("squash", facts, squashing({ medians, spreads }), { medians, spreads });

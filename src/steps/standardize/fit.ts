@@ -12,6 +12,7 @@ export class Standardize extends UnsupervisedEstimator<StandardizeOptions> {
     super("standardize", checkOptions("Standardize", options, {}) as StandardizeOptions);
   }
 
+  /** Learns from X alone, so y may be left out. */
   async fit(X: Data, y?: Labels, run?: RunOptions): Promise<StandardizeModel> {
     const input = await beginUnlabelled(X, y, run);
     const { kept, scaling } = await input.context.run(standardizeColumns(input.view));

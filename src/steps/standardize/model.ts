@@ -9,6 +9,7 @@ import type { State } from "../../saved/save.js";
 
 export type StandardizeOptions = Record<string, never>;
 
+/** What `Standardize` fits. */
 export class StandardizeModel extends BaseModel<StandardizeOptions> implements Transformer {
   readonly #columns: ColumnMap;
 
@@ -23,6 +24,7 @@ export class StandardizeModel extends BaseModel<StandardizeOptions> implements T
     return "each-column";
   }
 
+  /** The standardised rows. */
   transform(X: Data): Matrix {
     const view = this.check(X);
     const scaling = scalingOfAll(this.#columns, view.columns);

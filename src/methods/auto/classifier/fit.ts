@@ -19,8 +19,10 @@ import { EnsembleModel, type MemberModel } from "./model.js";
 import { RECIPES, type RepresentationName } from "./recipes.js";
 import { isSolvedByIteration } from "./sparse-member.js";
 
+/** The options of `AutoClassifier`. docs/methods/automatic.md names its representations. */
 export type AutoClassifierOptions = AutoOptions<RepresentationName>;
 
+/** What `AutoClassifier` fits. */
 export type AutoClassifierModel<L extends Label = Label> = EnsembleModel<L, AutoResolved<RepresentationName>>;
 
 const MOST_CLASSES = 125;
@@ -57,6 +59,7 @@ export class AutoClassifier extends BaseEstimator<AutoSettings<RepresentationNam
     super("auto-classifier", autoSettings(checkOptions("AutoClassifier", options, autoClassifierRules), 6));
   }
 
+  /** Learns to tell the classes of y apart. */
   async fit<L extends Label>(X: Data, y: Labels<L>, run?: RunOptions): Promise<AutoClassifierModel<L>> {
     const given = await beginFit(X, y, run);
     if (isSolvedByIteration(given.view)) requireClassCount(given.target.counts.length);

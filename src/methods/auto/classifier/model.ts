@@ -31,11 +31,16 @@ const LEADING_WEIGHT = 0.6;
 const LEAST_ROWS_FOR_LEADERS = 100;
 const ROUNDING = 1e-9;
 
-/** The model of AutoClassifier: the weighted mean of its members' probabilities. */
+/**
+ * The model of AutoClassifier: the weighted mean of its members' probabilities. A row is rejected where the members
+ * that reject it hold half of the weight.
+ */
 export class EnsembleModel<L extends Label, Options extends object> extends ClassifierModel<L, Options> {
   /** The heaviest first. */
   readonly members: readonly Member<MemberModel<L>>[];
-  /** Every one that was tried, the best first. */
+  /**
+   * Every one that was tried, the best first. These scores made the choice, so report those of `crossValidate` instead.
+   */
   readonly candidates: readonly CandidateScore[];
   readonly #members: Members<MemberModel<L>>;
   readonly #leaders: Members<MemberModel<L>>;

@@ -23,8 +23,10 @@ import { type NumberMember, regressionMembersTask } from "./members.js";
 import { MeanModel, type MeanParts } from "./model.js";
 import { NUMBER_RECIPES, type RegressionRecipeName } from "./recipes.js";
 
+/** The options of `AutoRegressor`. docs/methods/automatic.md names its representations. */
 export type AutoRegressorOptions = AutoOptions<RegressionRecipeName>;
 
+/** What `AutoRegressor` fits. */
 export type AutoRegressorModel = MeanModel<AutoResolved<RegressionRecipeName>>;
 
 /** The weights are chosen again without each fold, with this part of the bags. */
@@ -50,6 +52,7 @@ export class AutoRegressor extends RegressionEstimator<AutoSettings<RegressionRe
     super("auto-regressor", autoSettings(checkOptions("AutoRegressor", options, autoRegressorRules), 8));
   }
 
+  /** Learns to predict y, which holds a finite number for each row. */
   async fit(X: Data, y: Labels<number>, run?: RunOptions): Promise<AutoRegressorModel> {
     const given = await beginRegression(X, y, run);
     requireSide(given.view);

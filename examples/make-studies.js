@@ -77,7 +77,7 @@ function writeGrain(name, prefix, samples) {
     write(`${name}/${id}.csv`, [["wavelength", "absorbance"], ...wavelengths.map((nm, at) => [nm, scan[at]])]);
   return rows.map(([id, oil]) => [id, oil]);
 }
-write("oil.csv", [["sample", "oil"], ...writeGrain("grain", "G", 70), ...writeGrain("new-grain", "H", 40)]);
+write("oil.csv", [["sample", "oil"], ...writeGrain("grain", "G", 150), ...writeGrain("new-grain", "H", 40)]);
 
 // Samples of three kinds of tissue. Of 200 measurements, two are higher in benign growths and two in malignant ones.
 function writeTissue(name, prefix, samples) {

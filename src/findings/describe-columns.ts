@@ -114,7 +114,7 @@ function introduce({ method, isPanel, total, columns, bands }: Facts, { isWhole 
       : `The columns that weigh most in ${method}, of ${whole(total)}, when it is fitted on ${rows}.`,
     bands.length > 0 && `Its bands are ${bands.join("; ")}.`,
     columns.every(({ alone }) => alone?.flags.includes("not significant")) &&
-      "Taken alone, none of the first is significant, so this list may be chance.",
+      "Taken alone, none of the first is significant, so this list may be chance, or its columns may count only together.",
   ]
     .filter(Boolean)
     .join(" ");

@@ -1,10 +1,17 @@
 import { execFile } from "node:child_process";
-import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { promisify } from "node:util";
 import { consumer } from "./consumer.js";
 
 const MAKE_STUDIES = "node_modules/evofeat/examples/make-studies.js";
+
+export const pages = [
+  "README.md",
+  "CHANGELOG.md",
+  ...readdirSync("docs", { recursive: true }).map((file) => join("docs", file)),
+].filter((path) => path.endsWith(".md"));
+export const handWritten = pages.filter((path) => !path.startsWith("docs/reference"));
 
 /** A page's fenced blocks, each with the text block that follows it, which shows some of what it prints. */
 export function samplesOf(path) {

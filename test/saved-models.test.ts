@@ -5,6 +5,7 @@ import { EvofeatError, loadModel, NearestMean } from "../src/index.js";
 import { methods } from "../src/registry.js";
 import { checksum, FORMAT_VERSION, saveModel } from "../src/saved/save.js";
 import { answersOf } from "./support/answers.js";
+import { arraysIn } from "./support/saved-arrays.js";
 
 const versions = readdirSync("test/saved");
 const kept = versions.flatMap((version) =>
@@ -45,10 +46,9 @@ describe.each(kept)("$file", ({ model, rows, answers }) => {
   });
 
   test("loses none of its arrays when it is saved again", () => {
-    const arraysOf = (saved) => placesIn(saved).flatMap(([holder, key]) => (key === "base64" ? holder[key] : []));
     // Those rows gave the head by a rule that is no longer the library's, so verifyModel has no use for them.
-    const dropped = placesIn(model).flatMap(([holder, key]) => (key === "calibratedOn" ? holder[key].base64 : []));
-    expect([...arraysOf(loadModel(model).toJSON()), ...dropped]).toEqual(expect.arrayContaining(arraysOf(model)));
+    const dropped = placesIn(model).flatMap(([holder, key]) => (key === "calibratedOn" ? arraysIn(holder[key]) : []));
+    expect([...arraysIn(loadModel(model).toJSON()), ...dropped]).toEqual(expect.arrayContaining(arraysIn(model)));
   });
 
   if ("withClasses" in loadModel(model))

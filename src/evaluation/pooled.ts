@@ -3,6 +3,7 @@ import type { Label } from "../data/interfaces.js";
 import { encodeLabels, rowsByClass } from "../data/labels.js";
 import { measuredOf } from "../data/measured.js";
 import { DEFAULT_SEED, Random } from "../data/random.js";
+import { CROSS_VALIDATED_VARIANCE } from "../held-out/folds.js";
 import { exp, log } from "../kernels/math.js";
 import { encodeTruth } from "../scoring/label-metrics.js";
 import {
@@ -21,11 +22,6 @@ const SAMPLES = 400;
 const TAILS = 0.05;
 /** The variance of one right-or-wrong answer at its largest, p·(1 − p) at p = ½. */
 const COIN_VARIANCE = 0.25;
-/**
- * Where rows are both trained on and tested, each row's error depends on the others, which a bootstrap of fixed answers
- * cannot see. That multiplies the variance by up to 2, at chance. This factor was set by simulation.
- */
-const CROSS_VALIDATED_VARIANCE = 1.5;
 /** A ranking also sets the answers of different models against one another, and gets the whole factor. */
 const RANKING_VARIANCE = 2;
 

@@ -42,7 +42,7 @@ export function describeProcedure(
   const size = cohort
     ? `${quantity(cohort.train.length, "training row")} and ${whole(cohort.test.length)} in a second cohort`
     : quantity(view.rows, "row");
-  const shape = `${size},  ${quantity(view.columns, "column")}${pixels}, ${target ? `${target.name} ${targetRange}` : `${whole(classes.length)} classes`}`;
+  const shape = `${size}, ${quantity(view.columns, "column")}${pixels}, ${target ? `${target.name} ${targetRange}` : `${whole(classes.length)} classes`}`;
   const splitting = describeSplits(design, splits, groups);
   const untested = describeUntested(subject, splits);
   const grouping = describeGroups(data, splits);

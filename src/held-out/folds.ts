@@ -23,6 +23,12 @@ const MOST_REPEATS = 3;
 /** A sample keeps this many rows of each class, so that one can be held out and the rest still have a spread. */
 const LEAST_CLASS_ROWS = 3;
 
+/**
+ * Where rows are both trained on and tested, each row's error depends on the others, which a bootstrap of fixed answers
+ * cannot see. That multiplies the variance by up to 2, at chance. This factor was set by simulation.
+ */
+export const CROSS_VALIDATED_VARIANCE = 1.5;
+
 export interface FoldBudget {
   readonly seed: number;
   /** Default 5. */

@@ -56,7 +56,7 @@ testInChromium("following the page keeps patients together, and each later file 
     expect((await cellsOf(page, "Predictions")).slice(1).map((row) => row.slice(0, 2))).toEqual(expected);
   }
   const { text } = await saved(page, button(page, "Download the predictions"));
-  expect(text).toMatch(/^\uFEFFÉchantillon;prediction;probability\nÉ0-0;Bénin;(0,\d+|1)\n/);
+  expect(text).toMatch(/^\uFEFFÉchantillon;prediction;probability;Patient\nÉ0-0;Bénin;(0,\d+|1);P1\n/);
 
   await choose(page, "Choose a file", file("table.csv", table));
   await page.getByText("table.csv: 40 rows, 12 columns, 5 classes").waitFor();

@@ -48,7 +48,7 @@ describe("what it tries", () => {
     const { X, y } = table(30, 2, stripes);
     const imageSize = { width: 16, height: 12 };
     const model = await new AutoClassifier().fit(X, y, { imageSize });
-    expect(triedBy(model)).toEqual(new Set(["raw", "roots", "gradients", "picture"]));
+    expect(triedBy(model)).toEqual(new Set(["roots", "gradients", "picture"]));
     const onlyGradients = new AutoClassifier({ representations: ["gradients"] });
     expect((await crossValidate(onlyGradients, X, y, { imageSize })).mean).toBe(1);
     await expect(onlyGradients.fit(X, y)).rejects.toMatchObject({ option: "imageSize" });

@@ -19,7 +19,7 @@ test.each([
 });
 
 test("on a long, wide table a member chooses its shrinkage from all rows, and rejects as DEFE does", async () => {
-  const { X, y, unseen } = blobs({ rows: 640, columns: 300, classes: 4, gap: 0.15 });
+  const { X, y, unseen } = blobs({ rows: 1300, columns: 560, classes: 4, gap: 0.15 });
   const [{ model }] = (await new AutoClassifier({ representations: ["raw"], maxMembers: 1 }).fit(X, y)).members;
   const same = await new DEFE(model.options).fit(X, y);
   const gap = (read) => read(same).sub(read(model)).abs().max();

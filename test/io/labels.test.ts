@@ -115,3 +115,8 @@ describe("a CLS file", () => {
     expect(() => cls("u u v")).toThrow(/says 4 samples/);
   });
 });
+
+test("a column of remarks is not taken for the labels beside another of words", () => {
+  expect(read("a,status,Remarks\n5,u,seen\n3,u,seen\n8,v,redo\n1,v,seen\n").y).toEqual(y);
+  expect(read("a,Note\n5,u\n3,u\n8,v\n1,v\n").y).toEqual(y);
+});

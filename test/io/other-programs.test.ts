@@ -116,6 +116,11 @@ describe("Orange", () => {
 
   test.each([
     ["three lines", "name\ta\tsex\tplate\tkind\nstring\tcontinuous\tf m\tc\td\nmeta\t\t\tignore\tclass\n"],
+    [
+      "quoted cells",
+      '"name"\t"a"\t"sex"\t"plate"\t"kind"\n"s"\t"c"\t"d"\t"c"\t"d"\n"meta"\t""\t""\t"ignore"\t"class"\n',
+    ],
+    ["lines with blank ones among them", "name\ta\tsex\tplate\tkind\n\ns\tc\td\tc\td\n  \nmeta\t\t\tignore\tclass\n"],
     ["prefixes", "mS#name\tC#a\tD#sex\ti#plate\tcD#kind\n"],
   ])("takes roles and types from %s", (_, head) => {
     const dataset = read(head + body);

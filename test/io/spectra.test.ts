@@ -131,6 +131,16 @@ test.each([
   }
 });
 
+test.each([
+  ["an empty first value", (all) => all.with(0, "1100,"), /Line 2/],
+  ["a word before the first value", (all) => all.with(0, "1100,about 0.3"), /Line 2/],
+  ["full-width digits", (all) => all.with(0, "１１００,0.3"), /Line 2/],
+  ["a last value that is text", (all) => all.with(-1, "1178,over"), /Line 41/],
+])("two columns of text with %s are refused, and not cut short", (_, spoil, place) => {
+  const text = ["nm,Abs", ...spoil(twoColumns(points, curve(points)).trim().split("\n"))].join("\n");
+  expect(() => folder({ "a.txt": text })).toThrow(place);
+});
+
 describe("a folder", () => {
   const files = {
     "run/s10.jdx": jcamp(points, curve(points, 3)),

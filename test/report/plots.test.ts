@@ -156,7 +156,7 @@ testInChromium("a saved plot has its title, source, legend and a white backgroun
         corner: [...context.getImageData(image.width - 2, image.height - 2, 1, 1).data],
         legend: [...file.querySelectorAll("[aria-label=legend] text")].map((node) => node.textContent),
         words: [...file.querySelectorAll("text")]
-          .flatMap((node) => [...node.childNodes].map((line) => line.textContent))
+          .flatMap((node) => [...node.childNodes].map((line) => line.textContent.trim()))
           .join(" "),
       };
     }, text);

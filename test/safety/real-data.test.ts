@@ -66,7 +66,7 @@ testWithData("average precision is that of the rarer class, or of the one that i
   expect([rare.positive, common.positive]).toEqual(["cancer", "healthy"]);
   expect(rare.baseline.score + common.baseline.score).toBeCloseTo(1, 9);
   expect(rare.methods[0].pooled.score).toBeLessThan(common.methods[0].pooled.score);
-  expect(scored("").stdout).toContain('The average precision is that of the class "cancer"');
+  expect(scored("").stdout).toContain("Average precision for “cancer”");
   expect(scored(" --positive ill").stderr).toContain('"ill", which no row has');
 });
 

@@ -15,18 +15,18 @@ import {
   SVM,
 } from "../../src/index.js";
 import { blobs } from "../support/blobs.js";
+import { arraysIn } from "../support/saved-arrays.js";
 
 const COLUMNS = 101;
 
 /** Every run of COLUMNS numbers in a saved model, read along its arrays and across them. */
-function vectorsIn(value) {
-  if (typeof value !== "object" || value === null) return [];
-  if (value.type !== "f64") return Object.values(value).flatMap(vectorsIn);
-  const numbers = new Float64Array(Uint8Array.from(Buffer.from(value.base64, "base64")).buffer);
-  const count = numbers.length / COLUMNS;
-  if (!Number.isInteger(count) || count === 0) return [];
-  const along = Matrix.from1DArray(count, COLUMNS, numbers);
-  return [...along.to2DArray(), ...Matrix.from1DArray(COLUMNS, count, numbers).transpose().to2DArray()];
+function vectorsIn(saved) {
+  return arraysIn(saved).flatMap((numbers) => {
+    const count = numbers.length / COLUMNS;
+    if (!Number.isInteger(count) || count === 0) return [];
+    const along = Matrix.from1DArray(count, COLUMNS, numbers);
+    return [...along.to2DArray(), ...Matrix.from1DArray(COLUMNS, count, numbers).transpose().to2DArray()];
+  });
 }
 
 function greatestCorrelation(model, X) {
@@ -34,10 +34,10 @@ function greatestCorrelation(model, X) {
     const centred = new Matrix(rows).center("row");
     return centred.divColumnVector(centred.to2DArray().map((row) => Math.hypot(...row) || 1));
   };
-  return unit(vectorsIn(JSON.parse(JSON.stringify(model))))
-    .mmul(unit(X).transpose())
-    .abs()
-    .max();
+  const vectors = vectorsIn(JSON.parse(JSON.stringify(model)));
+  // On noise, a regressor may be the mean alone.
+  if (vectors.length === 0) return 0;
+  return unit(vectors).mmul(unit(X).transpose()).abs().max();
 }
 
 const noise = (rows, seed) => blobs({ rows, columns: COLUMNS, classes: 2, gap: 0, seed });

@@ -4,7 +4,7 @@ import { badFile } from "../refusals.js";
 import { type Line, linesOf, type Source } from "../source.js";
 import { isNumber, tidy } from "../table/cells.js";
 import type { Verdict } from "../table/roles.js";
-import { filledWidth, splitRecord } from "./records.js";
+import { filledWidth, isFilled, splitRecord } from "./records.js";
 
 /** What a program's own kind of delimited text says of itself. What it leaves undefined is found as for any table. */
 export interface Variant {
@@ -25,20 +25,27 @@ export interface Variant {
   readonly columns?: readonly { readonly declared?: Verdict; readonly isNominal: boolean }[];
 }
 
+/** Three lines of header, and room for blank ones among them. */
+const HEAD_LINES = 6;
 const FEATURE_COUNTS = /^"?Geneid"?([\t,;])"?Chr"?\1"?Start"?\1"?End"?\1"?Strand"?\1"?Length"?\1/;
 const ORANGE_TYPE = /^(c|continuous|d|discrete|s|string|text|t|time)$/;
 const ORANGE_FLAG = /^(c|class|m|meta|i|ignore|w|weight|\S+=\S*)?$/;
 const ORANGE_PREFIX = /^([cmiw][CDST]?|[CDST][cmiw]?)#(.+)$/;
 
-/** Knows GCT, featureCounts and Orange tables by their first three lines. */
+/** Knows GCT, featureCounts and Orange tables by their first lines. */
 export function findVariant(source: Source, settings: Settings): Variant {
   const lines: Line[] = [];
-  for (const line of linesOf(source, settings.encoding)) if (lines.push(line) === 3) break;
+  for (const line of linesOf(source, settings.encoding)) if (lines.push(line) === HEAD_LINES) break;
   if (/^#1\.[23][\s,;]*$/.test(lines[0]?.text ?? "") && /^\d+[\s,;]+\d+[\s\d,;]*$/.test(lines[1]?.text ?? ""))
     return gct(lines);
-  const counts = lines.map(({ text }) => FEATURE_COUNTS.exec(text)).find(Boolean);
+  const counts = lines
+    .slice(0, 3)
+    .map(({ text }) => FEATURE_COUNTS.exec(text))
+    .find(Boolean);
   if (counts) return { format: "csv", separator: counts[1], transpose: true, annotationColumns: 6 };
-  return (settings.header === false || settings.transpose ? undefined : orange(lines)) ?? { format: "csv" };
+  if (settings.header === false || settings.transpose) return { format: "csv" };
+  // Orange's third line is blank where no column has a flag.
+  return orange(lines.filter(isFilled).slice(0, 3)) ?? orange(lines.slice(0, 3)) ?? { format: "csv" };
 }
 
 function gct([version, sizes, names]: readonly Line[]): Variant {
@@ -63,15 +70,17 @@ function gct([version, sizes, names]: readonly Line[]): Variant {
 function orange(lines: readonly Line[]): Variant | undefined {
   const separator = lines[0]?.text.includes("\t") ? "\t" : ",";
   const mayBe = /(^|[\t,])(c[CD]|[CD]c|m[CDST]|[CDST]m)#/.test(lines[0]?.text ?? "");
-  if (!mayBe && !(lines.length === 3 && /^[^\d"]*$/.test(lines[2].text.replace(/=\S*/g, "")))) return undefined;
-  const [names, types = [], flags = []] = lines.map(({ text }) => text.split(separator).map(tidy));
-  const header = names.slice(0, filledWidth(names)).map((name) => name.replace(/^"(.*)"$/, "$1"));
+  if (!mayBe && !(lines.length === 3 && /^\D*$/.test(lines[2].text.replace(/=\S*/g, "")))) return undefined;
+  const [names, types = [], flags = []] = lines.map(({ text }) =>
+    text.split(separator).map((cell) => tidy(cell).replace(/^"(.*)"$/, "$1")),
+  );
+  const header = names.slice(0, filledWidth(names));
   if (mayBe) {
     const parts = header.map((name) => ORANGE_PREFIX.exec(name) ?? ["", "", name]);
     const columns = parts.map(([, prefix]) =>
       orangeColumn(prefix.replace(/[a-z]/, "").toLowerCase(), [prefix.replace(/[A-Z]/, "")]),
     );
-    return { format: "orange", separator, header: parts.map((part) => part[2]), start: 2, columns };
+    return { format: "orange", separator, header: parts.map((part) => part[2]), start: lines[0].number + 1, columns };
   }
   // A nominal column may list its values in place of its type.
   const areTypes =
@@ -81,7 +90,7 @@ function orange(lines: readonly Line[]): Variant | undefined {
   const columns = header.map((_, at) =>
     orangeColumn(/\s/.test(types[at] ?? "") ? "d" : (types[at] ?? ""), words[at] ?? []),
   );
-  return { format: "orange", separator, header, start: 4, columns };
+  return { format: "orange", separator, header, start: lines[2].number + 1, columns };
 }
 
 function orangeColumn(type: string, flags: readonly string[]): NonNullable<Variant["columns"]>[number] {

@@ -15,6 +15,11 @@ import { checkedSpectrum, checkPoints } from "./spectrum.js";
 /** Two numbers in any spelling, the second of which may be missing. */
 const PAIR = /^[\s",;|]*[-+−]?[.,]?\d[\d.,]*(e[-+]?\d+)?[\s",;|]+([-+−]?[.,]?\d|na|n\/a|-?inf|#)/i;
 
+/** The number that starts a line, where a separator follows it. NaN for any other line. */
+function placeOf(line: string = ""): number {
+  return Number(/^[\s"]*(-?\d+(?:\.\d+|,\d+(?="?[\s;|]))?)"?[\s,;|]/.exec(line)?.[1].replace(",", "."));
+}
+
 /** The lines of numbers, and those above them. */
 export interface Pairs {
   readonly above: readonly string[];
@@ -26,7 +31,7 @@ export function findPairs(bytes: Uint8Array, encoding?: string): Pairs | undefin
   const all = decoderFor(encoding ?? "utf-8", false)
     .decode(bytes)
     .split(/\r\n?|\n/);
-  const isPair = all.map((text) => PAIR.test(text.slice(0, 100)));
+  const isPair = all.map((text) => PAIR.test(text.slice(0, 100).normalize("NFKC")));
   const isBlank = (at: number): boolean => !/[^\s",;|]/.test(all[at]);
   // A remark may be two numbers too, so the table is from the first long run of them to the last.
   const filled = [...all.keys()].filter((at) => !isBlank(at));
@@ -41,7 +46,12 @@ export function findPairs(bytes: Uint8Array, encoding?: string): Pairs | undefin
       : isPair[filled[from + step]]
         ? reach(from + step, step)
         : from;
-  const [from, to] = [filled[reach(first, -1)], filled[reach(last, 1)]];
+  // So does a line with the axis's next place, whatever stands for its value.
+  const extend = (end: number, step: number): number => {
+    const [inner, edge, next] = [-step, 0, step].map((by) => placeOf(all[filled[end + by]]));
+    return Math.abs(next - edge - (edge - inner)) < Math.abs(edge - inner) / 2 ? end + step : end;
+  };
+  const [from, to] = [filled[extend(reach(first, -1), -1)], filled[extend(reach(last, 1), 1)]];
   return { above: all.slice(0, from), lines: all.slice(from, to + 1) };
 }
 

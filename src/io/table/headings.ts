@@ -53,3 +53,6 @@ export const READ_TALLY =
 
 /** A number with at most a unit, or the letter that R puts before it. */
 export const WAVELENGTH = /^(?:x|nm|wl)?[ _]?(-?\d+(?:[.,]\d+)?)[ _]?(nm|[uµ]m|cm-1|cm⁻¹|ppm|hz|ev)?$/i;
+
+/** Such a column holds the labels only where no other has words. */
+export const REMARK_NAME = /^(remark|note|comment)s?$/i;

@@ -11,6 +11,7 @@ import {
   LABEL_NAME,
   NAME_OF_NAMES,
   READ_TALLY,
+  REMARK_NAME,
   WAVELENGTH,
 } from "./headings.js";
 import { columnsNamed, findColumn, findColumns, listed, numberKey, rejoined } from "./names.js";
@@ -224,7 +225,7 @@ export class Roles {
 
   /** In rows for a model, a first column that the model has no use for names them, whatever its heading, unless there are many such. */
   #spareFirstColumn(): number | undefined {
-    const spare = this.#wanted.size > 0 ? this.#free(({ text }) => text === undefined) : [];
+    const spare = this.#wanted.size > 0 && !this.#table.hasIds ? this.#free(({ text }) => text === undefined) : [];
     const cells =
       spare[0] === 0 && this.#names[0] !== undefined && spare.length <= FEW_SPARE_COLUMNS
         ? this.#table.firstCells(0)
@@ -234,7 +235,9 @@ export class Roles {
 
   #findWordedLabel(): void {
     if (!this.#seeksLabel() || this.refusal !== undefined) return;
-    const words = this.#free(({ text }) => text !== undefined);
+    const all = this.#free(({ text }) => text !== undefined);
+    const plain = all.filter((at) => !REMARK_NAME.test(this.#names[at]?.trim() ?? ""));
+    const words = plain.length > 0 ? plain : all;
     const repeated = words.filter((at) => this.#table.fields[at].text === "repeated");
     if (repeated.length === 1 && words.length > 1 && this.#table.rows >= ROWS_TO_REPEAT)
       this.#chooseLabel(repeated, "it is the only column of words that repeat");

@@ -32,6 +32,8 @@ const ANSWERS = 200;
 const LEAST_ANSWERS = 150;
 /** Each deal weighs the columns anew. With many, that is most of a fit, and a second deal hardly changes the answer. */
 const LEAST_ANSWERS_OF_WIDE = 40;
+/** Unless a class is so small that it has given fewer answers than this, which are too few to fit its odds. */
+const LEAST_ANSWERS_OF_CLASS = 10;
 /** Up to this many rows, every row is held out even so. */
 const MOST_ROWS_FOR_ALL_FOLDS = 400;
 /** Fewer rows than this cannot tell candidates apart. */
@@ -88,7 +90,7 @@ function planFolds(table: Table, seed: number): Folds | null {
     seed,
     mostRows: mostJudgedRows(table),
     mostClasses: MOST_CLASSES,
-    leastAnswers: table.view.columns > MANY_COLUMNS ? LEAST_ANSWERS_OF_WIDE : LEAST_ANSWERS,
+    leastAnswers: leastAnswersOf(table),
     enoughAnswers,
   });
   const heldOut = new Set(folds?.folds.flatMap(({ test }) => [...test])).size;
@@ -105,4 +107,10 @@ async function fallBack(training: Training, folds: Folds | null, seed: number): 
   const model = await fitNested(new DEFE({ seed }), view, labelsOf(training), context, runOptionsOf(training));
   warnings.push(...model.warnings);
   return { name: "defe", weight: 1, model };
+}
+
+function leastAnswersOf({ view, target }: Table): number {
+  if (view.columns <= MANY_COLUMNS) return LEAST_ANSWERS;
+  const deals = LEAST_ANSWERS_OF_CLASS / target.counts.reduce((a, b) => Math.min(a, b));
+  return Math.min(LEAST_ANSWERS, Math.max(LEAST_ANSWERS_OF_WIDE, deals * view.rows));
 }

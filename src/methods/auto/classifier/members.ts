@@ -21,7 +21,7 @@ import { fitByIteration, isSolvedByIteration } from "./sparse-member.js";
 /** With more rows than this for each column, a linear member is quicker to fit in its principal axes. */
 const MOST_ROWS_PER_COLUMN = 2.5;
 
-/** What a sample of this share of the rows chose holds for them all. */
+/** In a wide table, where choosing again is costly, what a sample of this share of the rows chose stands for them all. */
 const LIKE_SHARE = 0.4;
 
 /** A result for each candidate: null where every class has the same mean under it. */
@@ -32,13 +32,14 @@ export const membersTask: Task<MembersJob<ClassCandidate, Encoded>, (ShrinkagePa
 
 function* fitEach(job: MembersJob<ClassCandidate, Encoded>, context: FitContext): Steps<(ShrinkageParts | null)[]> {
   const { table, candidates, folds, seed } = job;
-  const isSampled = folds.rows.length < LIKE_SHARE * table.view.rows;
+
   const { scaling } = RECIPES[candidates[0].recipe];
   const { rows, columns } = table.view;
+  const isWide = rows <= Math.min(MOST_ROWS_PER_COLUMN * columns, MOST_SIDE);
+  const isSampled = folds.rows.length < (isWide ? LIKE_SHARE : 1) * rows;
   let weighted: WeightedGram | undefined;
   const members = [];
   for (const candidate of candidates) {
-    const isWide = rows <= Math.min(MOST_ROWS_PER_COLUMN * columns, MOST_SIDE);
     if (isSolvedByIteration(table.view)) members.push(yield* fitByIteration(table, scaling, candidate));
     else if (!isSampled || (isWide && candidate.kernel === "linear" && table.groupOf === null)) {
       weighted ??= yield* gramOfWeighted(table, scaling);

@@ -2,6 +2,7 @@ import { pickValues, sum } from "../../../data/dense.js";
 import { type Measured, rootMeanSquare } from "../../../data/measured.js";
 import { fitIntervals } from "../../../heads/interval.js";
 import type { Folds } from "../../../held-out/folds.js";
+import { CROSS_VALIDATED_VARIANCE } from "../../../held-out/folds.js";
 import { inRowOrder } from "../../../held-out/regression-errors.js";
 import { exp, log } from "../../../kernels/math.js";
 import type { BaseModel } from "../../../models/base-model.js";
@@ -39,7 +40,8 @@ export function hedged(
     }),
   );
   // Normal errors on n independent rows have a likelihood in proportion to their RMSE to the power −n.
-  const count = new Set(groupOf ?? values.keys()).size;
+  // Rows of folds are worth fewer.
+  const count = new Set(groupOf ?? values.keys()).size / CROSS_VALIDATED_VARIANCE;
   const weight = 1 / (1 + exp(count * log(rootMeanSquare(ofMean) / rootMeanSquare(errors)) - DOUBT));
   if (!(weight >= LEAST_WEIGHT)) return { members, errors };
 

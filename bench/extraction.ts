@@ -44,12 +44,12 @@ import { faces } from "./tables.js";
 type Work = () => ArrayLike<number>;
 
 /** Wasm, careful JS and the ml-matrix reference. Work too quick to time is repeated. */
-function three(name: string, tolerance: number, works: Work[], repeats = 1): Promise<void> {
+async function three(name: string, tolerance: number, works: Work[], repeats = 1): Promise<void> {
   const contenders = ["Wasm SIMD", "careful JS", "ml-matrix reference"].map((who, at): Contender => {
     const times = at < 2 ? repeats : 1;
     return { name: who, scale: 1 / times, run: () => ({ answer: Array.from({ length: times }, works[at])[0] }) };
   });
-  return race({ name, tolerance, contenders });
+  await race({ name, tolerance, contenders });
 }
 
 const baselines = (work: (arithmetic: Arithmetic) => ArrayLike<number>): Work[] => [

@@ -24,7 +24,8 @@ const SOURCE = `export function spin(rounds: i32, start: f64): f64 {
 /** Each main kernel's arithmetic rate, as a share of that loop's in the same run. */
 export const peak: Suite = async () => {
   const { binary } = await asc.compileString(SOURCE, { optimizeLevel: 3, enable: ["simd"], runtime: "stub" });
-  const { spin } = (await WebAssembly.instantiate(binary, { env: { abort() {} } })).instance.exports;
+  const { instance } = await WebAssembly.instantiate(binary as BufferSource, { env: { abort() {} } });
+  const spin = instance.exports.spin as (rounds: number, start: number) => number;
   const random = new Random(1);
   const draw = (rows: number, columns: number) => fromMatrix(randomMatrix(rows, columns, random));
   const [wide, square, rows] = [draw(200, 10_304), draw(600, 600), draw(40, 79)];

@@ -36,7 +36,7 @@ export async function measure(
 
 /** Each method's error as a multiple of the expert's, by table, and the geometric means of those. */
 export async function printRegressionErrors(tables: Iterable<SuiteTable>): Promise<void> {
-  const results = [];
+  const results: { name: string; kind: string; ratios: number[]; coverage: number }[] = [];
   for (const table of tables) {
     const found = [];
     for (const estimator of Object.values(ESTIMATORS)) found.push(await measure(estimator, table));

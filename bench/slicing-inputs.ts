@@ -29,9 +29,9 @@ export async function onMatrix(
   { X, y }: Rows,
   work: (search: SliceSearch, columns: number) => Steps<number[]>,
 ): Promise<Contender> {
-  const training = await beginFit(X, y, undefined);
-  const { planes } = finish(discretizeByClass(training.view, training, PAPER));
-  const relevance = finish(relevanceOf(planes, training.counts));
+  const { view, target } = await beginFit(X, y, undefined);
+  const { planes } = finish(discretizeByClass(view, target, PAPER));
+  const relevance = finish(relevanceOf(planes, target.counts));
   const block = finish(informationBlock({ planes, from: 0, to: planes.columns }));
   return {
     name: "evofeat",

@@ -9,7 +9,10 @@ import { type Rows, readTable } from "./tables.js";
 export const workersSuite: Suite = async (folder) => {
   if (availableParallelism() < 2) return console.log("\nSkipping workers: this machine has one core.");
   const whole = folder === undefined ? null : readTable(folder, "orl");
-  const random = (rows: number): Rows => blobs({ rows, columns: 10_304, classes: 40 });
+  const random = (rows: number): Rows => {
+    const { X, y } = blobs({ rows, columns: 10_304, classes: 40 });
+    return { X: X.map((row) => Float64Array.from(row)), y };
+  };
   // The share of a fit that cannot be spread changes with the rows, so both sizes are shown.
   await raceOn(whole?.splits[0].train ?? random(200));
   await raceOn(whole ?? random(400));

@@ -49,7 +49,11 @@ export class SliceSearch {
   evolve(populationSize: number, generations: number, random: Random): number {
     const fresh = (): Scored => this.place(randomSlicing(this.#relevance.length, this.#slices, random));
     let parents = Array.from({ length: populationSize }, fresh);
-    let children = parents.map(({ labels, sums }) => ({ labels: labels.slice(), sums: sums.slice(), mean: 0 }));
+    let children: Scored[] = parents.map(({ labels, sums }) => ({
+      labels: labels.slice(),
+      sums: sums.slice(),
+      mean: 0,
+    }));
     for (let generation = 1; generation < generations; generation++) {
       const fitness = parents.map(({ mean }) => mean);
       for (let at = 1; at < populationSize; at++) {

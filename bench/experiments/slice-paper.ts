@@ -18,8 +18,8 @@ import {
   SVM,
   stratifiedFolds,
 } from "../../src/index.js";
+import { average } from "../../src/linalg/rows.js";
 import { paretoScores } from "../../src/methods/slicing/aggregate.js";
-import { averageProbabilities } from "../../src/reference/slicing.js";
 import { readTable } from "../tables.js";
 import { markdownTable, mean } from "./report.js";
 
@@ -111,7 +111,7 @@ async function measure(folder: string): Promise<Areas> {
           );
           const isolated = model.members.map((_, at) => areaOf(opinions.map((own) => own[at])));
           areas(name, slices, search, "isolated").push(mean(isolated));
-          areas(name, slices, search, "AP").push(areaOf(opinions.map(averageProbabilities)));
+          areas(name, slices, search, "AP").push(areaOf(opinions.map((own) => average(own))));
           areas(name, slices, search, "PEA").push(areaOf(opinions.map(paretoScores)));
         }
       }

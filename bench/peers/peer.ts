@@ -41,7 +41,8 @@ export async function withPeer(
   const needed = library ?? language.library;
   if (spawnSync(command, language.probe(needed), { env }).status !== 0) {
     console.log(`\nSkipping ${needed}: not found. Set ${language.variable} to an interpreter that has it.`);
-    return work(() => undefined);
+    await work(() => undefined);
+    return;
   }
   const scratch = mkdtempSync(join(tmpdir(), "evofeat-peer-"));
   const path = fileURLToPath(new URL(script, import.meta.url));

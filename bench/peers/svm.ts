@@ -1,5 +1,6 @@
-import { calibrationFolds } from "../../src/held-out/refit.js";
+import { argmax } from "../../src/data/dense.js";
 import { accuracy, pairFeatures, SVM } from "../../src/index.js";
+import { foldCountFor } from "../../src/methods/svm/train.js";
 import { type Contender, race, type Suite } from "../race.js";
 import { type Rows, readTable } from "../tables.js";
 import { withPeer } from "./peer.js";
@@ -31,7 +32,7 @@ export const svmSuite: Suite = async (folder) => {
       for (const kernel of ["linear", "rbf"] as const) {
         const estimator = new SVM({ kernel, classWeight: isBalanced ? "balanced" : "none" });
         const { tolerance } = (await estimator.fit(train.X, train.y)).options;
-        const settings = [[tolerance, calibrationFolds(train.y.length), Number(isBalanced)]];
+        const settings = [[tolerance, foldCountFor(train.y.length), Number(isBalanced)]];
         const theirs = peer("scikit-learn SVC", kernel, { X: train.X, y: [train.y], test: test.X, settings });
         if (theirs === undefined) return;
         const ours: Contender = {
@@ -39,7 +40,10 @@ export const svmSuite: Suite = async (folder) => {
           async run() {
             const start = performance.now();
             const model = await estimator.fit(train.X, train.y);
-            return { milliseconds: performance.now() - start, answer: model.predict(test.X) };
+            const milliseconds = performance.now() - start;
+            // `predict` goes by the head's probabilities, where SVC goes by the largest decision.
+            const decisions = model.decisions(test.X).to2DArray();
+            return { milliseconds, answer: decisions.map((row) => model.classes[argmax(row)]) };
           },
         };
         // The race's own comparison is of the largest difference, and a few labels may differ here.

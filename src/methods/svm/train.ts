@@ -29,6 +29,11 @@ export interface Machines {
   readonly rule: SVMRule;
 }
 
+/** How many folds give the head its held-out decisions. */
+export function foldCountFor(rows: number): number {
+  return rows < ROWS_FOR_THREE_FOLDS ? 5 : 3;
+}
+
 export function* trainMachines(solver: Solver, training: Training, settings: SolverSettings): Steps<Machines> {
   const { context, warnings } = training;
   const { classes, classOf, counts } = training.target;
@@ -36,7 +41,7 @@ export function* trainMachines(solver: Solver, training: Training, settings: Sol
   const [rows, count] = [classOf.length, machineCount(classes.length)];
   const budget = {
     seed: settings.seed,
-    count: rows < ROWS_FOR_THREE_FOLDS ? 5 : 3,
+    count: foldCountFor(rows),
     enoughAnswers: ENOUGH_HELD_OUT * classes.length,
   };
   const folds = innerFolds(training, budget);

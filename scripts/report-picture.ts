@@ -11,6 +11,6 @@ await page.addStyleTag({
   content: `section:not(:first-of-type, :has([aria-label="Save SVG: Weight of each pixel"])),
     section:first-of-type figure:not(.wide), button { display: none }`,
 });
-await page.waitForFunction(`[...document.querySelectorAll(".canvas:empty")].every((node) => !node.checkVisibility())`);
+await page.locator(".canvas:empty:visible").first().waitFor({ state: "detached" });
 await page.locator("main").screenshot({ path: "docs/report.png" });
 await browser.close();

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { EvofeatError, loadModel, NearestMean } from "../src/index.js";
 import { methods } from "../src/registry.js";
-import { checksum, FORMAT_VERSION, saveModel } from "../src/saved/save.js";
+import { checksum, encode, FORMAT_VERSION, saveModel } from "../src/saved/save.js";
 import { answersOf } from "./support/answers.js";
 import { arraysIn } from "./support/saved-arrays.js";
 
@@ -162,4 +162,16 @@ describe("loadModel", () => {
 
 test("a model too large for a string is refused before it is encoded", () => {
   expect(() => saveModel("pca", {}, { basis: new Float64Array(50e6) })).toThrow(/400 MB.*fewer components/);
+});
+
+test.each([
+  ["i16", [0, 0.25, -3, 1000]],
+  ["f32", [2 ** -20, 1000]],
+  ["f32", [-0, 1]],
+  ["f64", [0.1, 1]],
+  ["f64", [1e300, 1]],
+])("numbers are saved as %s where that is the least that holds them exactly: %j", (type, numbers) => {
+  const saved = encode(Float64Array.from(numbers));
+  expect(saved.type).toBe(type);
+  expect(arraysIn(saved)).toEqual([numbers]);
 });

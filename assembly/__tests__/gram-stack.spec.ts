@@ -11,8 +11,8 @@ describe("mixStack", () => {
 
 describe("traceStack", () => {
   test("counts each cell below the diagonal twice, and reads none above it", () => {
-    const traces = blank(16);
-    traceStack(place<f64>([1, 0, 1, 1, 2, 3]), 2, 2, place<f64>([5, 99, 7, 11]), 2, traces);
-    expectValues<f64>(traces, [16, 66]);
+    const pairs = blank(32);
+    traceStack(place<f64>([1, 0, 1, 1, 2, 3]), 2, 2, place<f64>([5, 99, 7, 11]), 2, place<f64>([1, 2]), pairs);
+    expectValues<f64>(pairs, [16, 5, 66, 21]);
   });
 });

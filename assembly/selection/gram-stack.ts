@@ -15,13 +15,18 @@ export function mixStack(stack: usize, count: i32, n: i32, weights: usize, targe
   }
 }
 
-/** traces[k] = tr(stack[k]·A), for a symmetric A of which the lower triangle is read. */
-export function traceStack(stack: usize, count: i32, n: i32, a: usize, stride: i32, traces: usize): void {
-  for (let k = 0; k < count; k++) {
-    let total: f64 = 0;
+/** For each k, it writes tr(stack[k]·A) and then xᵀ·stack[k]·x. A is symmetric, and its lower triangle is read. */
+export function traceStack(stack: usize, count: i32, n: i32, a: usize, stride: i32, x: usize, target: usize): void {
+  for (let k = 0; k < count; k++, target += 16) {
+    let trace: f64 = 0;
+    let form: f64 = 0;
     for (let i = 0, row = a; i < n; stack += bytesOf(++i), row += bytesOf(stride)) {
-      total += 2 * dot(stack, row, i) + load<f64>(stack + bytesOf(i)) * load<f64>(row + bytesOf(i));
+      const diagonal = load<f64>(stack + bytesOf(i));
+      const own = load<f64>(x + bytesOf(i));
+      trace += 2 * dot(stack, row, i) + diagonal * load<f64>(row + bytesOf(i));
+      form += own * (2 * dot(stack, x, i) + diagonal * own);
     }
-    store<f64>(traces + bytesOf(k), total);
+    store<f64>(target, trace);
+    store<f64>(target, form, 8);
   }
 }

@@ -5,7 +5,7 @@ import { readable } from "./subject.js";
 /** What the words in the names of the automatic estimators' members stand for. */
 const GLOSSARY: Readonly<Record<string, string>> = {
   raw: "the values as they are",
-  roots: "their square roots, on one scale",
+  roots: "square roots of the values, on one scale",
   squashed: "extreme values drawn in",
   ranks: "each value's rank within its row",
   gradients: "the directions of a picture's edges",

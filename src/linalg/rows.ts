@@ -97,8 +97,7 @@ export function summingToZero(weights: Dense): Dense {
 }
 
 /** Inner products among some points, as they are when measured from the points' mean. */
-export function doublyCentred(products: Dense): Dense {
-  const centre = meanRow(products);
+export function doublyCentred(products: Dense, centre = meanRow(products)): Dense {
   const overall = sum(centre) / centre.length;
   const { rows, columns, values } = products;
   const result = zeros(rows, columns);

@@ -69,7 +69,8 @@ function rescale(values: Float64Array, unit: number, shift: number): void {
 /** From the rows' inner products, measured from any point near them. A `penalty` of null is chosen. */
 export function* regressByGram(products: Dense, values: Float64Array, penalty: number | null): Steps<GramRegression> {
   const rows = values.length;
-  const matrix = doublyCentred(products);
+  const centre = meanRow(products);
+  const matrix = doublyCentred(products, centre);
   const unit = unitOf(matrix, rows);
   // Centring leaves the constant vector an eigenvalue of 0. It gets one of 1, so that small penalties lose no digits.
   rescale(matrix.values, unit, 1 / rows);
@@ -96,7 +97,7 @@ export function* regressByGram(products: Dense, values: Float64Array, penalty: n
   return {
     penalty: ridge * unit,
     coefficients,
-    intercept: sum(values) / rows - dot(meanRow(products), coefficients),
+    intercept: sum(values) / rows - dot(centre, coefficients),
     *inverse(): Steps<Dense> {
       return yield* inverseAmong(yield* fit.whiten(identity(rows)), unit);
     },

@@ -1,6 +1,6 @@
 // A weight for each run of neighbouring columns, by MacKay's fixed point for the marginal likelihood. A spectrum's signal
 // lies in a few bands, and the other runs then stop adding their noise.
-import { type Dense, dot, evenlySpaced, pickValues, range, sum, zeros } from "../data/dense.js";
+import { type Dense, dot, evenlySpaced, pickValues, range, sum } from "../data/dense.js";
 import { centred, rootMeanSquare } from "../data/measured.js";
 import type { Steps } from "../data/steps.js";
 import type { View } from "../data/view.js";
@@ -80,23 +80,17 @@ export function withRunWeights<T>(
  */
 function* settle(stack: GramStack, count: number, values: Float64Array, rows: Int32Array): Steps<Float64Array> {
   const y = centred(pickValues(values, rows));
-  const [size, side] = [rootMeanSquare(y), values.length];
+  const size = rootMeanSquare(y);
   let weights = new Float64Array(count).fill(1);
   if (size === 0) return weights;
   const targets = y.map((value) => value / size);
-  const [outer, inverse] = [zeros(side, side), zeros(side, side)];
+
   let penalty: number | null = null;
   for (let round = 0; round < ROUNDS; round++) {
     const fit: GramRegression = yield* regressByGram(among(stack.mix(weights), rows), targets, penalty);
     const variance = dot(fit.coefficients, targets) / (rows.length - 1);
-    spread(
-      yield* fit.inverse(),
-      fit.coefficients.map((value) => value / Math.sqrt(variance)),
-      rows,
-      inverse,
-      outer,
-    );
-    const [explained, expected] = [stack.traces(outer), stack.traces(inverse)];
+    const scaled = fit.coefficients.map((value) => value / Math.sqrt(variance));
+    const { forms: explained, traces: expected } = stack.traces(yield* fit.inverse(), scaled, rows);
     const changed = weights.map(
       (weight, at) => weight * Math.min(Math.max(explained[at] / expected[at] || 0, 1 / MOST_CHANGE), MOST_CHANGE),
     );
@@ -105,14 +99,4 @@ function* settle(stack: GramStack, count: number, values: Float64Array, rows: In
     penalty = fit.penalty / mean;
   }
   return weights;
-}
-
-/** Puts the matrix and the vector's outer product, which are of some `rows`, at their places among all the rows. */
-function spread(matrix: Dense, vector: Float64Array, rows: Int32Array, whole: Dense, outer: Dense): void {
-  for (let i = 0, at = 0; i < rows.length; i++) {
-    for (let j = 0, first = rows[i] * whole.columns; j < rows.length; j++) {
-      whole.values[first + rows[j]] = matrix.values[at++];
-      outer.values[first + rows[j]] = vector[i] * vector[j];
-    }
-  }
 }

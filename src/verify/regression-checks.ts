@@ -30,6 +30,8 @@ const errors: Record<string, KernelCheck["error"]> = {
       (total, own, at) => total.add(Matrix.mul(own, weights[at])),
       Matrix.zeros(matrix.rows, matrix.rows),
     );
+    const rows = [...random.shuffle(range(matrix.rows))].slice(random.below(matrix.rows));
+    const [some, x] = [grams.map((own) => own.selection(rows, rows)), randomMatrix(1, rows.length, random)];
     function* gramAt(at: number): Steps<Dense> {
       yield;
       return fromMatrix(grams[at]);
@@ -40,11 +42,20 @@ const errors: Record<string, KernelCheck["error"]> = {
         ridge,
       ]);
       const expected = measureOf(mixed, ridge, target);
+      const { traces, forms } = stack.traces(
+        fromMatrix(mixed.selection(rows, rows)),
+        Float64Array.from(x.getRow(0)),
+        Int32Array.from(rows),
+      );
       return Math.max(
         relativeError(stack.mix(weights), mixed),
         relativeError(
-          stack.traces(fromMatrix(mixed)),
-          grams.map((own) => own.mmul(mixed).trace()),
+          traces,
+          some.map((own) => own.mmul(mixed.selection(rows, rows)).trace()),
+        ),
+        relativeError(
+          forms,
+          some.map((own) => x.mmul(own).dot(x)),
         ),
         relativeError([square, logDeterminant], expected),
         relativeError([along.square, along.logDeterminant], expected),

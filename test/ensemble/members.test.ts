@@ -36,3 +36,15 @@ test("plain arrays and typed arrays give the same model", async () => {
   const fit = async (X) => JSON.stringify(await new AutoClassifier().fit(X, wide.y));
   expect(await fit(wide.X.map((row) => Float64Array.from(row)))).toBe(await fit(wide.X.map((row) => [...row])));
 });
+
+test("asking the heaviest members first changes no label", async () => {
+  const { X, y, unseen } = blobs({ rows: 150, columns: 60, classes: 5, gap: 0.25 });
+  const model = await new AutoClassifier().fit(X, y);
+  const rows = [...unseen.X, ...X, ...X.map((row, at) => row.map((cell, j) => (cell + X[(at + 1) % 150][j]) / 2))];
+  const mostProbable = model
+    .predictProba(rows)
+    .to2DArray()
+    .map((line) => model.classes[line.indexOf(Math.max(...line))]);
+  expect(model.members.length).toBeGreaterThan(2);
+  expect(model.predict(rows)).toEqual(mostProbable);
+});

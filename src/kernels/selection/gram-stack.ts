@@ -9,8 +9,9 @@ import { logOfProduct } from "../math.js";
 export interface GramStack {
   /** Σ weights[k]·G_k */
   mix(weights: Float64Array): Dense;
-  /** tr(G_k·A) for each k, where A is symmetric. */
-  traces(a: Dense): Float64Array;
+
+  /** tr(G_k·A) and xᵀ·G_k·x for each k, among some rows, where A is symmetric. */
+  traces(a: Dense, x: Float64Array, rows: Int32Array): { traces: Float64Array; forms: Float64Array };
   /** tᵀ·A⁻¹·t and log det A, for A = Σ weights[k]·G_k + ridge·I. The sum and its Cholesky factor never leave Wasm memory. */
   measure(weights: Float64Array, ridge: number, target: Float64Array): { square: number; logDeterminant: number };
 }
@@ -25,7 +26,9 @@ export function withGramStack<T>(
   return withArenaSteps(function* (arena) {
     const kernels = fittingKernels(arena);
     const [cells, stride] = [(side * (side + 1)) / 2, roundUp(side + 1, 4)];
-    const [stack, square, list] = [count * cells, stride * stride, count].map((length) => arena.allocate(8 * length));
+    const [stack, square, vector, list] = [count * cells, stride * stride, side, 2 * count].map((length) =>
+      arena.allocate(8 * length),
+    );
     for (let at = 0; at < count; at++) {
       const { values } = yield* gramAt(at);
       const triangle = arena.f64(stack + 8 * at * cells, cells);
@@ -38,10 +41,13 @@ export function withGramStack<T>(
         kernels.mixStack(stack, count, side, list, square, side);
         return takeSymmetric(arena, square, side, side);
       },
-      traces({ values }) {
-        matrix.set(values);
-        kernels.traceStack(stack, count, side, square, side, list);
-        return numbers.slice();
+      traces(a, x, rows) {
+        placeLower(a, rows, matrix.fill(0), side);
+        const whole = arena.f64(vector, side).fill(0);
+        for (let at = 0; at < rows.length; at++) whole[rows[at]] = x[at];
+        kernels.traceStack(stack, count, side, square, side, vector, list);
+        const pairs = arena.f64(list, 2 * count);
+        return { traces: pairs.filter((_, at) => at % 2 === 0), forms: pairs.filter((_, at) => at % 2 === 1) };
       },
       measure(weights, ridge, target) {
         numbers.set(weights);
@@ -58,4 +64,12 @@ export function withGramStack<T>(
       },
     });
   });
+}
+
+/** Puts a symmetric matrix among some `rows` into the lower triangle of one among all `side` rows. */
+function placeLower({ values }: Dense, rows: Int32Array, whole: Float64Array, side: number): void {
+  for (let i = 0; i < rows.length; i++) {
+    for (let j = 0; j <= i; j++)
+      whole[Math.max(rows[i], rows[j]) * side + Math.min(rows[i], rows[j])] = values[i * rows.length + j];
+  }
 }

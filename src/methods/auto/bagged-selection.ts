@@ -100,9 +100,14 @@ export function* baggedWeights(
 function pickGreedily(products: Dense, drawn: Int32Array, offered: Int32Array): number[] {
   const gains = Float64Array.from(offered, (own) => -sumOver(products, pairOf(own, own), drawn));
   const picked = [offered[argmax(gains)]];
+  // A bag often picks one candidate again.
+  const overlaps = new Map<number, Float64Array>();
   while (picked.length < PICKS) {
     const last = picked[picked.length - 1];
-    for (let at = 0; at < gains.length; at++) gains[at] -= 2 * sumOver(products, pairOf(offered[at], last), drawn);
+    const overlap =
+      overlaps.get(last) ?? Float64Array.from(offered, (own) => sumOver(products, pairOf(own, last), drawn));
+    overlaps.set(last, overlap);
+    for (let at = 0; at < gains.length; at++) gains[at] -= 2 * overlap[at];
     picked.push(offered[argmax(gains)]);
   }
   return picked;

@@ -10,7 +10,7 @@ import { randomMatrix } from "../src/verify/check.js";
 import { randomGenomes } from "./plain-fit.js";
 import { median, type Suite } from "./race.js";
 
-/** Twelve independent chains, half multiplying and half adding, all in registers: no 128-bit kernel can do more. */
+/** Twelve independent chains, half multiplying and half adding, all in registers: about the most that a 128-bit kernel can do. */
 const CHAINS = [...Array(12).keys()];
 const SOURCE = `export function spin(rounds: i32, start: f64): f64 {
   const one = f64x2.splat(start);

@@ -47,7 +47,7 @@ export function refusing<Result>(read: () => Result): Result | { error: EvofeatE
   }
 }
 
-export function bytesOfFiles(files: readonly Chosen[]): Promise<FolderFile[]> {
+function bytesOfFiles(files: readonly Chosen[]): Promise<FolderFile[]> {
   return Promise.all(files.map(async ({ path, file }) => ({ path, bytes: new Uint8Array(await file.arrayBuffer()) })));
 }
 

@@ -1,6 +1,6 @@
 // Findings as programs read them: JSON and CSV.
 import type { Label } from "../data/interfaces.js";
-import type { Cell } from "../findings/answers.js";
+import { type Cell, freeHeading } from "../findings/answers.js";
 import type { Evidence, Ranking, WholeFindings } from "../findings/findings.js";
 
 const COLUMNS_IN_JSON = 10;
@@ -70,8 +70,8 @@ export function* predictionRows({ record: { data, idHeading, methods }, target }
     ...(target ? ["low", "high"] : []),
     ...data.classes.map((label) => `p(${label})`),
   ];
-  const heading = idHeading ?? "row";
-  yield ["method", "split", ["method", "split", ...header].includes(heading) ? `${heading} (id)` : heading, ...header];
+
+  yield ["method", "split", freeHeading(idHeading ?? "row", ["method", "split", ...header]), ...header];
   for (const { name, splits } of methods) {
     for (const [split, { test, truth, predictions, probabilities, intervals }] of splits.entries()) {
       for (const [at, row] of test.entries()) {

@@ -33,7 +33,7 @@ export function* hasOrderedColumns(table: View): Steps<boolean> {
     view: keptColumns(view, varying.kept),
     scaling: { ...centred, factor: deviations.map((size) => 1 / size) },
   };
-  const [neighbours, distant] = gapSquares(rows.view, rows.scaling, [1, length >> 1]);
+  const [neighbours, distant] = gapSquares(rows.view, [1, length >> 1], rows.scaling);
   // Standardised columns have a mean square of 1, so the rows' totals tell how much any two columns differ.
   const { values: totals } = yield* multiply(rows, asColumn(centred.factor));
   const anyTwo = 2 * (view.rows * length - dot(totals, totals) / length);
@@ -53,13 +53,9 @@ function lowQuantile(differences: Float64Array): number {
 /** The share of the rows' steps from column to column that their mean row holds, less the 1/n that it would by chance. */
 export function* alignedShare(table: View): Steps<number> {
   const view = sampleOf(table);
-  const asGiven = {
-    rootFrom: null,
-    centre: new Float64Array(view.columns),
-    factor: new Float64Array(view.columns).fill(1),
-  };
+
   const { means } = yield* classMoments(view, new Int32Array(view.rows), Int32Array.of(view.rows));
-  const [ofMean, ofRows] = [View.of(means), view].map((rows) => sum(gapSquares(rows, asGiven, [1])[0]) / rows.rows);
+  const [ofMean, ofRows] = [View.of(means), view].map((rows) => sum(gapSquares(rows, [1])[0]) / rows.rows);
   return ofMean / ofRows - 1 / view.rows;
 }
 

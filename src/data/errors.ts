@@ -45,3 +45,13 @@ export function show(value: unknown): string {
 export function counted(count: number, one: string, many: string = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }
+
+/** What a member of a model gives, or null where the model lacks it or, being non-linear, cannot give it. */
+export function ifSupported<Value>(read: () => Value | undefined): Value | null {
+  try {
+    return read() ?? null;
+  } catch (error) {
+    if (error instanceof EvofeatError && error.code === "UNSUPPORTED") return null;
+    throw error;
+  }
+}

@@ -106,6 +106,13 @@ function seek(indices: Int32Array, column: number, near: number): number {
   return isAfter && (near === indices.length || indices[near] >= column) ? near : firstFrom(indices, column);
 }
 
+/** For each of `width` columns, its place among the `kept` ones, or −1. */
+export function placesAmong(kept: Int32Array, width: number): Int32Array {
+  const placeOf = new Int32Array(width).fill(-1);
+  for (let at = 0; at < kept.length; at++) placeOf[kept[at]] = at;
+  return placeOf;
+}
+
 /** The entries whose columns have a place, which is −1 for the others, at those places. */
 export function moveLine({ indices, values }: SparseLine, placeOf: Int32Array, length: number): SparseLine {
   const [places, kept] = [new Int32Array(indices.length), new Float64Array(indices.length)];

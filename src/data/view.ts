@@ -7,6 +7,7 @@ import {
   isSparse,
   isSparseLine,
   moveLine,
+  placesAmong,
   readSparseLine,
   type Sparse,
   type SparseLine,
@@ -94,8 +95,7 @@ export class View {
     const index = this.columnIndex as Int32Array;
     let places = knownPlaces.get(index);
     if (places === undefined) {
-      places = ascends(index) ? new Int32Array(this.lines[0].length).fill(-1) : null;
-      for (let at = 0; places && at < index.length; at++) places[index[at]] = at;
+      places = ascends(index) ? placesAmong(index, this.lines[0].length) : null;
       knownPlaces.set(index, places);
     }
     return places;

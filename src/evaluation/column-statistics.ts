@@ -230,8 +230,3 @@ function areaUnderRoc(
   }
   return wins / (counts[positive] * (length - counts[positive]));
 }
-
-/** How strongly a column tells alone, by which the columns of one table can be ranked: F, or the correlation's size. */
-export function strengthOf(column: ColumnStatistics | ColumnCorrelation): number {
-  return "f" in column ? column.f : Math.abs(column.correlation);
-}

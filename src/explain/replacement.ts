@@ -72,8 +72,9 @@ function groupEffects(probe: Probe, groups: readonly Int32Array[]): number[] {
  */
 export function columnReplacements(probe: Probe, required: Int32Array, estimates?: Float64Array): Float64Array {
   const { rows, centre } = probe;
+  const everyRow = range(rows.rows);
   const moved = required.filter((column) =>
-    range(rows.rows).some((row) => rows.values[row * rows.columns + column] !== centre[column]),
+    everyRow.some((row) => rows.values[row * rows.columns + column] !== centre[column]),
   );
   const most = Math.max(LEAST_COPIES, Math.floor(MOST_CELLS / rows.values.length / (estimates ? 8 : 2)));
   const effects = estimates?.slice() ?? new Float64Array(rows.columns);

@@ -1,11 +1,12 @@
+// The gradient of a model's answer at each row, from the model's own parts.
+
 import { keptColumns } from "../columns/column-map.js";
 import { radialFeatures } from "../columns/radial-features.js";
 import { originsOf } from "../compose/pipeline/column-flow.js";
 import { applyStep } from "../compose/pipeline/model.js";
-// The gradient of a model's answer at each row, from the model's own parts.
 import type { Dense } from "../data/dense.js";
 import { addScaled, rowOf, sum, zeros } from "../data/dense.js";
-import { EvofeatError } from "../data/errors.js";
+import { ifSupported } from "../data/errors.js";
 import type { Transformer } from "../data/interfaces.js";
 import { finish } from "../data/steps.js";
 import type { View } from "../data/view.js";
@@ -25,12 +26,7 @@ interface Parts {
 
 /** Input columns × answers, where the model is linear. */
 export function linearEffects(model: object): Dense | null {
-  try {
-    return (model as Parts).answerEffects?.() ?? null;
-  } catch (error) {
-    if (error instanceof EvofeatError && error.code === "UNSUPPORTED") return null;
-    throw error;
-  }
+  return ifSupported(() => (model as Parts).answerEffects?.());
 }
 
 /**

@@ -1,6 +1,7 @@
+// What a saved model says of new rows, for the command and the playground alike.
+
 import { indicesWhere, range } from "../data/dense.js";
 import { counted, show } from "../data/errors.js";
-// What a saved model says of new rows, for the command and the playground alike.
 import type { Label, Priors, Regressor } from "../data/interfaces.js";
 import { encodeLabels } from "../data/labels.js";
 import { toView } from "../data/to-view.js";
@@ -34,8 +35,7 @@ export interface AnswerOptions {
 export interface NewAnswers {
   /** A header, and a line for each row. */
   readonly table: Cell[][];
-  /** Null for a row that was rejected, or has no measurement. */
-  readonly predictions: readonly (Label | null)[];
+
   readonly rejected: number;
   readonly warnings: readonly string[];
   /** Null unless the rows have their true answers. */
@@ -46,19 +46,30 @@ export interface NewAnswers {
   } | null;
 }
 
+/** The heading of a column of ids, marked where another column has it already. */
+export function freeHeading(heading: string, taken: readonly Cell[]): string {
+  return taken.includes(heading) ? `${heading} (id)` : heading;
+}
+
 /** A table of a dataset's rows: first their ids under their own heading, and last any other columns that name them. */
 export function withIds(
   { X, ids, idHeading = "id", otherIds = [] }: Dataset,
   header: readonly Cell[],
   cells: (row: number) => Cell[],
 ): Cell[][] {
-  const free = (heading: string): string => (header.includes(heading) ? `${heading} (id)` : heading);
   const lines = Array.from(range(X.rows), (row) => [
     ...(ids ? [ids[row]] : []),
     ...cells(row),
     ...otherIds.map((other) => other.cells[row]),
   ]);
-  return [[...(ids ? [free(idHeading)] : []), ...header, ...otherIds.map(({ heading }) => free(heading))], ...lines];
+  return [
+    [
+      ...(ids ? [freeHeading(idHeading, header)] : []),
+      ...header,
+      ...otherIds.map(({ heading }) => freeHeading(heading, header)),
+    ],
+    ...lines,
+  ];
 }
 
 export function answerRows(
@@ -103,7 +114,6 @@ export function answerRows(
       ...beside(row, predictions[row]),
       ...(truth ? [truth[row]] : []),
     ]),
-    predictions,
     rejected: predictions.filter((answer) => answer === null).length - empty.length,
     warnings: [
       ...model.warningsFor(X),

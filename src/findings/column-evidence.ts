@@ -15,7 +15,7 @@ import { groupsOf } from "./subject.js";
 const ZERO_SHARE = 0.7;
 /** A column that is not zero in this share of one class's rows marks that class, however rare the class is. */
 const MARKER_SHARE = 0.8;
-export const FALSE_DISCOVERY_RATE = 0.05;
+const FALSE_DISCOVERY_RATE = 0.05;
 const MOST_NAMED = 5;
 
 /** Single-column statistics of some rows, as a model's first steps, such as Normalize and Log, leave their columns. */

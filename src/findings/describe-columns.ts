@@ -1,7 +1,8 @@
+// Which columns matter to a method. This is the one ranking that every output shows.
+
 import type { Label } from "../data/interfaces.js";
 import { pick } from "../data/labels.js";
 import { bandNamesOf, selectionOf } from "../evaluation/model-steps.js";
-// Which columns matter to a method. This is the one ranking that every output shows.
 import type { Explainable } from "../explain/answers.js";
 import { explain } from "../explain/explain.js";
 import { linearEffects } from "../explain/slopes.js";

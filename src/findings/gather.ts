@@ -1,8 +1,9 @@
+// Works out the findings of a comparison, once.
+
 import { FitContext } from "../data/context.js";
 import { sum } from "../data/dense.js";
 import { BaseEstimator } from "../data/estimator.js";
 import { fitNested } from "../data/fit.js";
-// Works out the findings of a comparison, once.
 import type { Estimator, Label, RunOptions } from "../data/interfaces.js";
 import { countClasses, encodeLabels, pick } from "../data/labels.js";
 import { DEFAULT_SEED } from "../data/random.js";

@@ -1,7 +1,8 @@
+// Findings as the cells of tables, for the terminal and the pages alike. The pages bundle this, so it imports no code that fits.
+
 import type { ErrorSummary } from "../evaluation/error-summary.js";
 import type { Pooled } from "../evaluation/pooled.js";
 import type { MetricName } from "../scoring/metric.js";
-// Findings as the cells of tables, for the terminal and the pages alike. The pages bundle this, so it imports no code that fits.
 import type { Findings, MethodFindings, RankedColumn, Ranking, Rates } from "./findings.js";
 import { quantity, SIGNIFICANCE, whole } from "./format.js";
 import { errorFigures, measurement, percent, scoreText } from "./score-words.js";
@@ -19,7 +20,7 @@ function tableOf<Row>(
 }
 
 /** A p-value or a q-value. */
-export function formatP(p: number): string {
+function formatP(p: number): string {
   return p < 0.001 ? "<0.001" : p.toFixed(3);
 }
 

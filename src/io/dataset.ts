@@ -279,3 +279,8 @@ export const readRules: Rules<ReadOptions> = {
 export function isOfFiles(format: Dataset["format"]): boolean {
   return format === "images" || format === "spectra";
 }
+
+/** The `reason` of a role that an option gave. */
+export function namedBy(option: string): string {
+  return `the ${option} option names it`;
+}

@@ -2,8 +2,7 @@ import { counted, EvofeatError, show } from "../data/errors.js";
 import type { Label } from "../data/interfaces.js";
 import { type Encoded, encodeLabels } from "../data/labels.js";
 import { measuredOf, numbersOf } from "../data/measured.js";
-import type { ColumnRole, Dataset, Note } from "./dataset.js";
-import { isOfFiles } from "./dataset.js";
+import { type ColumnRole, type Dataset, isOfFiles, type Note, namedBy } from "./dataset.js";
 import { findInformativeColumns, findTargetCopies } from "./leaks/informative-columns.js";
 import { groupAdvice, looksLikeGroups } from "./leaks/likely-groups.js";
 import { findNearDuplicates } from "./leaks/near-duplicates.js";
@@ -69,7 +68,7 @@ function repeatedIds({ ids, roles, y = [] }: Dataset): Leak[] {
 function likelyGroups({ roles = [] }: Dataset, y: readonly Label[]): Leak[] {
   const column = roles.find(({ name, cells }) => cells?.length === y.length && looksLikeGroups(name, cells, y));
   if (column === undefined) return [];
-  const undo = column.reason === "the ignore option names it" ? " Do that in place of ignoring it." : "";
+  const undo = column.reason === namedBy("ignore") ? " Do that in place of ignoring it." : "";
   return [
     {
       kind: "likely-group",

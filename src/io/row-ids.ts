@@ -1,5 +1,5 @@
 // Ids travel with their rows to every output, so that an answer can be joined back to its sample.
-import type { ColumnRole, Dataset } from "./dataset.js";
+import { type ColumnRole, type Dataset, namedBy } from "./dataset.js";
 import type { Settings } from "./read-log.js";
 import { isNewData } from "./read-log.js";
 import { isNumbering, NAME_OF_NAMES } from "./table/headings.js";
@@ -16,9 +16,7 @@ export function rowIds(
   const own = roles.filter(({ place }) => place === "column");
   const namesRows = ({ name = "", role, reason, cells }: ColumnRole): boolean =>
     role === "group" ||
-    (cells?.length === X.rows &&
-      reason !== "the ignore option names it" &&
-      (isNumbering(name) || NAME_OF_NAMES.test(name)));
+    (cells?.length === X.rows && reason !== namedBy("ignore") && (isNumbering(name) || NAME_OF_NAMES.test(name)));
   const others = own
     .filter(namesRows)
     .flatMap(({ name, role, position, cells = role === "group" ? groups : undefined }) =>

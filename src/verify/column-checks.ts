@@ -19,7 +19,7 @@ export const columnChecks: readonly KernelCheck[] = checksOf(
         .subMatrixColumn([...kept.subarray(gap)])
         .sub(matrix.subMatrixColumn([...kept.subarray(0, -gap)]));
       return relativeError(
-        gapSquares(View.of(dense).selectColumns(kept), scaling, [gap])[0],
+        gapSquares(View.of(dense).selectColumns(kept), [gap], scaling)[0],
         Matrix.pow(steps, 2).sum("column"),
         1,
       );

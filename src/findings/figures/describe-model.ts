@@ -1,6 +1,6 @@
 import { keepsColumns } from "../../compose/pipeline/column-flow.js";
 import type { Dense } from "../../data/dense.js";
-import { EvofeatError } from "../../data/errors.js";
+import { ifSupported } from "../../data/errors.js";
 import type { Generation } from "../../data/interfaces.js";
 import { stepsOf } from "../../evaluation/model-steps.js";
 import type { Basis, Search, Slicing } from "../findings.js";
@@ -17,16 +17,6 @@ export interface Inspected {
   readonly slices?: readonly ArrayLike<number>[];
   readonly quality?: ArrayLike<number>;
   featureEffects?(): Dense;
-}
-
-/** What a member of a model gives, or null where the model lacks it or, being non-linear, cannot give it. */
-function ifSupported<Value>(read: () => Value | undefined): Value | null {
-  try {
-    return read() ?? null;
-  } catch (error) {
-    if (error instanceof EvofeatError && error.code === "UNSUPPORTED") return null;
-    throw error;
-  }
 }
 
 export interface ModelReport {

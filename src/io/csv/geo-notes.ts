@@ -1,5 +1,5 @@
 import { type EvofeatError, show } from "../../data/errors.js";
-import type { Column, ColumnRole } from "../dataset.js";
+import { type Column, type ColumnRole, namedBy } from "../dataset.js";
 import { isNewData, type Settings, type Table } from "../read-log.js";
 import { badFile, option } from "../refusals.js";
 import type { Source } from "../source.js";
@@ -27,7 +27,7 @@ export function withGeoNotes(notes: SampleNotes, settings: Settings, read: (sett
   const describe = (name: string, at: number): ColumnRole => {
     const role = name === label ? "label" : name === group ? "group" : "annotation";
     const cells = Array.from(notes.get(name) as string[], (cell) => cell ?? "");
-    const reason = role === "annotation" ? "it describes the samples" : `the ${role} option names it`;
+    const reason = role === "annotation" ? "it describes the samples" : namedBy(role);
     const preview = cells.slice(0, PREVIEW_ROWS);
     return { name, position: at + 1, place: "note", role, reason, preview, ...(role === "annotation" && { cells }) };
   };

@@ -1,5 +1,5 @@
 import { counted, show } from "../../data/errors.js";
-import type { Column, ColumnRole } from "../dataset.js";
+import { type Column, type ColumnRole, namedBy } from "../dataset.js";
 import { isNewData, type Settings } from "../read-log.js";
 import { badFile, checkShape, option } from "../refusals.js";
 import type { Line } from "../source.js";
@@ -114,7 +114,7 @@ function judgeColumns(
     isListed(head) || isLettered(head) || (/\d/.test(head) && Number(patterns.get(patternOf(head))) > 1);
 
   const reasonFor = (head: string | undefined, at: number): string | undefined => {
-    if (at === id) return "the id option names it";
+    if (at === id) return namedBy("id");
     if (kept.has(at)) return undefined;
     if (at < (variant.annotationColumns ?? 0)) return "the format says so";
     if (isWorded[at]) return "it holds words";
@@ -132,7 +132,7 @@ function judgeColumns(
   for (const [at, head] of heads.entries()) {
     const reason = reasonFor(head, at);
     const mayName = id === undefined ? at === 0 || isWorded[at] || /id$/i.test(head ?? "") : at === id;
-    if (ignored.has(at) && at !== id) verdicts.set(at, { role: "left-out", reason: "the ignore option names it" });
+    if (ignored.has(at) && at !== id) verdicts.set(at, { role: "left-out", reason: namedBy("ignore") });
     else if (reason !== undefined)
       verdicts.set(at, { role: "annotation", reason, suggested: mayName ? "id" : undefined });
   }

@@ -1,5 +1,5 @@
 import { show } from "../../data/errors.js";
-import type { ColumnRole } from "../dataset.js";
+import { type ColumnRole, namedBy } from "../dataset.js";
 import { isNewData, type Settings, type Table } from "../read-log.js";
 import { badFile, badOption, option, within } from "../refusals.js";
 import { isMissing } from "../table/cells.js";
@@ -40,11 +40,10 @@ function fromColumns(table: Table, file: LabelFile, { names, rows, key }: Aligne
   const label = candidates.length === 1 ? candidates[0] : -1;
 
   const verdictOf = (at: number): Pick<ColumnRole, "role" | "reason" | "cells"> => {
-    if (at === label)
-      return { role: "label", reason: settings.label ? "the label option names it" : "no other column could" };
-    if (at === group) return { role: "group", reason: "the group option names it" };
+    if (at === label) return { role: "label", reason: settings.label ? namedBy("label") : "no other column could" };
+    if (at === group) return { role: "group", reason: namedBy("group") };
     if (at === key) return { role: "id", reason: "it says which row each line is for" };
-    if (ignored.has(at)) return { role: "left-out", reason: "the ignore option names it", cells: cellsAt(at) };
+    if (ignored.has(at)) return { role: "left-out", reason: namedBy("ignore"), cells: cellsAt(at) };
     return { role: "annotation", reason: "it is in the file of labels", cells: cellsAt(at) };
   };
   log.roles = log.roles.concat(

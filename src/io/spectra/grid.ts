@@ -1,6 +1,7 @@
+// The places at which a spectrum was measured, and how rows move from one such grid to another.
+
 import { indicesWhere, pickValues } from "../../data/dense.js";
 import { counted, type EvofeatError } from "../../data/errors.js";
-// The places at which a spectrum was measured, and how rows move from one such grid to another.
 import type { Units } from "../dataset.js";
 import { badFile } from "../refusals.js";
 import { WAVELENGTH } from "../table/headings.js";
@@ -147,9 +148,10 @@ export function regridding(from: Grid, to: Grid): Regrid | "short" | "gap" {
     if (present.length === y.length) return splineAt(x, y, to.points);
     // A point beside a missing cell is missing too.
     const filled = present.length < 2 ? to.points : splineAt(pickValues(x, present), pickValues(y, present), to.points);
-    return filled.map((value, at) =>
-      Number.isFinite(y[intervalOf(x, to.points[at])] + y[intervalOf(x, to.points[at]) + 1]) ? value : Number.NaN,
-    );
+    return filled.map((value, at) => {
+      const below = intervalOf(x, to.points[at]);
+      return Number.isFinite(y[below] + y[below + 1]) ? value : Number.NaN;
+    });
   };
 }
 

@@ -8,6 +8,7 @@ import {
   isSparse,
   joinLines,
   moveLine,
+  placesAmong,
   sortedLine,
   sparseLines,
 } from "../../data/sparse.js";
@@ -18,8 +19,7 @@ export function without(X: Dense | Sparse, rows: ReadonlySet<number>, columns: R
   if (rows.size + columns.size === 0) return X;
   const kept = Int32Array.from({ length: X.columns }, (_, column) => column).filter((column) => !columns.has(column));
   if (isSparse(X)) {
-    const placeOf = new Int32Array(X.columns).fill(-1);
-    for (const [place, column] of kept.entries()) placeOf[column] = place;
+    const placeOf = placesAmong(kept, X.columns);
     return joinLines(
       sparseLines(X).flatMap((line, row) => (rows.has(row) ? [] : moveLine(line, placeOf, kept.length))),
       kept.length,

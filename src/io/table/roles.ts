@@ -1,5 +1,5 @@
 import { type EvofeatError, show } from "../../data/errors.js";
-import type { Column, Role } from "../dataset.js";
+import { type Column, namedBy, type Role } from "../dataset.js";
 import { isNewData, type Settings } from "../read-log.js";
 import { badFile, badOption, option } from "../refusals.js";
 import { hasFraction } from "./cells.js";
@@ -113,7 +113,7 @@ export class Roles {
             : "has another role, so it cannot be";
         throw badOption(`${describeField(this.#table.fields, at)} ${clash} kept as a measurement.`, by);
       }
-      if (earlier === undefined) this.verdicts.set(at, { role, reason: `the ${by} option names it`, given: true });
+      if (earlier === undefined) this.verdicts.set(at, { role, reason: namedBy(by), given: true });
     };
     for (const role of ["label", "group", "id"] as const) {
       const column = settings[role];

@@ -1,6 +1,7 @@
+// A workbook is a zip archive of parts that point to one another. Only the first pointer has a fixed place.
+
 import { entryNames, unzipped } from "../zip.js";
 import { type Visitor, visitXml } from "./xml.js";
-// A workbook is a zip archive of parts that point to one another. Only the first pointer has a fixed place.
 
 export interface Relationship {
   /** The last word of its type, such as "worksheet". */

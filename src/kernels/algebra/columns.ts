@@ -110,7 +110,7 @@ export function columnsOfWidth(
 }
 
 /** For each gap, the sum over the scaled rows of (x[j + gap] − x[j])², for each j. The view is small enough to copy whole. */
-export function gapSquares(view: View, scaling: Scaling, gaps: readonly number[]): Float64Array[] {
+export function gapSquares(view: View, gaps: readonly number[], scaling?: Scaling): Float64Array[] {
   return withArena((arena) => {
     const { rows, columns } = view;
     const [load, cells] = [panelLoader(arena, view, scaling), arena.reserve(8 * rows * columns)];

@@ -84,7 +84,7 @@ function packer(arena: Arena, operand: Source, placedScaling?: number): (panel: 
 }
 
 /** Copies sums, whose rows lie `stride` apart, to their tile of the result. It may spoil them. */
-export function copyOut(arena: Arena, sums: number, stride: number, tile: Panel, result: Dense): void {
+function copyOut(arena: Arena, sums: number, stride: number, tile: Panel, result: Dense): void {
   const values = arena.f64(sums, tile.rows * stride);
   const { rows, columns } = tile;
   if (columns === result.columns) {

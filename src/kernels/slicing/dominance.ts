@@ -1,17 +1,10 @@
+import { firstFrom } from "../../data/sparse.js";
 import { withArena } from "../arena.js";
 
 /** Each value's rank: how many of the values are lower. */
 function ranksOf(values: Float64Array): Int32Array {
   const sorted = values.slice().sort();
-  return Int32Array.from(values, (value) => {
-    let [low, high] = [0, sorted.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (sorted[middle] < value) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  });
+  return Int32Array.from(values, (value) => firstFrom(sorted, value));
 }
 
 /** How many other points each point dominates. `coordinates` has one array for each dimension. */
